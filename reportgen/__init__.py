@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from reportgen.api import (
+    from reportgen.api.functions import (
         InputError,
         Interval,
         Ratings,
@@ -39,7 +39,7 @@ def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
     if name in __all__:
-        return getattr(import_module("reportgen.api"), name)
+        return getattr(import_module("reportgen.api.functions"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

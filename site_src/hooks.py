@@ -16,14 +16,14 @@ from mkdocs.structure.pages import Page
 import reportgen
 from reportgen.analysis.results import Results
 from reportgen.publish.report import compute
-from reportgen.publish.shortcut import Shortcut
-from reportgen.publish.site import assets
+from reportgen.publish.site.project import assets
+from reportgen.publish.site.shortcut import Shortcut
 from reportgen.read import Options
-from reportgen.render import lessons
 from reportgen.render.page import Navigation, Report
 from reportgen.render.pages import render_report
 from reportgen.render.wording import environment
 from reportgen.resources import EXAMPLES
+from reportgen.teach import lessons
 
 REFERENCE = "<!-- The reference is made here, from the docstrings. -->"
 CODE_WIDTH = 70
@@ -63,7 +63,10 @@ def on_page_markdown(markdown: str, page: Page, **_: Any) -> str:
 def _generated(examples: tuple[str, ...]) -> dict[str, Report]:
     """By folder. Kept, so that `mkdocs serve` is quick to show a change to the manual."""
     results = {name: compute([EXAMPLES / name], Options()) for name in examples}
-    reports = {f"examples/{name}": render_report(own) for name, own in results.items()}
+    reports = {
+        f"examples/{name}": render_report(own, lessons.accompanying)
+        for name, own in results.items()
+    }
     return {"learn": lessons.course(), "examples": _overview(results), **reports}
 
 

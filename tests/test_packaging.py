@@ -18,7 +18,7 @@ def test_the_wheel_holds_every_example_and_builds_one_outside_the_checkout(tmp_p
 
     work.mkdir()
     script = (
-        "import sys, reportgen.cli as cli\n"
+        "import sys, reportgen.cli.commands as cli\n"
         "assert 'installed' in cli.__file__\n"
         "for words in (['init', '--example', 'ben-and-gerry'], ['build', 'study.yml']):\n"
         "    assert not cli.app(words, standalone_mode=False)"

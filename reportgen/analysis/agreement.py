@@ -10,14 +10,14 @@ import numpy as np
 from reportgen.analysis.labels import choice_counts, scored_choices
 from reportgen.analysis.ledger import Estimates, Ledger
 from reportgen.analysis.matrix import Axis, Matrix
-from reportgen.metrics.alpha import KrippendorffAlpha
-from reportgen.metrics.chance import ChanceCorrected, has_categories
-from reportgen.metrics.kappa import MOST_CODERS_PAIRED
-from reportgen.metrics.metric import Metric
-from reportgen.metrics.observed import SpecificAgreement
-from reportgen.metrics.patterns import Patterns
+from reportgen.metrics.agreement.alpha import KrippendorffAlpha
+from reportgen.metrics.agreement.chance import ChanceCorrected, has_categories
+from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
+from reportgen.metrics.agreement.observed import SpecificAgreement
+from reportgen.metrics.core.metric import Metric
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sums import ratio, tally
 from reportgen.metrics.registry import AGREEMENT, COHEN
-from reportgen.metrics.sums import ratio, tally
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import Rater, Ratings

@@ -8,8 +8,8 @@ from typing import Literal
 from reportgen.analysis.evaluation import Evaluation
 from reportgen.analysis.gold import GoldStandard
 from reportgen.analysis.ledger import Ledger
-from reportgen.metrics.alt_test import AdvantageProbability, Duels, WinningRate
-from reportgen.metrics.benchmark import benchmark, shared_items
+from reportgen.metrics.comparison.alt_test import AdvantageProbability, Duels, WinningRate
+from reportgen.metrics.comparison.benchmark import benchmark, shared_items
 from reportgen.model.estimate import Estimate, Scope
 
 EPSILONS = (0.0, 0.05, 0.1, 0.15, 0.2)

@@ -14,7 +14,7 @@ from reportgen.analysis.labels import choice_counts, scored_choices
 from reportgen.analysis.ledger import Ledger, is_test
 from reportgen.analysis.results import VariableResults
 from reportgen.analysis.suspicions import check_reading
-from reportgen.metrics.sums import distinct
+from reportgen.metrics.core.sums import distinct
 from reportgen.model.arrays import MISSING
 from reportgen.model.estimate import Scope
 from reportgen.model.ratings import Ratings

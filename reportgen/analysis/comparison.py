@@ -10,7 +10,7 @@ from itertools import combinations
 from reportgen.analysis.evaluation import Evaluation, against_gold
 from reportgen.analysis.gold import GoldStandard
 from reportgen.analysis.ledger import Ledger
-from reportgen.metrics.comparison import (
+from reportgen.metrics.comparison.paired import (
     AccuracyDifference,
     Holm,
     McNemar,

@@ -12,13 +12,13 @@ from reportgen.analysis.gold import GoldStandard, Route
 from reportgen.analysis.labels import scored_choices
 from reportgen.analysis.ledger import Estimates, Ledger
 from reportgen.analysis.matrix import Axis, Matrix
-from reportgen.metrics.alpha import KrippendorffAlpha
-from reportgen.metrics.combined import over_runs
-from reportgen.metrics.f1 import Macro, outcomes
-from reportgen.metrics.metric import RatingMetric
-from reportgen.metrics.patterns import Patterns
+from reportgen.metrics.agreement.alpha import KrippendorffAlpha
+from reportgen.metrics.core.combined import over_runs
+from reportgen.metrics.core.metric import RatingMetric
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.tables import INVALID
 from reportgen.metrics.registry import AGAINST_GOLD, AGAINST_GOLD_PER_LABEL
-from reportgen.metrics.tables import INVALID
+from reportgen.metrics.scores.f1 import Macro, outcomes
 from reportgen.model.arrays import MISSING, Flags, Floats, Ints
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import Ratings

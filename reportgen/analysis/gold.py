@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.metrics.patterns import Pairs, Patterns
-from reportgen.metrics.sums import distinct, tally
+from reportgen.metrics.core.patterns import Pairs, Patterns
+from reportgen.metrics.core.sums import distinct, tally
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.ratings import Rater, Ratings
 from reportgen.model.study import Study, Variable

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.analysis.matrix import Axis
-from reportgen.metrics.sums import tally
+from reportgen.metrics.core.sums import tally
 from reportgen.model.arrays import Floats, Ints
 from reportgen.model.ratings import Ratings
 from reportgen.model.scheme import Scheme

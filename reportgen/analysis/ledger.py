@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.metrics.metric import Calculation
-from reportgen.metrics.patterns import Patterns
-from reportgen.metrics.sample import Sample
+from reportgen.metrics.core.metric import Calculation
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sample import Sample
 from reportgen.model.arrays import MISSING, Flags
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.notice import Notice

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from reportgen.metrics.sums import Sparse
-from reportgen.metrics.tables import INVALID
+from reportgen.metrics.core.sums import Sparse
+from reportgen.metrics.core.tables import INVALID
 from reportgen.model.arrays import Floats, Ints
 from reportgen.model.estimate import Scope
 from reportgen.model.ratings import Rater, Ratings

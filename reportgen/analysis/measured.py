@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from reportgen.analysis.matrix import Axis, Matrix
-from reportgen.metrics.observed import SpecificAgreement
-from reportgen.metrics.patterns import Patterns
+from reportgen.metrics.agreement.observed import SpecificAgreement
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.tables import contingency_step, ratings_step
 from reportgen.metrics.registry import AGAINST_GOLD, AGAINST_GOLD_PER_LABEL, AGREEMENT
-from reportgen.metrics.tables import contingency_step, ratings_step
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import Rater, Ratings
 from reportgen.model.settings import IntervalSettings

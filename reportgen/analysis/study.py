@@ -20,8 +20,8 @@ from reportgen.analysis.results import Results, SplitResults, VariableResults
 from reportgen.analysis.structure.findings import Findings
 from reportgen.analysis.structure.senses import analyse_senses
 from reportgen.analysis.structure.study import analyse_structure, check_structure, with_judgements
-from reportgen.metrics.kappa import MOST_CODERS_PAIRED
-from reportgen.metrics.observed import SpecificAgreement
+from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
+from reportgen.metrics.agreement.observed import SpecificAgreement
 from reportgen.metrics.registry import AGAINST_GOLD, AGAINST_GOLD_PER_LABEL, AGREEMENT
 from reportgen.model.errors import InputError
 from reportgen.model.estimate import Scope

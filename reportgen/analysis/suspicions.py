@@ -7,7 +7,7 @@ import re
 import numpy as np
 
 from reportgen.analysis.ledger import Ledger
-from reportgen.metrics.sums import distinct
+from reportgen.metrics.core.sums import distinct
 from reportgen.model.estimate import Scope
 from reportgen.model.ratings import Ratings, looks_transposed
 

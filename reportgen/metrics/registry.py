@@ -3,17 +3,17 @@
 Each says through `applies` which data it suits.
 """
 
-from reportgen.metrics.alpha import KrippendorffAlpha
-from reportgen.metrics.classification import Accuracy, InvalidRate, Mcc
-from reportgen.metrics.f1 import F1, Macro, MicroF1, Precision, Recall, WeightedF1
-from reportgen.metrics.icc import Icc
-from reportgen.metrics.kappa import CohenKappa, CongerKappa, LightKappa
-from reportgen.metrics.kendall import KendallW
-from reportgen.metrics.metric import Metric, RatingMetric
-from reportgen.metrics.observed import PercentAgreement
-from reportgen.metrics.ordinal_error import AdjacentAccuracy, MeanAbsoluteError
-from reportgen.metrics.patterns import Patterns
-from reportgen.metrics.pooled import BrennanPrediger, FleissKappa, GwetAc, ScottPi
+from reportgen.metrics.agreement.alpha import KrippendorffAlpha
+from reportgen.metrics.agreement.icc import Icc
+from reportgen.metrics.agreement.kappa import CohenKappa, CongerKappa, LightKappa
+from reportgen.metrics.agreement.kendall import KendallW
+from reportgen.metrics.agreement.observed import PercentAgreement
+from reportgen.metrics.agreement.pooled import BrennanPrediger, FleissKappa, GwetAc, ScottPi
+from reportgen.metrics.core.metric import Metric, RatingMetric
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.scores.classification import Accuracy, InvalidRate, Mcc
+from reportgen.metrics.scores.f1 import F1, Macro, MicroF1, Precision, Recall, WeightedF1
+from reportgen.metrics.scores.ordinal_error import AdjacentAccuracy, MeanAbsoluteError
 
 COHEN = (CohenKappa(), CohenKappa("linear"), CohenKappa("quadratic"))
 

@@ -31,11 +31,15 @@ def build_report(
         raise InputError('--title names a site of several studies. Set "title" in study.yml.')
     studies = [(_compute_one_of_several if several else compute)(own, options) for own in each]
     # Altair and MkDocs are slow to import, and bad input should not wait for them.
-    from reportgen.publish.site import write_site
+    from reportgen.publish.site.project import write_site
     from reportgen.render.lab import render_lab
     from reportgen.render.pages import render_report
+    from reportgen.teach.lessons import accompanying
 
-    write_site(render_lab(studies, title) if several else render_report(studies[0]), folder)
+    if several:
+        write_site(render_lab(studies, accompanying, title), folder)
+    else:
+        write_site(render_report(studies[0], accompanying), folder)
     return studies
 
 

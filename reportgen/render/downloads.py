@@ -13,7 +13,7 @@ import numpy as np
 
 from reportgen.analysis.matrix import Matrix
 from reportgen.analysis.results import Results, VariableResults
-from reportgen.metrics.tables import names
+from reportgen.metrics.core.tables import names
 from reportgen.model.arrays import MISSING, Texts, spelt
 from reportgen.model.estimate import NARROWING, Estimate
 from reportgen.model.ratings import Rater

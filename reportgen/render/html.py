@@ -11,9 +11,10 @@ from markupsafe import Markup, escape
 
 from reportgen.model.estimate import Estimate
 from reportgen.model.table import Column, Table
-from reportgen.render import cells, mathml
+from reportgen.render import cells
 from reportgen.render.addresses import Addresses
 from reportgen.render.downloads import table_csv
+from reportgen.render.math import mathml
 from reportgen.render.text import literal, prose
 
 if TYPE_CHECKING:

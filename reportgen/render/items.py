@@ -11,8 +11,8 @@ import numpy as np
 
 from reportgen.analysis.gold import Route
 from reportgen.analysis.results import Results, VariableResults
-from reportgen.metrics.patterns import Patterns
-from reportgen.metrics.tables import INVALID
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.tables import INVALID
 from reportgen.model.arrays import Ints
 from reportgen.model.study import Factor, Study
 from reportgen.render.addresses import shown_raters

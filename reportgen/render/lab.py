@@ -14,7 +14,7 @@ from reportgen.render.addresses import Addresses, slugs
 from reportgen.render.blocks import block_environment
 from reportgen.render.html import HtmlWriter
 from reportgen.render.page import Navigation, Report
-from reportgen.render.pages import render_report
+from reportgen.render.pages import Lessons, render_report
 from reportgen.render.text import literal
 from reportgen.render.wording import environment
 
@@ -33,7 +33,7 @@ class _FromIndex(HtmlWriter):
         return super().link(text, address and f"{self._folder}/{address}", title)
 
 
-def render_lab(studies: Sequence[Results], title: str | None = None) -> Report:
+def render_lab(studies: Sequence[Results], lessons: Lessons, title: str | None = None) -> Report:
     """A folder is named after its study's title, so that its address outlives a change of order."""
     titles = _distinct([own.study.title or f"Study {n}" for n, own in enumerate(studies, 1)])
     folders = slugs([*_TAKEN, *titles])
@@ -41,7 +41,7 @@ def render_lab(studies: Sequence[Results], title: str | None = None) -> Report:
     navigation: Navigation = [{"All studies": "index.md"}]
     entries = []
     for name, results in progress.track(list(zip(titles, studies, strict=True)), "Writing studies"):
-        report, folder = render_report(results), folders[name]
+        report, folder = render_report(results, lessons), folders[name]
         files |= {f"{folder}/{path}": content for path, content in report.files.items()}
         navigation.append({str(literal(name)): _within(folder, report.navigation)})
         entries.append(_entry(results, name, folder))

@@ -9,8 +9,8 @@ from typing import Any
 from reportgen.model.estimate import Estimate
 from reportgen.model.table import Column, Table
 from reportgen.render import cells
-from reportgen.render.formulas import GREEK
 from reportgen.render.html import footnotes
+from reportgen.render.math.formulas import GREEK
 from reportgen.render.references import Reference
 from reportgen.render.text import one_line
 

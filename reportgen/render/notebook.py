@@ -20,9 +20,10 @@ from rich.cells import cell_len
 from reportgen.model.estimate import Estimate
 from reportgen.model.step import Equation
 from reportgen.model.table import Column, Table
-from reportgen.render import cells, latex, plain_formulas
+from reportgen.render import cells
 from reportgen.render.blocks import writer_environment
 from reportgen.render.html import MOST_STEP_ROWS, SHOWN_STEP_ROWS, HtmlWriter, footnotes
+from reportgen.render.math import latex, plain_formulas
 from reportgen.render.tables.agreement import of_estimates
 from reportgen.render.tables.columns import estimate_columns
 from reportgen.render.text import literal, one_line

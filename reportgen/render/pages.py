@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 from reportgen import progress
 from reportgen.analysis.results import Results, VariableResults
 from reportgen.model.study import Prose
-from reportgen.render import charts, downloads, glossary, lessons, views
+from reportgen.render import charts, downloads, glossary, views
 from reportgen.render.addresses import Addresses, slugs
 from reportgen.render.blocks import block_environment, title_of
 from reportgen.render.html import HtmlWriter
@@ -22,15 +22,18 @@ from reportgen.render.text import literal, prose
 from reportgen.render.working import StepSetter, WorkedPage, worked_pages
 from reportgen.resources import TEMPLATES
 
+Lessons = Callable[[list[WorkedPage]], tuple[list[Page], dict[str, str | bytes]]]
+"""Gives the pages and files of the lessons that explain these worked pages."""
 
-def render_report(results: Results) -> Report:
+
+def render_report(results: Results, lessons: Lessons) -> Report:
     at = Addresses(results)
     writer = HtmlWriter(at)
     environment = block_environment(results, writer)
     environment.globals.update(charts=charts, views=views)
     names: Any = environment.get_template("blocks/names.j2").module
     worked = worked_pages(results, at)
-    taught, files = lessons.accompanying(worked)
+    taught, files = lessons(worked)
     made = [
         *_findings(results, at),
         *_workings(results, worked, writer, names),

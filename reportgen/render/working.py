@@ -10,9 +10,9 @@ from markupsafe import Markup
 from reportgen.analysis.results import Results, VariableResults
 from reportgen.model.estimate import Estimate
 from reportgen.model.step import Step
-from reportgen.render import mathml
 from reportgen.render.addresses import Addresses
 from reportgen.render.html import HtmlWriter
+from reportgen.render.math import mathml
 
 BREAKDOWNS = ("round", "split", "variant", "run", "subset", "coders", "label")
 

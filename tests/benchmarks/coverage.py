@@ -13,11 +13,11 @@ from functools import cache
 import numpy as np
 
 from reportgen.metrics import registry
-from reportgen.metrics.alt_test import AdvantageProbability, Duels
-from reportgen.metrics.benchmark import benchmark, shared_items
-from reportgen.metrics.combined import MeanOverRuns
-from reportgen.metrics.comparison import AccuracyDifference, Rivals, macro_f1_difference
-from reportgen.metrics.observed import SpecificAgreement
+from reportgen.metrics.agreement.observed import SpecificAgreement
+from reportgen.metrics.comparison.alt_test import AdvantageProbability, Duels
+from reportgen.metrics.comparison.benchmark import benchmark, shared_items
+from reportgen.metrics.comparison.paired import AccuracyDifference, Rivals, macro_f1_difference
+from reportgen.metrics.core.combined import MeanOverRuns
 from reportgen.model.settings import IntervalSettings
 from tests.benchmarks.simulated import Design
 

@@ -2,10 +2,10 @@ import pytest
 
 import reportgen
 from reportgen.model.bands import LANDIS_KOCH
-from reportgen.publish.site import write_site
-from reportgen.render import lessons
+from reportgen.publish.site.project import write_site
 from reportgen.render.numbers import decimal
 from reportgen.render.page import Report
+from reportgen.teach import lessons
 
 CELLS = [(a, b) for a in ("yes", "no") for b in ("yes", "no")]
 

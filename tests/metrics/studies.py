@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen.metrics import registry
-from reportgen.metrics.alt_test import AdvantageProbability, Duels, WinningRate
-from reportgen.metrics.benchmark import benchmark, shared_items
-from reportgen.metrics.combined import MeanOverRuns
-from reportgen.metrics.comparison import (
+from reportgen.metrics.agreement.observed import SpecificAgreement
+from reportgen.metrics.comparison.alt_test import AdvantageProbability, Duels, WinningRate
+from reportgen.metrics.comparison.benchmark import benchmark, shared_items
+from reportgen.metrics.comparison.paired import (
     AccuracyDifference,
     Holm,
     McNemar,
     Rivals,
     macro_f1_difference,
 )
-from reportgen.metrics.f1 import Macro
-from reportgen.metrics.observed import SpecificAgreement
-from reportgen.metrics.patterns import Patterns
+from reportgen.metrics.core.combined import MeanOverRuns
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.scores.f1 import Macro
 from reportgen.model.arrays import MISSING
 from reportgen.model.scheme import Scheme
 

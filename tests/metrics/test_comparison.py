@@ -9,12 +9,12 @@ from sklearn.metrics import accuracy_score, f1_score
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
-from reportgen.metrics.alpha import KrippendorffAlpha
-from reportgen.metrics.alt_test import Duels, WinningRate, yekutieli
-from reportgen.metrics.benchmark import shared_items
-from reportgen.metrics.classification import Accuracy
-from reportgen.metrics.combined import MeanOverRuns
-from reportgen.metrics.comparison import Holm, McNemar, Rivals
+from reportgen.metrics.agreement.alpha import KrippendorffAlpha
+from reportgen.metrics.comparison.alt_test import Duels, WinningRate, yekutieli
+from reportgen.metrics.comparison.benchmark import shared_items
+from reportgen.metrics.comparison.paired import Holm, McNemar, Rivals
+from reportgen.metrics.core.combined import MeanOverRuns
+from reportgen.metrics.scores.classification import Accuracy
 from tests.metrics.studies import Study, of_a_benchmark, of_rivals, random_study, scheme_of, values
 
 

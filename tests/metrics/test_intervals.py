@@ -4,8 +4,8 @@ from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
 import reportgen
-from reportgen.metrics import resampling
-from reportgen.metrics.proportion import wilson
+from reportgen.metrics.core.proportion import wilson
+from reportgen.metrics.intervals import resampling
 from tests.metrics.studies import random_study
 
 A = ["+"] * 15 + ["-"] * 35

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import reportgen
-from reportgen.metrics import distances, resampling
+from reportgen.metrics.core import distances
+from reportgen.metrics.intervals import resampling
 from reportgen.model.settings import IntervalSettings
 from tests.metrics.studies import every_calculation, random_study
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import reportgen
-from reportgen.metrics.resampling import linearised_variance
+from reportgen.metrics.intervals.resampling import linearised_variance
 from reportgen.model.expression import Symbol
 
 CASES = tomllib.loads(Path(__file__).with_name("reference.toml").read_text(encoding="utf-8"))

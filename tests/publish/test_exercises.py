@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from reportgen.analysis.problems import draw_problems
-from reportgen.publish.exercises import write_exercises
+from reportgen.publish.site.exercises import write_exercises
 from reportgen.render.cells import value_of
-from reportgen.render.exercises import exercise_page
+from reportgen.teach.exercises import exercise_page
+from reportgen.teach.problems import draw_problems
 
 
 def as_printed(problem):

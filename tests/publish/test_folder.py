@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from reportgen.model.errors import InputError
-from reportgen.publish.folder import rebuilding
+from reportgen.publish.site.folder import rebuilding
 
 
 def build(folder, mark, pause=0):
@@ -64,7 +64,7 @@ def test_an_interruption_at_any_move_leaves_the_previous_report(folder, monkeypa
 def test_a_killed_build_leaves_the_report_whole_and_the_next_one_works(folder):
     script = (
         "import os, pathlib, sys\n"
-        "from reportgen.publish.folder import rebuilding\n"
+        "from reportgen.publish.site.folder import rebuilding\n"
         "with rebuilding(pathlib.Path(sys.argv[1])) as draft:\n"
         "    (draft / 'site').mkdir()\n"
         "    os._exit(9)"

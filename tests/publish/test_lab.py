@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from reportgen.publish.report import report_inputs
-from reportgen.publish.workflow import WORKFLOW
+from reportgen.publish.site.workflow import WORKFLOW
 from reportgen.read import Options
 from tests.publish.outputs import CODING, needs
 

@@ -10,6 +10,7 @@ import xlsxwriter
 from reportgen.publish.report import compute
 from reportgen.read import Options
 from reportgen.render.pages import render_report
+from reportgen.teach.lessons import accompanying
 from tests.publish.outputs import PAIRS, everything_in, needs, write_spans, write_trees
 
 NAME, TEXT = "Zzname", "Zztext"
@@ -114,7 +115,10 @@ def test_the_search_finds_what_is_not_hidden_but_never_a_path(run, planted, tmp_
 def test_each_setting_works_alone_from_the_study_file(write, planted, setting, gone, kept):
     write(planted, Path(planted).read_text(encoding="utf-8") + f"share: {{{setting}: true}}\n")
     results = compute([planted], Options())
-    outputs = {name: f"{name} {content}" for name, content in render_report(results).files.items()}
+    outputs = {
+        name: f"{name} {content}"
+        for name, content in render_report(results, accompanying).files.items()
+    }
     assert holding(gone, outputs) == {}
     assert holding(kept, outputs)
 

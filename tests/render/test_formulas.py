@@ -12,7 +12,8 @@ import pytest
 from reportgen.model.step import solve
 from reportgen.publish.report import compute
 from reportgen.read import Options
-from reportgen.render import mathml, numbers, plain_formulas
+from reportgen.render import numbers
+from reportgen.render.math import mathml, plain_formulas
 
 EXAMPLES = sorted(path.parent for path in Path(__file__).parents[2].glob("data/*/study.yml"))
 SIGNS = {"−": "-", "×": "*"}

@@ -3,14 +3,14 @@ import re
 
 import pytest
 
-from reportgen.analysis.cases import alpha_by_hand, case
 from reportgen.publish.report import compute
 from reportgen.read import Options
-from reportgen.render import lessons
 from reportgen.render.addresses import Addresses
 from reportgen.render.syllabus import LESSONS, lesson_for
 from reportgen.render.working import WorkedPage, worked_pages
 from reportgen.resources import EXAMPLES, TEMPLATES
+from reportgen.teach import lessons
+from reportgen.teach.cases import alpha_by_hand, case
 from tests.render.sites import pages
 
 

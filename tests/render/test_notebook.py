@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 
 import reportgen
 from reportgen.model.step import solve
-from reportgen.render import latex, plain_formulas
+from reportgen.render.math import latex, plain_formulas
 from tests.metrics.studies import random_study
 
 A, B = list("y" * 15 + "n" * 35), list("y" * 10 + "n" * 5 + "y" * 5 + "n" * 30)

@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from reportgen.render.pages import render_report
+from reportgen.teach.lessons import accompanying
 from tests.render.sites import pages
 
 AWKWARD = [
@@ -77,7 +78,7 @@ def test_the_summary_of_fifty_sentences(example_site):
     ],
 )
 def test_a_degenerate_study_gets_pages_without_nan(analysed, study, columns):
-    for name, content in render_report(analysed(study, **columns)).files.items():
+    for name, content in render_report(analysed(study, **columns), accompanying).files.items():
         if name.endswith(".md") and not name.startswith("lesson"):
             assert not re.search(r"\b(nan|NaN|None|inf)\b", content), name
 
@@ -108,7 +109,7 @@ def test_users_text_stays_text_on_every_page_and_in_every_download(run, write, t
 def test_authors_pages_keep_their_images_and_never_replace_a_generated_page(analysed, write):
     write("methods.md", "# Our methods\n\n![A plan](plan.svg)\n")
     write("plan.svg", "<svg/>")
-    report = render_report(analysed("pages: [methods.md]", A="xxyy", B="xyyy"))
+    report = render_report(analysed("pages: [methods.md]", A="xxyy", B="xyyy"), accompanying)
     assert {"Our methods": "methods-page.md"} in report.navigation
     assert report.files["plan.svg"] == b"<svg/>"
     assert "## References" in report.files["methods.md"]
@@ -116,7 +117,7 @@ def test_authors_pages_keep_their_images_and_never_replace_a_generated_page(anal
 
 def test_a_large_study_shows_part_of_its_items_and_downloads_all(analysed, monkeypatch):
     monkeypatch.setattr("reportgen.render.items.MOST_ITEMS", 10)
-    files = render_report(analysed(A="x" * 60 + "yy", B="x" * 61 + "y")).files
+    files = render_report(analysed(A="x" * 60 + "yy", B="x" * 61 + "y"), accompanying).files
     assert "10 of the 62 items" in files["items.md"]
     assert {60, 61} <= set(json.loads(files["items-data.js"].partition("=")[2][:-2])["numbers"])
     assert len(files["ratings.csv"].splitlines()) == 63

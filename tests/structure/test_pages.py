@@ -12,6 +12,7 @@ from reportgen.read import Options
 from reportgen.render.pages import render_report
 from reportgen.render.structure import browser
 from reportgen.render.structure.arcs import drawing
+from reportgen.teach.lessons import accompanying
 from tests.structure.files import conllu, jsonl, put, scored
 
 DATA = Path(__file__).parents[2] / "data"
@@ -67,7 +68,7 @@ def test_a_full_view_keeps_the_sentences_that_differ(monkeypatch):
 def test_pages_show_the_text_as_text_or_not_at_all(withheld):
     text = f"Secret {HOSTILE}"
     gold, said = jsonl((text, (0, 6, "x")), ("b",)), jsonl((text, (0, 11, "x")), ("b",))
-    files = render_report(scored(gold, said, "jsonl", withhold_text=withheld)).files
+    files = render_report(scored(gold, said, "jsonl", withhold_text=withheld), accompanying).files
     written = {name: own if isinstance(own, str) else own.decode() for name, own in files.items()}
     showing = {name for name, own in written.items() if "Secret" in unescape(own)}
     assert showing == (set() if withheld else {"spans.md", "texts-data.js", "ratings.csv"})

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.analysis.ledger import Estimates, Ledger
-from reportgen.metrics.attachment import Matches
-from reportgen.metrics.matches import MatchScore, Tallies
-from reportgen.metrics.sample import one_row_each
-from reportgen.metrics.sums import Matrix, spread
+from reportgen.metrics.core.matches import MatchScore, Tallies
+from reportgen.metrics.core.sample import one_row_each
+from reportgen.metrics.core.sums import Matrix, spread
+from reportgen.metrics.scores.attachment import Matches
 from reportgen.model.arrays import Flags, Ints, Texts
 from reportgen.model.estimate import Scope
 from reportgen.model.ratings import Rater

@@ -13,8 +13,8 @@ from reportgen.analysis.labels import MOST_LABELS_SCORED
 from reportgen.analysis.ledger import MOST_SUBSETS_WORKED, Estimates, Ledger
 from reportgen.analysis.structure.findings import Contest, Findings, LabelCounts, Scored, Yardstick
 from reportgen.analysis.structure.layer import Layer, Pair
-from reportgen.metrics.kappa import MOST_CODERS_PAIRED
-from reportgen.metrics.matches import MatchDifference, MatchScore
+from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
+from reportgen.metrics.core.matches import MatchDifference, MatchScore
 from reportgen.model.arrays import Flags
 from reportgen.model.estimate import Estimate, Kind, Scope
 

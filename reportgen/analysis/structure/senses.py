@@ -13,15 +13,15 @@ from reportgen.analysis.evaluation import against_gold
 from reportgen.analysis.gold import GoldStandard
 from reportgen.analysis.ledger import Ledger
 from reportgen.analysis.structure.findings import Contest, Findings, Scored, Yardstick
-from reportgen.metrics.alpha import KrippendorffAlpha
-from reportgen.metrics.classification import Accuracy, InvalidRate
-from reportgen.metrics.combined import over_runs
-from reportgen.metrics.comparison import AccuracyDifference, Rivals
-from reportgen.metrics.kappa import CohenKappa
-from reportgen.metrics.observed import PercentAgreement
-from reportgen.metrics.sample import one_row_each
-from reportgen.metrics.senses import Consent, MeanConsent, StratifiedAlpha
-from reportgen.metrics.sums import distinct, scatter, tally
+from reportgen.metrics.agreement.alpha import KrippendorffAlpha
+from reportgen.metrics.agreement.kappa import CohenKappa
+from reportgen.metrics.agreement.observed import PercentAgreement
+from reportgen.metrics.agreement.senses import Consent, MeanConsent, StratifiedAlpha
+from reportgen.metrics.comparison.paired import AccuracyDifference, Rivals
+from reportgen.metrics.core.combined import over_runs
+from reportgen.metrics.core.sample import one_row_each
+from reportgen.metrics.core.sums import distinct, scatter, tally
+from reportgen.metrics.scores.classification import Accuracy, InvalidRate
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.estimate import Estimate, Scope

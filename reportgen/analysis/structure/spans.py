@@ -10,15 +10,15 @@ import numpy as np
 from reportgen.analysis.labels import MOST_LABELS_SCORED
 from reportgen.analysis.ledger import Estimates, Ledger
 from reportgen.analysis.structure.layer import Layer, Listing, Pair, Units, flags
-from reportgen.metrics import spans as metrics
-from reportgen.metrics.attachment import Matches
-from reportgen.metrics.kappa import MOST_CODERS_PAIRED
-from reportgen.metrics.patterns import Patterns
-from reportgen.metrics.sample import one_row_each
-from reportgen.metrics.spans import Outcome, Overlaps
-from reportgen.metrics.tables import INVALID
-from reportgen.metrics.unitizing import Continuum, UnitizingAlpha
-from reportgen.metrics.unitizing import Units as LabelUnits
+from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
+from reportgen.metrics.agreement.unitizing import Continuum, UnitizingAlpha
+from reportgen.metrics.agreement.unitizing import Units as LabelUnits
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sample import one_row_each
+from reportgen.metrics.core.tables import INVALID
+from reportgen.metrics.scores import spans as metrics
+from reportgen.metrics.scores.attachment import Matches
+from reportgen.metrics.scores.spans import Outcome, Overlaps
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.estimate import Scope
 from reportgen.model.spans import Marking, Ranges, Spans

@@ -16,7 +16,7 @@ from reportgen.analysis.structure.layer import Layer
 from reportgen.analysis.structure.scoring import analyse_layer
 from reportgen.analysis.structure.spans import Markings
 from reportgen.analysis.structure.trees import Attachments, Pairings
-from reportgen.metrics.tables import INVALID
+from reportgen.metrics.core.tables import INVALID
 from reportgen.model.estimate import Scope
 from reportgen.model.study import Study
 

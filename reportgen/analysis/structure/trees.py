@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.analysis.structure.layer import Layer, Listing, Pair, Units, flags
-from reportgen.metrics import attachment
-from reportgen.metrics.attachment import PATTERNS, Collocations, Matches
+from reportgen.metrics.scores import attachment
+from reportgen.metrics.scores.attachment import PATTERNS, Collocations, Matches
 from reportgen.model.arrays import Flags, Ints, Texts
 from reportgen.model.settings import Plan
 from reportgen.model.step import Equation

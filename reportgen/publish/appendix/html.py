@@ -7,7 +7,7 @@ from base64 import b64encode
 
 from markupsafe import Markup
 
-from reportgen.publish.site import MATH_FONT, assets
+from reportgen.publish.site.project import MATH_FONT, assets
 from reportgen.render.appendix import Appendix
 from reportgen.render.wording import environment
 from reportgen.resources import TEMPLATES

@@ -10,7 +10,7 @@ import numpy as np
 
 from reportgen.analysis.labels import LabelShares
 from reportgen.analysis.matrix import Matrix
-from reportgen.metrics.tables import INVALID
+from reportgen.metrics.core.tables import INVALID
 from reportgen.model.scheme import Scheme
 from reportgen.render import numbers
 from reportgen.render.addresses import Addresses

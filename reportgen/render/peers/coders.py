@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from reportgen.metrics.patterns import Patterns
+from reportgen.metrics.core.patterns import Patterns
 from reportgen.model.estimate import Scope
 from reportgen.model.scheme import Scheme
 from reportgen.read.formulas import as_text

@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.analysis.evaluation import Evaluation
 from reportgen.analysis.gold import GOLD
 from reportgen.analysis.ledger import NO_SPLIT
-from reportgen.metrics.tables import INVALID
+from reportgen.metrics.core.tables import INVALID
 from reportgen.model.estimate import Scope
 from reportgen.read.formulas import as_text
 from reportgen.render.peers.script import Recipe, as_code

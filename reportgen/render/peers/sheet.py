@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.analysis.gold import GOLD
 from reportgen.analysis.results import Results, VariableResults
-from reportgen.metrics.tables import INVALID
+from reportgen.metrics.core.tables import INVALID
 from reportgen.model.ratings import Rater
 from reportgen.model.scheme import Scheme
 from reportgen.read.formulas import as_text

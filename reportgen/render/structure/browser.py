@@ -14,7 +14,7 @@ from reportgen.analysis.structure.findings import Findings, Scored
 from reportgen.analysis.structure.layer import Pair
 from reportgen.analysis.structure.spans import Markings
 from reportgen.analysis.structure.trees import Attachments
-from reportgen.metrics.spans import Outcome
+from reportgen.metrics.scores.spans import Outcome
 from reportgen.render.structure.arcs import drawing
 from reportgen.render.structure.highlights import Passage, highlighted, passages
 from reportgen.render.structure.sentences import fault, readings, words_of

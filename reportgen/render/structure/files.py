@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.analysis.structure.findings import Findings
 from reportgen.analysis.structure.trees import Pairings
-from reportgen.metrics.tables import names
+from reportgen.metrics.core.tables import names
 from reportgen.model.spans import Spans
 from reportgen.model.study import Items
 from reportgen.model.table import Column, Table

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from reportgen.analysis.structure.layer import Pair
 from reportgen.analysis.structure.spans import Markings
-from reportgen.metrics.spans import Outcome
+from reportgen.metrics.scores.spans import Outcome
 from reportgen.model.arrays import MISSING
 from reportgen.render.text import literal
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from reportgen.analysis.results import Results
 from reportgen.analysis.structure.findings import Findings
 from reportgen.analysis.structure.trees import Pairings
-from reportgen.render import mathml
 from reportgen.render.charts import Point
 from reportgen.render.downloads import table_csv
+from reportgen.render.math import mathml
 from reportgen.render.page import Page
 from reportgen.render.structure import arcs, browser, files
 from reportgen.render.tables.structure import who

@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.analysis.agreement import Agreement, CoderSummary, Slice
 from reportgen.analysis.results import VariableResults
-from reportgen.metrics.kappa import MOST_CODERS_PAIRED
+from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.model.estimate import Estimate
 from reportgen.model.table import Column, Table
 from reportgen.render.cells import Share

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from reportgen.analysis.gold import GoldStandard
-from reportgen.metrics.tables import names
+from reportgen.metrics.core.tables import names
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.study import Items

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from reportgen.analysis.gold import Confusion, GoldStandard
 from reportgen.analysis.results import VariableResults
-from reportgen.metrics.kappa import MOST_CODERS_PAIRED
+from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.model.estimate import Scope
 from reportgen.model.study import Study
 from reportgen.model.table import Column, Table

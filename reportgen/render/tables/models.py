@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.analysis.checks import invalid_replies
 from reportgen.analysis.evaluation import ErrorGroup, Evaluation
 from reportgen.analysis.results import VariableResults
-from reportgen.metrics.tables import names
+from reportgen.metrics.core.tables import names
 from reportgen.model.study import Study, Variable
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses

@@ -9,8 +9,8 @@ from reportgen.analysis.structure.findings import Contest, Findings, Scored
 from reportgen.analysis.structure.layer import Layer
 from reportgen.analysis.structure.spans import Markings
 from reportgen.analysis.structure.trees import Pairings
-from reportgen.metrics.attachment import PATTERNS
-from reportgen.metrics.spans import Outcome
+from reportgen.metrics.scores.attachment import PATTERNS
+from reportgen.metrics.scores.spans import Outcome
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Bare, Link

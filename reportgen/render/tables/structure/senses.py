@@ -9,8 +9,8 @@ from reportgen.analysis.agreement import Slice
 from reportgen.analysis.gold import most_confused
 from reportgen.analysis.results import Results
 from reportgen.analysis.structure.findings import Contest, Scored
-from reportgen.metrics.patterns import Patterns
-from reportgen.metrics.sums import scatter
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sums import scatter
 from reportgen.model.estimate import Scope
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses

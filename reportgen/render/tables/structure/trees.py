@@ -10,8 +10,8 @@ from reportgen.analysis.results import Results, VariableResults
 from reportgen.analysis.structure.findings import Scored
 from reportgen.analysis.structure.layer import Pair
 from reportgen.analysis.structure.trees import Attachments, Example, Pairings
-from reportgen.metrics.attachment import PATTERNS
-from reportgen.metrics.tables import summed
+from reportgen.metrics.core.tables import summed
+from reportgen.metrics.scores.attachment import PATTERNS
 from reportgen.model.arrays import Flags
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses

@@ -1,0 +1,278 @@
+"""Krippendorff's α, at every level of measurement."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from reportgen.metrics.core import distances
+from reportgen.metrics.core.distances import Distance
+from reportgen.metrics.core.metric import RatingMetric
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sums import Statistic, distinct, ratio, scatter, spread
+from reportgen.metrics.core.tables import MOST_COLUMNS, matrix_table, names, ratings_step, summed
+from reportgen.model.arrays import Floats, Ints
+from reportgen.model.bands import KRIPPENDORFF
+from reportgen.model.estimate import Kind
+from reportgen.model.step import Equation, Step, solve
+from reportgen.model.table import Column, Table
+
+Overlap = Literal["jaccard", "masi"] | None
+MOST_LABELS_PAIRED = 4
+"""With more labels, expected disagreement is summed label by label and not pair by pair."""
+
+_WHY_THIS_DISTANCE = {
+    "nominal": "The labels have no order, so equal labels are at distance 0 and any others at 1.",
+    "ordinal": "The distance between two labels is the squared difference of their middle ranks.",
+    "interval": "The distance between two values is their squared difference.",
+    "ratio": "The distance between two values is their difference relative to their sum, squared.",
+    "jaccard": "Two sets are the closer, the more of all their labels they share.",
+    "masi": "Two sets are the closer, the more of all their labels they share; MASI counts that "
+    "overlap at M = 2/3 where one set holds the other, and at 1/3 where neither does.",
+}
+
+
+class KrippendorffAlpha(RatingMetric):
+    """1 − D_o / D_e, with the scheme's level deciding the distance between labels."""
+
+    fails = "only one label was used, so no disagreement is expected and the formula gives 0/0"
+
+    def __init__(self, overlap: Overlap = None) -> None:
+        self.overlap = overlap
+        name, title, source = "krippendorff_alpha", "Krippendorff’s α", "krippendorff2011"
+        if overlap:
+            name = f"{name}_{overlap}"
+            title += " (MASI)" if overlap == "masi" else " (Jaccard)"
+            source = "passonneau2006" if overlap == "masi" else source
+        self.kind = Kind(name, title, "alpha", source, (KRIPPENDORFF,), (-1.0, 1.0))
+
+    def applies(self, data: Patterns) -> bool:
+        return not self.overlap or data.scheme.level == "set"
+
+    def select(self, data: Patterns) -> Patterns:
+        """An invalid reply has no distance to any label."""
+        return data.valid()
+
+    def _measure(self, data: Patterns) -> str:
+        return self.overlap or ("nominal" if data.scheme.level == "set" else data.scheme.level)
+
+    def _distance(self, data: Patterns, margins: Floats) -> Distance:
+        match self._measure(data):
+            case "ordinal":
+                return distances.Squared(distances.midranks(margins))
+            case "interval":
+                return distances.Squared(data.scheme.values)
+            case "ratio":
+                return distances.Relative(data.scheme.values)
+            case "jaccard":
+                return distances.Jaccard(data.scheme)
+            case "masi":
+                return distances.Masi(data.scheme)
+        return distances.Nominal()
+
+    def statistic(self, data: Patterns) -> Statistic:
+        q = len(data.scheme)
+        counts = spread(data.row, data.label, (len(data), q))
+
+        def alpha(observed: Floats, margins: Floats, distance: Distance) -> Floats:
+            n = margins.sum(axis=-1)
+            # Rounding must not make a disagreement out of one label's distance to itself.
+            varied = (margins > 1e-9).sum(axis=-1) > 1
+            expected = np.where(varied, distance.across(margins, margins), np.nan)
+            return 1 - observed * (n - 1) / expected
+
+        if self._measure(data) != "ordinal":
+            fixed = self._distance(data, data.count @ counts)
+            if sparse.issparse(counts):
+                within = data.pair_totals(fixed.between(data.pairs.first, data.pairs.second))
+            else:
+                within = fixed.across(counts, counts)
+            observed = within / (data.sizes - 1)
+            return Statistic.of(partial(alpha, distance=fixed), observed, counts)
+
+        # Ordinal distances move with the margins, so the totals are the coincidences themselves.
+        row, first, second, times = data.pairs
+        amount = times / (data.sizes[row] - 1)
+        cells, cell = distinct(np.minimum(first, second) * q + np.maximum(first, second))
+
+        def formula(coincidences: Floats, margins: Floats) -> Floats:
+            distance = self._distance(data, margins)
+            observed = (coincidences * distance.between(*np.divmod(cells, q))).sum(axis=-1)
+            return alpha(observed, margins, distance)
+
+        return Statistic.of(formula, spread(row, cell, (len(data), len(cells)), amount), counts)
+
+    def linearised(self, data: Patterns) -> Statistic:
+        """Gwet's variance of α has one small term more, for items with more ratings than others."""
+        plain, size = self.statistic(data), data.count @ data.sizes / data.n
+        slope = (1 - self.value(data)) / ((size * data.n - 1) * size)
+
+        def formula(n: Floats, ratings: Floats, totals: Floats) -> Floats:
+            return plain.formula(totals) - slope * (ratings / n - size)
+
+        return Statistic.of(formula, np.ones(len(data)), data.sizes, plain.contributions)
+
+    def disagreements(self, data: Patterns) -> tuple[float, float]:
+        """D_o and D_e."""
+        margins = (data.count @ data.label_counts)[: len(data.scheme)]
+        distance, cells, n = (
+            self._distance(data, margins),
+            data.coincidences().tocoo(),
+            margins.sum(),
+        )
+        observed = cells.data @ distance.between(cells.row, cells.col)
+        return float(ratio(observed, n)), float(
+            ratio(distance.across(margins, margins), n * (n - 1))
+        )
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        coincidences = data.coincidences()
+        margins = (data.count @ data.label_counts)[: len(data.scheme)]
+        used, distance = np.flatnonzero(margins), self._distance(data, margins)
+        n = solve("n = sum(n_c, c)", n_c=margins[used])
+        yield ratings_step(data)
+        yield _pairs_step(data)
+        yield Step(
+            "The coincidence matrix",
+            "Add up the pairs of all items; each label’s total is then simply the number of "
+            "ratings that gave it.",
+            (n,),
+            matrix_table(
+                coincidences, data.scheme, ("First label", "Second label", "Coincidences")
+            ),
+        )
+        upper = sparse.triu(coincidences, k=1).tocoo()
+        yield from self._distance_steps(data, distance, margins, (upper.row, upper.col))
+        apart = distance.between(upper.row, upper.col)
+        observed = solve(
+            "D_o = 2 * sum(o_ck * delta_ck, c < k) / n", o_ck=upper.data, delta_ck=apart, n=n
+        )
+        yield Step(
+            "Observed disagreement",
+            "Weigh each coincidence above the diagonal by its distance, and double the sum, "
+            "since the cells below the diagonal mirror them.",
+            (observed,),
+        )
+        expected = _expected_step(data, distance, margins)
+        yield expected
+        yield Step(
+            "Compare the two",
+            "α is 1 when the coders never disagree, and 0 when they disagree as much as "
+            "shuffled ratings would.",
+            (solve("alpha = 1 - D_o / D_e", D_o=observed, D_e=float(expected)),),
+        )
+
+    def _distance_steps(
+        self, data: Patterns, distance: Distance, margins: Floats, met: tuple[Ints, Ints]
+    ) -> Iterator[Step]:
+        measure, used = self._measure(data), np.flatnonzero(margins)
+        sentence = _WHY_THIS_DISTANCE[measure]
+        if measure == "nominal" or len(used) < 2:
+            yield Step("Distances between labels", sentence)
+            return
+        if measure == "ordinal":
+            yield Step(
+                "Rank the labels",
+                "A label’s middle rank is the number of ratings below it, plus half of its own.",
+                table=Table.of(
+                    Column("Label", names(data.scheme, used)),
+                    summed("Ratings", margins[used], "n_c"),
+                    Column("Middle rank", distances.midranks(margins)[used], "m_c"),
+                ),
+            )
+        few = len(used) <= MOST_COLUMNS
+        first, second = (np.repeat(used, len(used)), np.tile(used, len(used))) if few else met
+        cells = scatter(first, second, (len(margins),) * 2, distance.between(first, second))
+        heads = ("First label", "Second label", "Distance")
+        c, k = _telling_pair(distance, met if len(met[0]) else (used[:1], used[1:2]))
+        yield Step(
+            "Distances between labels",
+            f"{sentence} For “{data.scheme.labels[c]}” and “{data.scheme.labels[k]}”:",
+            (_one_distance(distance, measure, c, k),),
+            matrix_table(cells, data.scheme, heads, codes=used, margins=False),
+        )
+
+
+def _telling_pair(distance: Distance, met: tuple[Ints, Ints]) -> tuple[int, int]:
+    """Two labels to work a distance out for: for sets, two that overlap, if any do."""
+    place = int(distance.between(*met).argmin())
+    return int(met[0][place]), int(met[1][place])
+
+
+def _one_distance(distance: Distance, measure: str, c: int, k: int) -> Equation:
+    if isinstance(distance, distances.Jaccard):
+        shared, sizes = distance.shared(np.array([c]), np.array([k]))[0], distance.sizes[[c, k]]
+        formula = "delta_ck = 1 - shared / all" + " * M" * (measure == "masi")
+        factor = distance.factor(shared, *sizes)
+        return solve(formula, shared=shared, all=sizes.sum() - shared, M=factor)
+    assert isinstance(distance, distances.Squared | distances.Relative)
+    low, high = distance.values[c], distance.values[k]
+    formula = {
+        "ordinal": "delta_ck = (m_c - m_k) ** 2",
+        "interval": "delta_ck = (c - k) ** 2",
+        "ratio": "delta_ck = ((c - k) / (c + k)) ** 2",
+    }[measure]
+    return solve(formula, c=low, k=high, m_c=low, m_k=high)
+
+
+def _pairs_step(data: Patterns) -> Step:
+    row, first, second, times = data.pairs
+    # An item with both agreeing and disagreeing pairs teaches most.
+    kinds = np.diff(data.label_counts.indptr)
+    example = int(np.argmax((kinds > 1) * 2 + (kinds == 2) + (data.sizes > kinds)))
+    own, m = row == example, int(data.sizes[example])
+    counts = data.label_counts[[example]]
+    given = zip(names(data.scheme, counts.indices), counts.data, strict=True)
+    ratings = ", ".join(f"“{name}”" + f" × {count:.0f}" * int(count > 1) for name, count in given)
+    return Step(
+        "Turn each item into pairs",
+        f"An item with m ratings gives m(m − 1) ordered pairs, each worth 1/(m − 1), so that every "
+        f"rating counts once; here is an item rated {ratings}.",
+        (solve("worth = 1 / (m - 1)", m=m),),
+        Table.of(
+            Column("First label", names(data.scheme, first[own])),
+            Column("Second label", names(data.scheme, second[own])),
+            summed("Pairs", times[own]),
+            summed("Adds", times[own] / (m - 1)),
+        ),
+    )
+
+
+def _expected_step(data: Patterns, distance: Distance, margins: Floats) -> Step:
+    used, n = np.flatnonzero(margins), margins.sum()
+    why = "If all ratings were shuffled, any two of them would be as likely to meet as any others"
+    nominal = isinstance(distance, distances.Nominal)
+    # Distances of 1 need not be written, which leaves room for a label more.
+    if len(used) <= MOST_LABELS_PAIRED + nominal:
+        c, k = (used[side] for side in np.triu_indices(len(used), 1))
+        term = "n_c * n_k" if nominal else "n_c * n_k * delta_ck"
+        formula = f"D_e = 2 * sum({term}, c < k) / (n * (n - 1))"
+        pairs = solve(formula, n_c=margins[c], n_k=margins[k], delta_ck=distance.between(c, k), n=n)
+        return Step(
+            "Expected disagreement",
+            f"{why}, so multiply the totals of every two different labels.",
+            (pairs,),
+        )
+    towards = distance.towards(margins)[used]
+    return Step(
+        "Expected disagreement",
+        f"{why}, so add up each label’s distance to all ratings (worked here for the first), and "
+        "weigh it by the label’s own total.",
+        (
+            solve(
+                "t_1 = sum(n_k * delta_1k, k)",
+                n_k=margins[used[1:]],
+                delta_1k=distance.between(used[:1], used[1:]),
+            ),
+            solve("D_e = sum(n_c * t_c, c) / (n * (n - 1))", n_c=margins[used], t_c=towards, n=n),
+        ),
+        Table.of(
+            Column("Label", names(data.scheme, used)),
+            summed("Ratings", margins[used], "n_c"),
+            Column("Distance to all ratings", towards, "t_c"),
+        ),
+    )

@@ -1,0 +1,89 @@
+"""What the coefficients of the form (p_o − p_e) / (1 − p_e) have in common."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator
+
+import numpy as np
+
+from reportgen.metrics.agreement.observed import Gaps, item_agreement, layout_step, observed_step
+from reportgen.metrics.core.distances import Weighting
+from reportgen.metrics.core.metric import RatingMetric
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sums import Matrix, Statistic, ratio
+from reportgen.model.arrays import Floats
+from reportgen.model.bands import LANDIS_KOCH, MCHUGH
+from reportgen.model.estimate import Kind
+from reportgen.model.step import Step, solve
+
+MOST_LEVELS = 101
+"""A numeric scale with more values is continuous: coefficients for categories do not apply."""
+MOST_FRACTIONAL_LEVELS = 21
+"""The same for undeclared numbers with decimals, of which a small study shows only a few."""
+
+
+def corrected_kind(name: str, title: str, family: str, source: str | None) -> Kind:
+    return Kind(name, title, family, source, (LANDIS_KOCH, MCHUGH), (-1.0, 1.0))
+
+
+def has_categories(data: Patterns) -> bool:
+    """Whether a rating is one of a list of labels, and not a set or a measurement."""
+    scheme = data.scheme
+    whole = scheme.declared or not (scheme.values % 1).any()
+    most = MOST_LEVELS if whole else MOST_FRACTIONAL_LEVELS
+    return scheme.level == "nominal" or (scheme.ordered and len(scheme) <= most)
+
+
+def correction_step(symbol: str, observed: float, expected: float) -> Step:
+    return Step(
+        "Correct for chance",
+        "Of the agreement that chance leaves to be reached, this is the share that was reached: "
+        "1 is perfect, and 0 is no better than chance.",
+        (solve(f"{symbol} = (p_o - p_e) / (1 - p_e)", p_o=observed, p_e=expected),),
+    )
+
+
+class ChanceCorrected(RatingMetric):
+    """Its subclasses differ only in the agreement that they expect by chance."""
+
+    symbol = "kappa"
+    weighting: Weighting = None
+    fails = "only one label was used, so chance alone explains all agreement and the formula is 0/0"
+
+    @abstractmethod
+    def usage(self, data: Patterns) -> Matrix:
+        """What each pattern adds to the record of how the labels were used."""
+
+    @abstractmethod
+    def expected(self, data: Patterns, usage: Floats) -> Floats:
+        """p_e, from each line of totals of `usage`."""
+
+    @abstractmethod
+    def expected_steps(self, data: Patterns) -> Iterator[Step]:
+        """The last equation gives p_e."""
+
+    def applies(self, data: Patterns) -> bool:
+        return has_categories(data) and (data.scheme.ordered or not self.weighting)
+
+    def observed(self, data: Patterns) -> Floats:
+        return item_agreement(data, self.weighting)
+
+    def chance(self, data: Patterns) -> float:
+        return float(self.expected(data, (data.count @ self.usage(data))[None, :])[0])
+
+    def statistic(self, data: Patterns) -> Statistic:
+        def formula(n: Floats, agreement: Floats, usage: Floats) -> Floats:
+            expected = self.expected(data, usage)
+            return ratio(ratio(agreement, n) - expected, 1 - expected)
+
+        return Statistic.of(formula, np.ones(len(data)), self.observed(data), self.usage(data))
+
+    def observed_steps(self, data: Patterns) -> Iterator[Step]:
+        yield layout_step(data)
+        yield Gaps(data, self.weighting).observed_step() if self.weighting else observed_step(data)
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        observed, expected = list(self.observed_steps(data)), list(self.expected_steps(data))
+        yield from observed + expected
+        yield correction_step(self.symbol, float(observed[-1]), float(expected[-1]))

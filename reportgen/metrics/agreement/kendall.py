@@ -1,0 +1,76 @@
+"""Kendall's coefficient of concordance, corrected for ties."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from reportgen.metrics.agreement.icc import ScaleMetric
+from reportgen.metrics.core.distances import midranks
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sums import Statistic, ratio, scatter, tally
+from reportgen.metrics.core.tables import ratings_step, summed
+from reportgen.model.arrays import Floats
+from reportgen.model.estimate import Kind
+from reportgen.model.step import Step, solve
+from reportgen.model.table import Column, Table
+
+
+class KendallW(ScaleMetric):
+    """Ranks depend on all other items, so here the totals are the patterns' own weights."""
+
+    kind = Kind("kendall_w", "Kendall’s W", "scales", "kendall1939")
+    fails = "no coder ranked any item above another"
+
+    def statistic(self, data: Patterns) -> Statistic:
+        k = len(data.raters)
+
+        def formula(weights: Floats) -> Floats:
+            n = weights.sum(axis=1)
+            totals, ties = _rank_totals(data, weights)
+            spread = (weights * (totals - k * (n[:, None] + 1) / 2) ** 2).sum(axis=1)
+            return ratio(12 * spread, k**2 * (n**3 - n) - k * ties.sum(axis=1))
+
+        return Statistic.of(formula, sparse.eye_array(len(data)))
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        yield ratings_step(data)
+        n, k = data.n, len(data.raters)
+        totals, ties = (part[0] for part in _rank_totals(data, data.count[None, :]))
+        sums, kind = np.unique(totals, return_inverse=True)
+        items = tally(kind, data.count)
+        mean = solve("M = k * (n + 1) / 2", k=k, n=n)
+        spread = solve("S = sum(f_R * (R - M) ** 2, R)", f_R=items, R=sums, M=mean)
+        yield Step(
+            "Rank the items, coder by coder",
+            f"Rank the n = {n:,} items by each of the k = {k} coders’ ratings, giving tied items "
+            "their mean rank; coders who agree spread the items’ rank sums far apart.",
+            (mean, spread),
+            Table.of(Column("Sum of an item’s ranks", sums, "R"), summed("Items", items, "f_R")),
+        )
+        tied = solve("T = sum(T_j, j)", T_j=ties)
+        yield Step(
+            "Allow for ties",
+            "Each set of t items that one coder rated alike adds t³ − t, as ties narrow the "
+            "spread that is possible.",
+            (tied,),
+            Table.of(Column("Coder", data.raters), summed("Sum of t³ − t", ties, "T_j")),
+        )
+        yield Step(
+            "Compare with the greatest possible spread",
+            "W is 1 when all coders order the items alike, and 0 when their orders cancel out.",
+            (solve("W = 12 * S / (k ** 2 * (n ** 3 - n) - k * T)", S=spread, k=k, n=n, T=tied),),
+        )
+
+
+def _rank_totals(data: Patterns, weights: Floats) -> tuple[Floats, Floats]:
+    """For each line of weights: every pattern's sum of ranks, and every coder's Σ (t³ − t)."""
+    totals, ties = np.zeros_like(weights), []
+    for values in data.scheme.values[data.table].T:
+        levels, level = np.unique(values, return_inverse=True)
+        counts = weights @ scatter(np.arange(len(data)), level, (len(data), len(levels)))
+        totals += midranks(counts)[:, level] + 0.5
+        ties.append((counts**3 - counts).sum(axis=1))
+    return totals, np.stack(ties, axis=1)

@@ -1,0 +1,237 @@
+"""A model and the coders compared like with like: each against the coders, never against gold.
+
+The raters are the coders first, and then the model's runs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.metrics.agreement.chance import ChanceCorrected, corrected_kind
+from reportgen.metrics.agreement.kappa import CongerKappa, rater_shares
+from reportgen.metrics.core.combined import Difference, MeanOverRuns, Part
+from reportgen.metrics.core.distances import Weighting, Weights, span
+from reportgen.metrics.core.metric import RatingMetric
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sums import Matrix, Statistic, alike, ratio, shares, tally
+from reportgen.metrics.core.tables import names, ratings_step, summed
+from reportgen.metrics.intervals.priors import Prior, agreement_prior
+from reportgen.model.arrays import MISSING, Floats, Ints
+from reportgen.model.estimate import Kind
+from reportgen.model.step import Step, solve
+from reportgen.model.table import Column, Table
+
+NOTHING_SHARED = "no item has two coders and a reply from the model"
+GAP = Kind("benchmark_gap", "Model minus coders", "benchmark", bounds=(-2.0, 2.0))
+
+
+def shared_items(data: Patterns, coders: int) -> Patterns:
+    """The items with two or more coders and a reply."""
+    people = tally(data.row, data.rater < coders, len(data))
+    return data.where((people >= 2) & (data.sizes > people))
+
+
+def labels_of(data: Patterns, rater: int) -> Ints:
+    """One rater's label in each pattern, without the table that a crowd would make too large."""
+    labels, own = np.full(len(data), MISSING), data.rater == rater
+    labels[data.row[own]] = data.label[own]
+    return labels
+
+
+class CodersAmongThemselves(CongerKappa):
+    """Conger's κ, with quadratic weights on an ordered scale."""
+
+    kind = corrected_kind("benchmark_human", "Coders with each other", "benchmark", "conger1980")
+    needs = NOTHING_SHARED
+
+    def __init__(self, weighting: Weighting) -> None:
+        self.weighting = weighting
+
+    def observed_steps(self, data: Patterns) -> Iterator[Step]:
+        if not self.weighting:
+            yield from super().observed_steps(data)
+            return
+        yield ratings_step(data)
+        yield _squared_differences_step(data, self.observed(data), "its coders’ labels")
+
+    def expected_steps(self, data: Patterns) -> Iterator[Step]:
+        if not self.weighting:
+            yield from super().expected_steps(data)
+            return
+        step, means, variances = _moments_step(data)
+        yield step
+        known = {"m_g": means, "v_g": variances, "r": len(means)}
+        centre = solve("M = sum(m_g, g) / r", **known)
+        formula = "D_e = 2 * sum(v_g, g) / r + 2 * sum((m_g - M) ** 2, g) / (r - 1)"
+        expected = solve(formula, M=centre, **known)
+        yield Step(
+            "Expected agreement",
+            "Two coders who guessed would differ by the spread of each one’s labels and by the "
+            "distance between their means.",
+            (centre, expected, solve("p_e = 1 - D_e / R ** 2", D_e=expected, R=span(data.scheme))),
+        )
+
+
+class ModelWithCoders(ChanceCorrected):
+    """The same formula over the pairs of the model, which is the last rater, and a coder."""
+
+    kind = corrected_kind("benchmark_model", "Model with the coders", "benchmark", "conger1980")
+    needs = NOTHING_SHARED
+
+    def __init__(self, weighting: Weighting) -> None:
+        self.weighting = weighting
+
+    def select(self, data: Patterns) -> Patterns:
+        return data.where(labels_of(data, len(data.raters) - 1) != MISSING)
+
+    def statistic(self, data: Patterns) -> Statistic:
+        whole, replied = super().statistic(data), labels_of(data, len(data.raters) - 1) != MISSING
+        return Statistic.of(whole.formula, whole.contributions * replied[:, None])
+
+    def priors(self, data: Patterns) -> list[Prior]:
+        """The coders' imagined items, and as many on which the model alone differs."""
+        model, priors = len(data.raters) - 1, []
+        for prior in agreement_prior(data.among(range(model))):
+            first, second = prior.camps
+            priors.append(replace(prior, camps=([*first, model], second)))
+            priors.append(replace(prior, camps=([*first, *second], [model]), agreeing=0.0))
+        return priors
+
+    def observed(self, data: Patterns) -> Floats:
+        model = len(data.raters) - 1
+        reply, people = np.maximum(labels_of(data, model), 0), data.rater < model
+        row, weights = data.row[people], Weights(data.scheme, self.weighting)
+        credit = weights.between(data.label[people], reply[row])
+        return tally(row, credit, len(data)) / (data.sizes - 1)
+
+    def usage(self, data: Patterns) -> Matrix:
+        return data.labels_by_rater()
+
+    def expected(self, data: Patterns, usage: Floats) -> Floats:
+        own = rater_shares(data, usage)
+        coders = shares(own[:, :-1].sum(axis=1))
+        return Weights(data.scheme, self.weighting).across(coders, own[:, -1])
+
+    def observed_steps(self, data: Patterns) -> Iterator[Step]:
+        yield ratings_step(data)
+        if self.weighting:
+            yield _squared_differences_step(data, self.observed(data), "the reply and each coder")
+            return
+        agreeing, kind = alike(self.observed(data))
+        items = tally(kind, data.count)
+        yield Step(
+            "Observed agreement",
+            "For each item take the share of its coders who gave the model’s label, and average "
+            "the shares over the items.",
+            (solve("p_o = sum(f * s, i) / n", f=items, s=agreeing, n=data.n),),
+            Table.of(Column("Share of coders", agreeing, "s"), summed("Such items", items, "f")),
+        )
+
+    def expected_steps(self, data: Patterns) -> Iterator[Step]:
+        own = shares(data.rater_counts())
+        if self.weighting:
+            yield from self._expected_on_a_scale(data, invalid=own[-1, -1])
+            return
+        used = np.flatnonzero(own.sum(axis=0))
+        coders, model = shares(own[:-1].sum(axis=0))[used], own[-1, used]
+        yield Step(
+            "Expected agreement",
+            "A guessing model meets a guessing coder on a label with the product of its own "
+            "share and the coders’ mean share.",
+            (solve("p_e = sum(a_c * b_c, c)", a_c=coders, b_c=model),),
+            Table.of(
+                Column("Label", names(data.scheme, used)),
+                summed("Coders’ mean share", coders, "a_c"),
+                summed("Model’s share", model, "b_c"),
+            ),
+        )
+
+    def _expected_on_a_scale(self, data: Patterns, invalid: float) -> Iterator[Step]:
+        step, means, variances = _moments_step(data)
+        yield step
+        valid = "(v + sum(v_g + (m_g - m) ** 2, g) / r)"
+        expected = solve(
+            f"D_e = (1 - s) * {valid} + s * R ** 2" if invalid else f"D_e = {valid}",
+            m_g=means[:-1],
+            v_g=variances[:-1],
+            r=len(means) - 1,
+            m=means[-1],
+            v=variances[-1],
+            s=invalid,
+            R=span(data.scheme),
+        )
+        yield Step(
+            "Expected agreement",
+            "A guessing model (m, v) and a guessing coder would differ by the spread of each "
+            "one’s labels and by the distance between their means"
+            + ("; the share s of invalid replies is off by the whole range." if invalid else "."),
+            (expected, solve("p_e = 1 - D_e / R ** 2", D_e=expected, R=span(data.scheme))),
+        )
+
+
+class RunsWithCoders(MeanOverRuns):
+    def __init__(self, metric: RatingMetric, coders: int) -> None:
+        super().__init__(metric)
+        self.coders = coders
+
+    def select(self, data: Patterns) -> Patterns:
+        return shared_items(data, self.coders)
+
+    def parts(self, data: Patterns) -> Sequence[Part]:
+        runs = range(self.coders, len(data.raters))
+        return [Part(data.raters[run], self.metric, (*range(self.coders), run)) for run in runs]
+
+
+class Gap(Difference):
+    needs = NOTHING_SHARED
+
+    def priors(self, data: Patterns) -> list[Prior]:
+        """The model's imagined items are rated by the coders too, so they serve both sides."""
+        return self.sides[0].priors(data)
+
+
+def benchmark(data: Patterns, coders: int) -> tuple[RatingMetric, RatingMetric, RatingMetric]:
+    """The metrics for the coders (which takes them alone), for the model, and for the gap."""
+    weighting: Weighting = "quadratic" if data.scheme.ordered else None
+    human = CodersAmongThemselves(weighting)
+    model: RatingMetric = ModelWithCoders(weighting)
+    if len(data.raters) > coders + 1:
+        model = RunsWithCoders(model, coders)
+    sides = (
+        Part("the model", model, range(len(data.raters))),
+        Part("the coders", human, range(coders)),
+    )
+    return human, model, Gap(GAP, *sides)
+
+
+def _squared_differences_step(data: Patterns, credit: Floats, between: str) -> Step:
+    reach = span(data.scheme)
+    squares, kind = alike((1 - credit) * reach**2)
+    items = tally(kind, data.count)
+    observed = solve("D_o = sum(f * d, i) / n", f=items, d=squares, n=data.n)
+    return Step(
+        "Observed agreement, with credit for near misses",
+        f"For each item take the mean squared difference between {between}; average those, and "
+        f"compare with the square of the scale’s range, R = {reach:g}.",
+        (observed, solve("p_o = 1 - D_o / R ** 2", D_o=observed, R=reach)),
+        Table.of(Column("Mean squared difference", squares, "d"), summed("Such items", items, "f")),
+    )
+
+
+def _moments_step(data: Patterns) -> tuple[Step, Floats, Floats]:
+    counts, values = data.rater_counts(), data.scheme.values
+    active = np.flatnonzero(counts.sum(axis=1))
+    own = shares(counts[active, :-1])
+    means = own @ values
+    variances = np.nan_to_num(ratio((own * (values - means[:, None]) ** 2).sum(1), own.sum(1)))
+    table = Table.of(
+        Column("Rater", [data.raters[rater] for rater in active]),
+        Column("Mean", means, "m_g"),
+        Column("Variance", variances, "v_g"),
+    )
+    scored = "" if data.scheme.numeric else ", counting labels as 1, 2, 3 and so on"
+    sentence = f"Take the mean and variance of each one’s labels{scored}."
+    return Step("Each one’s habits", sentence, table=table), means, variances

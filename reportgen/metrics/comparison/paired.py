@@ -1,0 +1,195 @@
+"""Two models on the items that both answered. The raters are gold, then each model's runs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from scipy import special
+
+from reportgen.metrics.core.combined import Difference, Part, over_runs
+from reportgen.metrics.core.metric import Calculation, RatingMetric
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sums import Statistic, alike, ratio, shares, tally
+from reportgen.metrics.core.tables import summed
+from reportgen.metrics.intervals.priors import Prior
+from reportgen.metrics.scores.f1 import Macro
+from reportgen.model.arrays import MISSING, Floats
+from reportgen.model.estimate import Kind
+from reportgen.model.step import Step, solve
+from reportgen.model.table import Column, Table
+
+NOTHING_SHARED = "no item with gold was answered by both models"
+MOST_TERMS_WRITTEN = 40
+MOST_SUMS_COUNTED = 200_000_000
+"""Past this much work, the sum of signed differences is taken to be normal."""
+
+
+@dataclass(frozen=True)
+class Rivals:
+    """Two models' names, and which raters their runs are."""
+
+    names: tuple[str, str]
+    runs: tuple[Sequence[int], Sequence[int]]
+
+    def scores(self, data: Patterns) -> tuple[Floats, Floats]:
+        """For each pattern, the share of each model's runs that are right; NaN with no reply."""
+        replies = (data.table[:, runs] for runs in self.runs)
+        first, second = (
+            ratio((own == data.table[:, :1]).sum(axis=1), (own != MISSING).sum(axis=1))
+            for own in replies
+        )
+        return first, second
+
+    def shared_items(self, data: Patterns) -> Patterns:
+        return data.where(np.isfinite(sum(self.scores(data))) & (data.table[:, 0] != MISSING))
+
+    def step(self, data: Patterns) -> Step:
+        scores, kind = np.unique(np.stack(self.scores(data), axis=1), axis=0, return_inverse=True)
+        runs = any(len(own) > 1 for own in self.runs)
+        return Step(
+            "Score each item for both models",
+            "A right answer scores 1 and a wrong one 0"
+            + (", averaged over a model’s runs" if runs else "")
+            + "; only items on which the two score differently can tell them apart.",
+            table=Table.of(
+                *(Column(name, scores[::-1, side]) for side, name in enumerate(self.names)),
+                summed("Items", tally(kind.ravel(), data.count)[::-1]),
+            ),
+        )
+
+
+class AccuracyDifference(RatingMetric):
+    kind = Kind("accuracy_difference", "Difference in accuracy", "comparison", bounds=(-1.0, 1.0))
+    needs = NOTHING_SHARED
+
+    def __init__(self, rivals: Rivals) -> None:
+        self.rivals = rivals
+
+    def statistic(self, data: Patterns) -> Statistic:
+        scores = self.rivals.scores(data)
+        parts = [part for own in scores for part in (np.nan_to_num(own), np.isfinite(own))]
+        return Statistic.of(lambda a, m, b, n: ratio(a, m) - ratio(b, n), *parts)
+
+    def priors(self, data: Patterns) -> list[Prior]:
+        return [Prior(([0], runs), 0.5, 0.5) for runs in self.rivals.runs]
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        yield self.rivals.step(data)
+        first, second = (data.count @ own for own in self.rivals.scores(data))
+        yield Step(
+            "Subtract the accuracies",
+            "A difference above 0 favours {}, and one below 0 {}.".format(*self.rivals.names),
+            (solve("Delta = right_1 / n - right_2 / n", right_1=first, right_2=second, n=data.n),),
+        )
+
+
+def macro_f1_difference(rivals: Rivals) -> Difference:
+    kind = Kind("macro_f1_difference", "Difference in macro-F1", "comparison", bounds=(-1.0, 1.0))
+    first, second = (
+        Part(name, over_runs(Macro("f1"), len(runs)), (0, *runs))
+        for name, runs in zip(rivals.names, rivals.runs, strict=True)
+    )
+    difference = Difference(kind, first, second)
+    difference.needs = NOTHING_SHARED
+    return difference
+
+
+class McNemar(Calculation[Patterns]):
+    """The exact two-sided test; with groups or runs, signs are flipped by group or item."""
+
+    kind = Kind("mcnemar_p", "p-value", "comparison", "mcnemar1947")
+    needs = NOTHING_SHARED
+
+    def __init__(self, rivals: Rivals) -> None:
+        self.rivals = rivals
+
+    def leads(self, data: Patterns) -> Floats:
+        """By how much the first model leads in each independent unit that is no draw."""
+        first, second = self.rivals.scores(data)
+        if data.groups is None:
+            leads = np.repeat(first - second, data.count.astype(int))
+        else:
+            leads = data.groups @ (first - second)
+        return leads[np.abs(leads) > 1e-9]
+
+    def tail(self, leads: Floats) -> float:
+        """The chance of so large a lead on one side, if each sign were a toss of a coin."""
+        if np.allclose(np.abs(leads), 1):
+            fewer = min((leads > 0).sum(), (leads < 0).sum())
+            return float(special.bdtr(fewer, len(leads), 0.5)) if len(leads) else 1.0
+        amounts, kind = alike(np.abs(leads))
+        fractions = [Fraction(amount).limit_denominator() for amount in amounts]
+        parts = math.lcm(*(fraction.denominator for fraction in fractions))
+        if parts > MOST_SUMS_COUNTED / (len(leads) * np.abs(leads).sum()):
+            return float(special.ndtr(-abs(leads.sum()) / np.sqrt((leads**2).sum())))
+        sizes = np.array([int(fraction * parts) for fraction in fractions])[kind]
+        chances: Floats = np.ones(1)
+        for size in np.sort(sizes):
+            chances = shares(np.pad(chances, (0, size)) + np.pad(chances, (size, 0)))
+        behind = min(sizes[leads > 0].sum(), sizes[leads < 0].sum())
+        return float(chances[: behind + 1].sum())
+
+    def value(self, data: Patterns) -> float:
+        return min(1.0, 2 * self.tail(self.leads(data)))
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        yield self.rivals.step(data)
+        leads = self.leads(data)
+        ahead, behind = int((leads > 0).sum()), int((leads < 0).sum())
+        units = "items" if data.groups is None else "groups"
+        tally = (
+            f"{self.rivals.names[0]} is ahead in {ahead:,} {units} and behind in {behind:,}; if "
+            "the two were equally good, which one leads would be a toss of a coin"
+        )
+        if np.allclose(np.abs(leads), 1) and len(leads) <= MOST_TERMS_WRITTEN:
+            formula = "p = min(1, 2 * sum(binom(m, i), i) / 2 ** m)"
+            p = solve(formula, m=len(leads), i=np.arange(min(ahead, behind) + 1))
+            why = f"{tally}, so count the ways in which m tosses split at least as unevenly."
+            yield Step("How likely is so uneven a split?", why, (p,))
+            return
+        sizes, kind = alike(leads)
+        yield Step(
+            "How likely is so large a lead?",
+            f"{tally}, and P is the chance that such tosses give one side a total lead of "
+            f"{abs(leads.sum()):.4g} or more.",
+            (solve("p = min(1, 2 * P)", P=self.tail(leads)),),
+            Table.of(Column("Lead", sizes), summed(units.capitalize(), np.bincount(kind) * 1.0)),
+        )
+
+
+class Holm(Calculation[Patterns]):
+    """One of several p-values, raised so that making all the tests stays honest."""
+
+    kind = Kind("mcnemar_p", "p-value, Holm-adjusted", "comparison", "holm1979")
+    needs = NOTHING_SHARED
+
+    def __init__(self, p_value: float, family: Sequence[float]) -> None:
+        self.own, self.family = p_value, np.sort(family)
+
+    def _raised(self) -> tuple[Floats, Floats]:
+        """The p-values up to this one, and what each is multiplied by."""
+        upto = self.family[self.family <= self.own]
+        return upto, len(self.family) - np.arange(len(upto), dtype=float)
+
+    def value(self, data: Patterns) -> float:
+        upto, factors = self._raised()
+        return min(1.0, float((upto * factors).max()))
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        upto, factors = self._raised()
+        largest = int((upto * factors).argmax())
+        yield Step(
+            "Allow for several tests",
+            f"Sort all {len(self.family)} p-values, multiply the smallest by {len(self.family)} "
+            "and each next by one less, and take the largest product up to this test’s own.",
+            (solve("p_Holm = min(1, k * p)", k=factors[largest], p=upto[largest]),),
+            Table.of(
+                Column("p-value", upto, "p"),
+                Column("Factor", factors, "k"),
+                Column("Product", upto * factors),
+            ),
+        )

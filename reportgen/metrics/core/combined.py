@@ -1,0 +1,159 @@
+"""Means and differences of a metric over several sets of raters, resampled together."""
+
+from __future__ import annotations
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.metrics.core.metric import RatingMetric
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sums import Statistic, mean_of_defined, spread
+from reportgen.metrics.intervals.priors import Prior
+from reportgen.model.arrays import MISSING, Floats
+from reportgen.model.estimate import Kind
+from reportgen.model.step import Equation, Step, solve
+from reportgen.model.table import Column, Table
+
+
+@dataclass(frozen=True)
+class Part:
+    """A metric of some of the raters."""
+
+    name: str
+    metric: RatingMetric
+    raters: Sequence[int]
+
+    def priors(self, data: Patterns) -> list[Prior]:
+        cast = {own: [rater] for own, rater in enumerate(self.raters)}
+        return [prior.recast(cast) for prior in self.metric.priors(data.among(self.raters))]
+
+    def last_equation(self, data: Patterns) -> Equation | None:
+        estimate = self.metric.estimate(data.among(self.raters))
+        return None if estimate.value is None else estimate.steps[-1].equations[-1]
+
+
+class Combined(RatingMetric):
+    """Every part gets the same weights on the items, so an interval is a paired one."""
+
+    @abstractmethod
+    def parts(self, data: Patterns) -> Sequence[Part]: ...
+
+    @abstractmethod
+    def combine(self, values: Floats) -> Floats:
+        """From a column per part to one value per line."""
+
+    def statistic(self, data: Patterns) -> Statistic:
+        formulas, blocks = [], []
+        for part in self.parts(data):
+            own = data.among(part.raters)
+            statistic = part.metric.statistic(own)
+            rows = np.flatnonzero(own.source_rows != MISSING)
+            lift = spread(rows, own.source_rows[rows], (len(data), len(own)))
+            formulas.append(statistic.formula)
+            blocks.append(lift @ statistic.contributions)
+
+        def formula(*totals: Floats) -> Floats:
+            values = [each(own) for each, own in zip(formulas, totals, strict=True)]
+            return self.combine(np.stack(values, axis=-1))
+
+        return Statistic.of(formula, *blocks)
+
+    def priors(self, data: Patterns) -> list[Prior]:
+        return [prior for part in self.parts(data) for prior in part.priors(data)]
+
+    def caveat(self, data: Patterns, method: str) -> str | None:
+        """That of the first part, as all have much the same items."""
+        part = self.parts(data)[0]
+        return part.metric.caveat(data.among(part.raters), method)
+
+
+class Mean(Combined):
+    """The mean over the parts that have a value."""
+
+    noun: str
+
+    def combine(self, values: Floats) -> Floats:
+        return mean_of_defined(values)
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        parts = self.parts(data)
+        equations = [part.last_equation(data) for part in parts]
+        found = tuple(equation for equation in equations if equation)
+        values = [equation.result if equation else math.nan for equation in equations]
+        table = Table.of(
+            Column(self.noun.capitalize(), [part.name for part in parts]),
+            Column(parts[0].metric.kind.title, values, "x_i"),
+        )
+        yield Step(
+            f"Take each {self.noun} alone",
+            f"Each {self.noun} is scored on its own items, in the order of the table.",
+            found,
+            table,
+        )
+        left_out = " that have a value" if len(found) < len(parts) else ""
+        mean = solve("mean = sum(x_i, i) / N", x_i=[e.result for e in found], N=len(found))
+        yield Step("Average them", f"All {self.noun}s{left_out} count equally.", (mean,))
+
+
+class MeanOverRuns(Mean):
+    """A metric of gold (the first rater) and one run, averaged over the other raters."""
+
+    noun = "run"
+
+    def __init__(self, metric: RatingMetric) -> None:
+        self.metric, self.kind = metric, metric.kind
+        self.needs, self.fails = metric.needs, metric.fails
+
+    def applies(self, data: Patterns) -> bool:
+        return all(self.metric.applies(data.among(part.raters)) for part in self.parts(data)[:1])
+
+    def select(self, data: Patterns) -> Patterns:
+        return data.where(data.table[:, 0] != MISSING)
+
+    def priors(self, data: Patterns) -> list[Prior]:
+        """All runs answer an imagined item alike: repeating a model adds no certainty."""
+        parts = self.parts(data)
+        runs = [part.raters[-1] for part in parts]
+        return [prior.recast({runs[0]: runs}) for prior in parts[0].priors(data)]
+
+    def parts(self, data: Patterns) -> Sequence[Part]:
+        return [Part(data.raters[run], self.metric, (0, run)) for run in range(1, len(data.raters))]
+
+
+def over_runs(metric: RatingMetric, runs: int) -> RatingMetric:
+    return metric if runs == 1 else MeanOverRuns(metric)
+
+
+class Difference(Combined):
+    """The first part minus the second."""
+
+    fails = "one of the two sides has no value"
+
+    def __init__(self, kind: Kind, first: Part, second: Part) -> None:
+        self.kind, self.sides = kind, (first, second)
+
+    def parts(self, data: Patterns) -> Sequence[Part]:
+        return self.sides
+
+    def combine(self, values: Floats) -> Floats:
+        return values[:, 0] - values[:, 1]
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        first, second = (part.last_equation(data) for part in self.sides)
+        if not first or not second:
+            return
+        names = [part.name for part in self.sides]
+        yield Step(
+            "Score both sides on the same items",
+            f"First {names[0]}, then {names[1]}, each on the {data.n:,} items that they share.",
+            (first, second),
+        )
+        yield Step(
+            "Subtract",
+            f"A difference above 0 favours {names[0]}, and one below 0 {names[1]}.",
+            (solve("Delta = x_1 - x_2", x_1=first, x_2=second),),
+        )

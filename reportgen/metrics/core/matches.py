@@ -1,0 +1,181 @@
+"""Scores of things that two raters each list: words with their heads, pairs of words, spans."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from reportgen.metrics.core.metric import Metric, Named
+from reportgen.metrics.core.proportion import wilson
+from reportgen.metrics.core.sample import Sample
+from reportgen.metrics.core.sums import Matrix, Statistic, dense, mean_of_defined
+from reportgen.metrics.core.tables import summed
+from reportgen.metrics.intervals.resampling import Bounds, tails, widest
+from reportgen.model.arrays import Floats, Texts
+from reportgen.model.estimate import Kind
+from reportgen.model.expression import evaluate, parse
+from reportgen.model.settings import IntervalSettings
+from reportgen.model.step import Equation, Step, solve
+from reportgen.model.table import Column, Table
+
+FORMULAS = {"precision": "M / N_2", "recall": "M / N_1", "f1": "2 * M / (N_1 + N_2)"}
+_WHY = {
+    "precision": "Of those that {1} has, what share does {0} have too?",
+    "recall": "Of those that {0} has, what share does {1} have too?",
+    "f1": "Each match counts once for either side, so it makes no difference which comes first.",
+}
+MOST_PAIRS_WORKED = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Tallies(Sample):
+    """A line per sentence or document, which is the `unit`, and a column per pair of raters.
+
+    `first` and `second` count what each of the pair has, and `both` the matches. Where there are
+    `ids`, the working lists the lines.
+    """
+
+    both: Matrix
+    first: Matrix
+    second: Matrix
+    pairs: tuple[tuple[str, str], ...]
+    unit: str
+    ids: Texts | None = None
+
+    def totals(self) -> list[Floats]:
+        return [part.sum(axis=0) for part in (self.both, self.first, self.second)]
+
+    def of_pairs(self, chosen: slice) -> Tallies:
+        both, first, second = (part[:, chosen] for part in (self.both, self.first, self.second))
+        return replace(self, both=both, first=first, second=second, pairs=self.pairs[chosen])
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """What is counted, and when two of those match. `name` is the matching's key."""
+
+    name: str
+    things: str
+    rule: str
+
+
+class MatchScore(Metric[Tallies]):
+    """Precision, recall or F1 from counts pooled over the units; with several pairs, their mean."""
+
+    def __init__(self, kind: Kind, symbol: str, criterion: Criterion, score: str = "f1") -> None:
+        self.kind, self.symbol, self.criterion, self.score = kind, symbol, criterion, score
+        self.needs = "the raters have no text in common"
+        who = {"precision": "the model", "recall": "the reference"}.get(score)
+        self.fails = f"{who} has no such " if who else "neither rater has any such "
+        self.fails += criterion.things
+
+    def called(self, name: str, title: str) -> MatchScore:
+        kind = replace(self.kind, name=name, title=title)
+        return MatchScore(kind, self.symbol, self.criterion, self.score)
+
+    def of_totals(self, both: Floats, first: Floats, second: Floats) -> Floats:
+        counts = {"M": both, "N_1": first, "N_2": second}
+        return mean_of_defined(evaluate(parse(FORMULAS[self.score]), counts))
+
+    def statistic(self, data: Tallies) -> Statistic:
+        return Statistic.of(self.of_totals, data.both, data.first, data.second)
+
+    def for_independent_items(self, data: Tallies, settings: IntervalSettings) -> Named:
+        """Units that happen to be alike show no more precision than their things would alone."""
+        by_unit = self.jackknife(data, settings)
+        name, alone = self._of_single_things(data, settings)
+        return ("jackknife", widest(by_unit, alone)) if by_unit[1] > by_unit[0] else (name, alone)
+
+    def _of_single_things(self, data: Tallies, settings: IntervalSettings) -> tuple[str, Bounds]:
+        both, first, second = data.totals()
+        if self.score != "f1":
+            tries = first if self.score == "recall" else second
+            return "wilson", wilson(
+                both[tries > 0].mean(), tries[tries > 0].mean(), settings.confidence
+            )
+        # Pairs of one crowd may have different texts, and then their evidence adds up.
+        present = (data.first + data.second) > 0
+        repeats = present.sum() / max(1, np.count_nonzero(present.sum(axis=1)))
+        things, value = (first + second).sum() / repeats, self.value(data)
+        hits, misses = value * things / 2, (1 - value) * things
+        low, high = special.betaincinv(hits + 0.5, misses + 0.5, tails(settings.confidence))
+        return "beta", (2 * low / (1 + low), 2 * high / (1 + high))
+
+    def caveat(self, data: Tallies, method: str) -> str | None:
+        if data.n == 1:
+            return f"there is one {data.unit}, and its {self.criterion.things} count as independent"
+        return super().caveat(data, method)
+
+    def equation(self, both: float, first: float, second: float) -> Equation:
+        return solve(f"{self.symbol} = {FORMULAS[self.score]}", M=both, N_1=first, N_2=second)
+
+    def steps(self, data: Tallies) -> Iterator[Step]:
+        totals, things = data.totals(), self.criterion.things
+        title = f"Count the {things} and the matches"
+        rule = f"Two {things} match if {self.criterion.rule}."
+        if len(data.pairs) == 1:
+            pooled = f" The counts of {data.n:,} {data.unit}s are added up." * (data.n > 1)
+            yield Step(title, rule + pooled, table=_counts_of_a_pair(data))
+            why = _WHY[self.score].format(*data.pairs[0])
+            yield Step("Divide", why, (self.equation(*(total[0] for total in totals)),))
+            return
+        each = [self.equation(*counts) for counts in zip(*totals, strict=True)]
+        known = [equation for equation in each if np.isfinite(equation.result)]
+        yield Step(
+            title,
+            f"{rule} Each pair is scored on the {data.unit}s that both have, in the table’s order.",
+            tuple(known[:MOST_PAIRS_WORKED]),
+            Table.of(
+                Column("Pair", [" and ".join(pair) for pair in data.pairs]),
+                Column("First has", totals[1], "N_1"),
+                Column("Second has", totals[2], "N_2"),
+                Column("Matches", totals[0], "M"),
+                Column("Score", [equation.result for equation in each], "x_i"),
+            ),
+        )
+        mean = solve("mean = sum(x_i, i) / N", x_i=[e.result for e in known], N=len(known))
+        yield Step("Average them", "All pairs that have a value count equally.", (mean,))
+
+
+def _counts_of_a_pair(data: Tallies) -> Table:
+    first, second = data.pairs[0]
+    parts = ((first, data.first, "N_1"), (second, data.second, "N_2"), ("Matches", data.both, "M"))
+    if data.ids is None:
+        totals = (Column(title, part.sum(axis=0), symbol) for title, part, symbol in parts)
+        return Table.of(Column(f"{data.unit.capitalize()}s", [f"All {data.n:,}"]), *totals)
+    lines = (summed(title, dense(part)[:, 0], symbol) for title, part, symbol in parts)
+    return Table.of(Column(data.unit.capitalize(), data.ids), *lines)
+
+
+class MatchDifference(Metric[Tallies]):
+    """A score over the first `pairs` pairs, minus the same over the others."""
+
+    fails = "one of the two sides has no value"
+
+    def __init__(self, kind: Kind, score: MatchScore, names: tuple[str, str], pairs: int) -> None:
+        self.kind, self.score, self.names, self.needs = kind, score, names, score.needs
+        self.sides = slice(pairs), slice(pairs, None)
+
+    def statistic(self, data: Tallies) -> Statistic:
+        def formula(*totals: Floats) -> Any:
+            one, other = (self.score.of_totals(*(t[:, s] for t in totals)) for s in self.sides)
+            return one - other
+
+        return Statistic.of(formula, data.both, data.first, data.second)
+
+    def steps(self, data: Tallies) -> Iterator[Step]:
+        one, other = (list(self.score.steps(data.of_pairs(side)))[-1] for side in self.sides)
+        yield Step(
+            f"Score both sides on the same {data.unit}s",
+            f"First {self.names[0]}, then {self.names[1]}, each on the {data.n:,} that they share.",
+            (one.equations[-1], other.equations[-1]),
+        )
+        yield Step(
+            "Subtract",
+            "A difference above 0 favours {}, and one below 0 {}.".format(*self.names),
+            (solve("Delta = x_1 - x_2", x_1=float(one), x_2=float(other)),),
+        )

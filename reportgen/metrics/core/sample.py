@@ -1,0 +1,72 @@
+"""The items behind an estimate, as rows that can be reweighted."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from reportgen.metrics.core.sums import Sparse, distinct, scatter
+from reportgen.model.arrays import MISSING, Floats, Ints, Texts
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """The items that a sample, and every sample derived from it, was made of.
+
+    `items` are positions in the study, and `slot` is the row that each had at first.
+    `groups` and `ids` cover the whole study.
+    """
+
+    items: Ints
+    slot: Ints
+    groups: Ints | None = None
+    ids: Texts | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Each row stands for `count` identical items. `lookup` gives each slot's row, or `MISSING`."""
+
+    count: Floats
+    origin: Origin
+    lookup: Ints
+
+    def __len__(self) -> int:
+        return len(self.count)
+
+    @cached_property
+    def n(self) -> int:
+        return round(self.count.sum())
+
+    def members(self) -> tuple[Ints, Ints]:
+        """The items used, as positions in the study, and the row of each."""
+        rows = self.lookup[self.origin.slot]
+        used = rows != MISSING
+        return self.origin.items[used], rows[used]
+
+    def ungrouped(self) -> Self:
+        return replace(self, origin=replace(self.origin, groups=None))
+
+    @cached_property
+    def groups(self) -> Sparse | None:
+        """How many items of each row each group holds; None where items are independent."""
+        if self.origin.groups is None or not self.n:
+            return None
+        items, rows = self.members()
+        codes = self.origin.groups[items]
+        # An item outside every group is a group of its own.
+        names, group = distinct(np.where(codes == MISSING, codes.max() + 1 + items, codes))
+        if len(names) == self.n:
+            return None
+        # In an order that follows from their contents, so that seeded draws ignore item order.
+        groups = scatter(group, rows, (len(names), len(self)))
+        return groups[np.argsort(groups @ np.random.default_rng(0).random(len(self)))]
+
+
+def one_row_each(n_items: int, groups: Ints | None = None) -> tuple[Floats, Origin, Ints]:
+    """The fields of a `Sample` in which no items are merged."""
+    positions = np.arange(n_items)
+    return np.ones(n_items), Origin(positions, positions, groups), positions

@@ -1,0 +1,1 @@
+"""Bounds for any metric, by reweighting its sample."""

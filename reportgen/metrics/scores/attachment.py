@@ -1,0 +1,98 @@
+"""Scores of dependency trees: attachment, and the collocations that trees yield."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from reportgen.metrics.core.matches import Criterion, MatchScore
+from reportgen.model.arrays import MISSING, Ints
+from reportgen.model.estimate import Kind
+from reportgen.model.trees import ROOT, Parse, Trees
+
+Matches = tuple[Ints, Ints]
+"""The positions of the things that match, among the first rater's and among the second's."""
+
+_ALIGNED = Criterion("aligned", "words", "they cover the same characters")
+_ATTACHED = Criterion("attached", "words", "they are aligned and have the same head")
+_LABELLED = Criterion("labelled", "words", "they are aligned and have the same head and relation")
+_SAME_PAIR = Criterion("same", "pairs", "they join the same two words and are of the same type")
+
+LAS = MatchScore(Kind("las", "LAS", "attachment", "zeman2018", share=True), "LAS", _LABELLED)
+UAS = MatchScore(Kind("uas", "UAS", "attachment", "zeman2018", share=True), "UAS", _ATTACHED)
+WORD_F1 = MatchScore(Kind("word_f1", "Word F1", "attachment", "zeman2018"), "F_1", _ALIGNED)
+RELATION_PRECISION = MatchScore(
+    Kind("precision", "Precision", "attachment"), "P", _LABELLED, "precision"
+)
+RELATION_RECALL = MatchScore(Kind("recall", "Recall", "attachment"), "R", _LABELLED, "recall")
+
+COLLOCATION_F1 = MatchScore(
+    Kind("collocation_f1", "Collocation F1", "collocations"), "F_1", _SAME_PAIR
+)
+COLLOCATION_PRECISION = MatchScore(
+    Kind("collocation_precision", "Collocation precision", "collocations"),
+    "P",
+    _SAME_PAIR,
+    "precision",
+)
+COLLOCATION_RECALL = MatchScore(
+    Kind("collocation_recall", "Collocation recall", "collocations"), "R", _SAME_PAIR, "recall"
+)
+
+
+class Pattern(NamedTuple):
+    """A type of collocation, by the word classes at both ends of a relation."""
+
+    title: str
+    head: str
+    relation: str
+    dependent: str
+    head_first: bool = False
+
+
+PATTERNS = {
+    "JN": Pattern("adjective + noun", "NOUN", "amod", "ADJ"),
+    "NN": Pattern("noun + noun", "NOUN", "compound", "NOUN"),
+    "VN": Pattern("verb + noun", "VERB", "obj", "NOUN", head_first=True),
+}
+
+
+def word_matches(first: Parse, second: Parse) -> dict[str, Matches]:
+    _, i, j = np.intersect1d(first.item, second.item, assume_unique=True, return_indices=True)
+    attached = first.head[i] == second.head[j]
+    labelled = attached & (first.relation[i] == second.relation[j])
+    return {
+        _ALIGNED.name: (i, j),
+        _ATTACHED.name: (i[attached], j[attached]),
+        _LABELLED.name: (i[labelled], j[labelled]),
+    }
+
+
+class Collocations(NamedTuple):
+    """The items of each pair's two words, and its position in `PATTERNS`."""
+
+    head: Ints
+    dependent: Ints
+    pattern: Ints
+
+    @classmethod
+    def of(cls, parse: Parse, trees: Trees) -> Collocations:
+        tags, relations = (np.array([*own, ""]) for own in (trees.tags, trees.relations))
+        head_tag = np.where(
+            parse.head == ROOT, MISSING, parse.tag[np.searchsorted(parse.item, parse.head)]
+        )
+        fitting = [
+            (tags == one.head)[head_tag]
+            & (relations == one.relation)[parse.relation]
+            & (tags == one.dependent)[parse.tag]
+            for one in PATTERNS.values()
+        ]
+        pattern = np.select(fitting, range(len(fitting)), MISSING)
+        found = pattern != MISSING
+        return cls(parse.head[found], parse.item[found], pattern[found])
+
+    def matches(self, other: Collocations) -> dict[str, Matches]:
+        _, i, j = np.intersect1d(self.dependent, other.dependent, return_indices=True)
+        same = (self.head[i] == other.head[j]) & (self.pattern[i] == other.pattern[j])
+        return {_SAME_PAIR.name: (i[same], j[same])}

@@ -1,0 +1,266 @@
+"""Precision, recall and F1: for one label, and averaged over the labels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from reportgen.metrics.agreement.chance import has_categories
+from reportgen.metrics.core.distances import membership
+from reportgen.metrics.core.metric import Named, RatingMetric
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.proportion import Proportion
+from reportgen.metrics.core.sums import Statistic, ratio
+from reportgen.metrics.core.tables import summed
+from reportgen.metrics.intervals.priors import Prior
+from reportgen.metrics.intervals.resampling import tails, widest
+from reportgen.metrics.scores.classification import NOTHING_SCORED
+from reportgen.model.arrays import Flags, Floats, Ints
+from reportgen.model.estimate import Kind
+from reportgen.model.expression import evaluate, parse
+from reportgen.model.settings import IntervalSettings
+from reportgen.model.step import Step, solve
+from reportgen.model.table import Column, Table
+
+Score = Literal["precision", "recall", "f1"]
+FORMULAS = {
+    "precision": "TP / (TP + FP)",
+    "recall": "TP / (TP + FN)",
+    "f1": "2 * TP / (2 * TP + FP + FN)",
+}
+SYMBOLS = {"precision": "P", "recall": "R", "f1": "F_1"}
+TITLES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+MOST_LABELS_IMAGINED = 20
+FEW_ITEMS, RARE = 30, 5
+
+
+class Outcomes(NamedTuple):
+    """True positives, false positives and false negatives."""
+
+    TP: Any
+    FP: Any
+    FN: Any
+
+    def score(self, score: Score) -> Any:
+        return evaluate(parse(FORMULAS[score]), self._asdict())
+
+
+def outcomes_by_pattern(data: Patterns) -> Outcomes:
+    """Matrices with a line per pattern and a column per single label."""
+    holds = membership(data.scheme)
+    gold, said = holds[data.table[:, 0]], holds[data.table[:, 1]]
+    both = gold * said
+    return Outcomes(both, said - both, gold - both)
+
+
+def outcomes(data: Patterns) -> Outcomes:
+    """The counts for each single label."""
+    return Outcomes(*(data.count @ part for part in outcomes_by_pattern(data)))
+
+
+def _label_steps(data: Patterns, score: Score, sentence: str) -> Iterator[Step]:
+    (tp, fn), (fp, tn) = data.crosstab().toarray()[:2, :2]
+    label = data.scheme.labels[0]
+    yield Step(
+        "Sort the items into four",
+        f"Ask of each item only whether gold says “{label}” and whether the model does.",
+        table=Table.of(
+            Column(
+                "Outcome",
+                [
+                    "True positive (TP)",
+                    "False positive (FP)",
+                    "False negative (FN)",
+                    "True negative (TN)",
+                ],
+            ),
+            Column("Gold", ["yes", "no", "yes", "no"]),
+            Column("Model", ["yes", "yes", "no", "no"]),
+            summed("Items", np.array([tp, fp, fn, tn])),
+        ),
+    )
+    equation = solve(f"{SYMBOLS[score]} = {FORMULAS[score]}", TP=tp, FP=fp, FN=fn)
+    yield Step(TITLES[score], sentence, (equation,))
+
+
+class Precision(Proportion):
+    """Takes `Patterns.binary`, as do `Recall` and `F1`."""
+
+    kind = Kind("precision", "Precision", "labels")
+    needs = NOTHING_SCORED
+    fails = "the model never gave this label"
+
+    def hits(self, data: Patterns) -> Flags:
+        return (data.table == 0).all(axis=1)
+
+    def tries(self, data: Patterns) -> Flags:
+        return data.table[:, 1] == 0
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        return _label_steps(
+            data, "precision", "When the model gives the label, how often is it right?"
+        )
+
+
+class Recall(Precision):
+    kind = Kind("recall", "Recall", "labels")
+    fails = "no item has this label in gold"
+
+    def tries(self, data: Patterns) -> Flags:
+        return data.table[:, 0] == 0
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        return _label_steps(
+            data, "recall", "Of the items that have the label, how many does the model find?"
+        )
+
+
+class F1(RatingMetric):
+    kind = Kind("f1", "F1", "labels")
+    needs = NOTHING_SCORED
+    fails = "neither gold nor the model has this label"
+
+    def statistic(self, data: Patterns) -> Statistic:
+        parts = outcomes_by_pattern(data)
+        return Statistic.of(lambda *counts: Outcomes(*counts).score("f1")[:, 0], *parts)
+
+    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Named:
+        """F1 is 2x / (1 + x) of the proportion x = TP / (TP + FP + FN), with Jeffreys' prior."""
+        tp, fp, fn = (counts[0] for counts in outcomes(data))
+        low, high = special.betaincinv(tp + 0.5, fp + fn + 0.5, tails(settings.confidence))
+        return "beta", (2 * low / (1 + low), 2 * high / (1 + high))
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        return _label_steps(
+            data,
+            "f1",
+            "F1 is the harmonic mean of precision and recall: it is high only if both are.",
+        )
+
+
+class AveragedScore(RatingMetric):
+    needs = NOTHING_SCORED
+    fails = "gold holds no label at all"
+
+    def applies(self, data: Patterns) -> bool:
+        return has_categories(data) or data.scheme.level == "set"
+
+    def counts_step(self, data: Patterns) -> Step:
+        counts = outcomes(data)
+        used = np.flatnonzero(sum(counts))
+        shown = Outcomes(*(part[used] for part in counts))
+        return Step(
+            "Count each label’s hits and errors",
+            "A true positive (TP) is a label rightly given, a false positive (FP) one wrongly "
+            "given, and a false negative (FN) one that was missed.",
+            table=Table.of(
+                Column("Label", [data.scheme.choices[code] for code in used]),
+                *(summed(name, part) for name, part in shown._asdict().items()),
+                *(Column(TITLES[s], shown.score(s)) for s in ("precision", "recall", "f1")),
+            ),
+        )
+
+
+class Macro(AveragedScore):
+    """The plain mean over the labels found in gold, or with `predicted_too` in either."""
+
+    def __init__(self, score: Score, predicted_too: bool = False) -> None:
+        self.score, self.predicted_too = score, predicted_too
+        title = "Macro-F1" if score == "f1" else f"Macro {score}"
+        self.kind = Kind(f"macro_{score}", title, "scores", "sokolova2009")
+
+    def labels(self, data: Patterns) -> Ints:
+        tp, fp, fn = outcomes(data)
+        return np.flatnonzero(tp + fn + fp * self.predicted_too)
+
+    def statistic(self, data: Patterns) -> Statistic:
+        labels = self.labels(data)
+
+        def formula(*totals: Floats) -> Floats:
+            counts = Outcomes(*totals)
+            # A label that a resample lacks drops out of its mean, as it would out of the study's.
+            present = counts.TP + counts.FN + counts.FP * self.predicted_too > 1e-9
+            scores = np.nan_to_num(counts.score(self.score)) * present
+            return ratio(scores.sum(axis=1), present.sum(axis=1))
+
+        return Statistic.of(formula, *(part[:, labels] for part in outcomes_by_pattern(data)))
+
+    def priors(self, data: Patterns) -> list[Prior]:
+        """Jeffreys’ prior for each label’s score. For F1, one error counts against two labels."""
+        used = np.flatnonzero(sum(outcomes(data)))
+        size = min(max(1, len(used)), MOST_LABELS_IMAGINED)
+        among = tuple(used.tolist()) if len(used) > 1 and data.scheme.level != "set" else None
+        return [Prior(([0], [1]), size / 2, size / (4 if self.score == "f1" else 2), among)]
+
+    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Named:
+        """With many labels the prior pulls hard, so the jackknife may widen the interval."""
+        name, bounds = super().for_independent_items(data, settings)
+        return name, widest(
+            bounds, self.jackknife(data, settings)
+        ) if name == "bayesian" else bounds
+
+    def caveat(self, data: Patterns, method: str) -> str | None:
+        """A label that a small sample lacks is missing from the mean, and no prior mends that."""
+        tp, _, fn = outcomes(data)
+        if data.n < FEW_ITEMS and (tp + fn).min() < RARE:
+            return "some label has very few items"
+        return super().caveat(data, method)
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        yield self.counts_step(data)
+        scores = outcomes(data).score(self.score)[self.labels(data)]
+        where = "in gold or among the replies" if self.predicted_too else "in gold"
+        zeros = " A score that is undefined counts as 0." if np.isnan(scores).any() else ""
+        each = SYMBOLS[self.score][0] + "_c"
+        formula = f"{each[0]}_macro = sum({each}, c) / q"
+        yield Step(
+            f"Average the labels’ {'F1' if self.score == 'f1' else self.score}",
+            f"Each of the q = {len(scores):,} labels found {where} counts equally, however rare "
+            f"it is.{zeros}",
+            (solve(formula, q=len(scores), **{each: np.nan_to_num(scores)}),),
+        )
+
+
+class WeightedF1(AveragedScore):
+    kind = Kind("weighted_f1", "Weighted F1", "scores")
+
+    def statistic(self, data: Patterns) -> Statistic:
+        def formula(*totals: Floats) -> Floats:
+            counts = Outcomes(*totals)
+            support = counts.TP + counts.FN
+            return ratio(np.nansum(support * counts.score("f1"), axis=1), support.sum(axis=1))
+
+        return Statistic.of(formula, *outcomes_by_pattern(data))
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        yield self.counts_step(data)
+        counts = outcomes(data)
+        support = counts.TP + counts.FN
+        scores, support = counts.score("f1")[support > 0], support[support > 0]
+        formula = "F_weighted = sum(g_c * F_c, c) / g"
+        yield Step(
+            "Weigh each F1 by its label’s frequency",
+            "Each label counts as often as it occurs in gold, which is its TP plus its FN.",
+            (solve(formula, g_c=support, F_c=scores, g=support.sum()),),
+        )
+
+
+class MicroF1(AveragedScore):
+    kind = Kind("micro_f1", "Micro-F1", "scores", "sokolova2009")
+
+    def statistic(self, data: Patterns) -> Statistic:
+        pooled = (part.sum(axis=1) for part in outcomes_by_pattern(data))
+        return Statistic.of(lambda *counts: Outcomes(*counts).score("f1"), *pooled)
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        yield self.counts_step(data)
+        totals = {name: part.sum() for name, part in outcomes(data)._asdict().items()}
+        yield Step(
+            "One F1 from the totals",
+            "Pooling the counts first lets every decision count equally, so frequent labels "
+            "dominate.",
+            (solve(f"F_micro = {FORMULAS['f1']}", **totals),),
+        )

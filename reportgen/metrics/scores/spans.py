@@ -1,0 +1,162 @@
+"""Which spans of two raters match, exactly or in part, and what those spans make of each token."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import IntEnum
+
+import numpy as np
+from scipy import sparse
+
+from reportgen.metrics.agreement.kappa import CohenKappa
+from reportgen.metrics.core.combined import Mean, Part
+from reportgen.metrics.core.matches import Criterion, MatchScore
+from reportgen.metrics.core.metric import RatingMetric
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sums import scatter
+from reportgen.metrics.core.tables import names
+from reportgen.metrics.intervals.priors import Prior, agreement_prior
+from reportgen.metrics.scores.attachment import Matches
+from reportgen.model.arrays import MISSING, Flags, Ints
+from reportgen.model.estimate import Kind
+from reportgen.model.scheme import Scheme
+from reportgen.model.spans import Marking, Ranges, Spans
+
+NO_SPAN = "(no span)"
+_EXACT = Criterion("exact", "spans", "they have the same start, end and label")
+_OVERLAP = Criterion(
+    "overlap", "spans", "they overlap and have the same label, and no span is used twice"
+)
+
+
+def _scores(criterion: Criterion, suffix: str, lead: str) -> list[MatchScore]:
+    return [
+        MatchScore(
+            Kind(f"span_{score}{suffix}", f"{lead} {title}", "spans"), symbol, criterion, score
+        )
+        for score, title, symbol in (
+            ("f1", "F1", "F_1"),
+            ("precision", "precision", "P"),
+            ("recall", "recall", "R"),
+        )
+    ]
+
+
+SPAN_F1, SPAN_PRECISION, SPAN_RECALL = _scores(_EXACT, "", "Span")
+OVERLAP_F1, OVERLAP_PRECISION, OVERLAP_RECALL = _scores(_OVERLAP, "_overlap", "Overlap")
+
+
+class Outcome(IntEnum):
+    """How a span fares with the other rater. Each is tried on the spans that are still left."""
+
+    EXACT = 0
+    BOUNDARY = 1
+    LABEL = 2
+    BOTH = 3
+    ALONE = 4
+
+
+def along(ranges: Ranges, lengths: Ints) -> tuple[Ints, Ints]:
+    """Starts and ends on one line, along which the documents lie end to end."""
+    before = (np.cumsum(lengths) - lengths)[ranges.document]
+    return before + ranges.start, before + ranges.end
+
+
+def runs(low: Ints, high: Ints) -> tuple[Ints, Ints]:
+    """Every number from each `low` up to its `high`, and the position of the range it is from."""
+    sizes = np.maximum(high - low, 0)
+    owner = np.repeat(np.arange(len(low)), sizes)
+    return owner, np.arange(len(owner)) + (low - np.cumsum(sizes) + sizes)[owner]
+
+
+def overlapping(first: tuple[Ints, Ints], second: tuple[Ints, Ints]) -> Matches:
+    """All pairs of ranges, sorted by start, of which one starts inside the other."""
+    i, j = runs(np.searchsorted(second[0], first[0]), np.searchsorted(second[0], first[1]))
+    later = np.searchsorted(first[0], second[0], side="right")
+    other_j, other_i = runs(later, np.searchsorted(first[0], second[1]))
+    return np.append(i, other_i), np.append(j, other_j)
+
+
+class Overlaps:
+    """The pairs of overlapping spans of two raters."""
+
+    def __init__(self, first: Marking, second: Marking, lengths: Ints) -> None:
+        self.sizes = len(first), len(second)
+        self.i, self.j = i, j = overlapping(along(first, lengths), along(second, lengths))
+        self.same_label = first.label[i] == second.label[j]
+        self.same_range = (first.start[i] == second.start[j]) & (first.end[i] == second.end[j])
+
+    def matches(self) -> dict[str, Matches]:
+        return {
+            _EXACT.name: self._one_to_one(self.same_label & self.same_range),
+            _OVERLAP.name: self._one_to_one(self.same_label),
+        }
+
+    def outcomes(self) -> tuple[Ints, Ints]:
+        """The `Outcome` of each of the first rater's spans, and of each of the second's."""
+        first, second = (np.full(size, Outcome.ALONE) for size in self.sizes)
+        for outcome, fitting in (
+            (Outcome.EXACT, self.same_label & self.same_range),
+            (Outcome.BOUNDARY, self.same_label),
+            (Outcome.LABEL, self.same_range),
+            (Outcome.BOTH, ~self.same_label),
+        ):
+            left = (first[self.i] == Outcome.ALONE) & (second[self.j] == Outcome.ALONE)
+            i, j = self._one_to_one(fitting & left)
+            first[i] = second[j] = outcome
+        return first, second
+
+    def _one_to_one(self, allowed: Flags) -> Matches:
+        """As many pairs as possible, which taking them in order would not give."""
+        if not allowed.any():
+            return self.i[:0], self.j[:0]
+        graph = scatter(self.i[allowed], self.j[allowed], self.sizes)
+        partner = sparse.csgraph.maximum_bipartite_matching(graph, perm_type="column")
+        return np.flatnonzero(partner >= 0), partner[partner >= 0]
+
+
+def tokens_of(marking: Marking, spans: Spans) -> tuple[Ints, Ints]:
+    """The first token that each span touches, and the one after its last."""
+    starts, ends = along(spans.tokens, spans.lengths)
+    start, end = along(marking, spans.lengths)
+    return np.searchsorted(ends, start, side="right"), np.searchsorted(starts, end)
+
+
+def token_labels(markings: Sequence[Marking], spans: Spans) -> tuple[list[Ints], Scheme]:
+    """Each rater's code for every token. A token inside several spans has all their labels."""
+    width = len(spans.scheme) + 1
+    single = names(spans.scheme, np.arange(width))
+    codes, columns = {NO_SPAN: 0}, []
+    for marking in markings:
+        span, token = runs(*tokens_of(marking, spans))
+        token, label = np.divmod(np.unique(token * width + marking.label[span]), width)
+        marked, first = np.unique(token, return_index=True)
+        joined = np.add.reduceat(single[label] + " + ", first) if len(first) else ()
+        column = np.where(np.isin(spans.tokens.document, marking.documents), 0, MISSING)
+        column[marked] = [codes.setdefault(name[:-3], len(codes)) for name in joined]
+        columns.append(column)
+    return columns, Scheme(tuple(codes))
+
+
+def token_kappa(pairs: Sequence[tuple[int, int]]) -> RatingMetric:
+    kappa = CohenKappa() if len(pairs) == 1 else _MeanKappa(pairs)
+    kappa.kind = replace(CohenKappa().kind, title="Token-level κ", family="spans")
+    kappa.needs = "the raters have no text in common"
+    return kappa
+
+
+class _MeanKappa(Mean):
+    noun = "pair"
+
+    def __init__(self, pairs: Sequence[tuple[int, int]]) -> None:
+        self.pairs = pairs
+
+    def parts(self, data: Patterns) -> Sequence[Part]:
+        return [
+            Part(f"{data.raters[a]} and {data.raters[b]}", CohenKappa(), (a, b))
+            for a, b in self.pairs
+        ]
+
+    def priors(self, data: Patterns) -> list[Prior]:
+        return agreement_prior(data)

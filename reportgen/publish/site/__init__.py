@@ -1,0 +1,1 @@
+"""The website: its MkDocs project, its folder and its preview."""

@@ -1,0 +1,71 @@
+"""A report as a MkDocs project, and that project built."""
+
+from __future__ import annotations
+
+import importlib.util
+import logging
+import os
+import shutil
+from pathlib import Path
+
+import yaml
+
+from reportgen import progress
+from reportgen.publish.site.folder import rebuilding
+from reportgen.render.page import Report
+from reportgen.resources import TEMPLATES
+
+MATH_FONT = "STIXTwoMath-Regular.ttf"
+
+
+def assets() -> dict[str, bytes]:
+    """The style sheet, scripts and math font that every report's pages need, by path."""
+    package = importlib.util.find_spec("ziamath")
+    assert package and package.origin
+    sources = [
+        *sorted((TEMPLATES / "assets").iterdir()),
+        Path(package.origin).parent / "fonts" / MATH_FONT,
+    ]
+    return {f"assets/{source.name}": source.read_bytes() for source in sources}
+
+
+def write_site(report: Report, folder: Path) -> None:
+    """Write `mkdocs.yml`, the Markdown in `site_src` and the HTML in `site`."""
+    own = yaml.safe_dump(
+        {"site_name": report.title, "nav": report.navigation}, allow_unicode=True, sort_keys=False
+    )
+    settings = (TEMPLATES / "mkdocs.yml").read_text(encoding="utf-8")
+    with rebuilding(folder) as draft:
+        (draft / "mkdocs.yml").write_text(f"{settings}\n{own}", encoding="utf-8")
+        for name, content in {**report.files, **assets()}.items():
+            path = draft / "site_src" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        progress.report("Building the site")
+        _run_mkdocs(draft)
+        _drop_unused(draft / "site")
+
+
+def _run_mkdocs(project: Path) -> None:
+    os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
+    from mkdocs.commands.build import build
+    from mkdocs.config import load_config
+
+    from reportgen.publish.site.shortcut import Shortcut
+
+    logging.getLogger("mkdocs").setLevel(logging.WARNING)
+    config = load_config(str(project / "mkdocs.yml"))
+    config.plugins["shortcut"] = Shortcut()
+    config.plugins.on_startup(command="build", dirty=False)
+    try:
+        build(config)
+    finally:
+        config.plugins.on_shutdown()
+
+
+def _drop_unused(site: Path) -> None:
+    """Source maps and other languages' stemmers are over half of a small site."""
+    shutil.rmtree(site / "assets/javascripts/lunr", ignore_errors=True)
+    for folder in ("javascripts", "stylesheets"):
+        for source_map in (site / "assets" / folder).rglob("*.map"):
+            source_map.unlink()

@@ -1,0 +1,1 @@
+"""Formulas in each notation: MathML, LaTeX and plain text."""

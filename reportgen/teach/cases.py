@@ -1,0 +1,112 @@
+"""The bundled studies, as the lessons use them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from reportgen import progress
+from reportgen.analysis.benchmark import Benchmark, compare_with_coders
+from reportgen.analysis.comparison import Contrast, compare_models
+from reportgen.analysis.evaluation import Evaluation, against_gold, evaluate_model
+from reportgen.analysis.gold import make_gold
+from reportgen.analysis.ledger import Ledger
+from reportgen.analysis.matrix import Axis
+from reportgen.analysis.measured import Measured
+from reportgen.metrics.core.tables import names
+from reportgen.model.estimate import Estimate, Scope
+from reportgen.model.step import Equation, solve
+from reportgen.model.table import Column, Table
+from reportgen.read import read_study
+from reportgen.resources import EXAMPLES
+
+
+class Case:
+    """Nothing is measured until it is asked for, as every report pays for the lessons it holds."""
+
+    def __init__(self, name: str) -> None:
+        # The user named none of these files, and would wonder to see them being read.
+        with progress.watched_by(None):
+            self.study = read_study([EXAMPLES / name])
+        self.variable = self.study.variables[0]
+        self._ratings, self._ledger = self.variable.ratings, Ledger(self.study)
+        self.gold, self._axis = make_gold(self.study, self.variable), Axis.of(self._ratings)
+
+    def coders(self, round: str | None = None) -> Measured:
+        return Measured(self._ledger.patterns(self._ratings.in_round(round)))
+
+    def against_gold(self, rater: str) -> Measured:
+        own = self._ratings.by(lambda one: one.name == rater)
+        return Measured(against_gold(self._ledger, self.gold, own))
+
+    def evaluation(self, model: str, split: str | None = None) -> Evaluation:
+        in_split, own = dict(self._ledger.splits())[split], self._ratings.of_model(model)
+        replies, plan = own.where(in_split[own.item]), self.variable.plan
+        scope = Scope(model=model, split=split)
+        return evaluate_model(self._ledger, self.gold, replies, in_split, self._axis, plan, scope)
+
+    def benchmark(self, evaluation: Evaluation) -> Benchmark | None:
+        return compare_with_coders(self._ledger, self.gold, evaluation)
+
+    def contrast(self, *two: Evaluation) -> Contrast:
+        """The second minus the first."""
+        plan, scope = self.variable.plan, two[0].scope
+        return compare_models(self._ledger, self.gold, two, plan, scope).contrasts[0]
+
+    def sheet(self, heading: str) -> Table:
+        """Each item's text, under this heading, and every rater's label."""
+        assert self.study.items.texts is not None
+        raters = sorted(enumerate(self._ratings.raters), key=lambda one: one[1].role == "gold")
+        return Table.of(
+            Column(heading, self.study.items.texts),
+            *(
+                Column(
+                    "Gold" if rater.role == "gold" else rater.name,
+                    names(self.variable.scheme, self._ratings.column(place)),
+                )
+                for place, rater in raters
+            ),
+        )
+
+    def texts(self, rater: str, gold: str, given: str) -> Sequence[str]:
+        """Of the items that have this gold label, and this label from the rater."""
+        assert self.study.items.texts is not None
+        labels, own = self.variable.scheme.labels, self._ratings.by(lambda one: one.name == rater)
+        wanted = (self.gold.labels == labels.index(gold)) & (own.column(0) == labels.index(given))
+        return self.study.items.texts[np.flatnonzero(wanted)].tolist()
+
+
+case = cache(Case)
+
+
+def part(estimate: Estimate, symbol: str) -> Equation:
+    """The equation of an estimate's working that gives this symbol."""
+    name = solve(f"{symbol} = 0").name
+    return next(e for step in estimate.steps for e in step.equations if e.name == name)
+
+
+class AlphaByHand(NamedTuple):
+    """For nominal α: the short way to D_e, and the wrong answers that two common slips give."""
+
+    expected_agreement: Equation
+    expected_disagreement: Equation
+    agreement_for_disagreement: Equation
+    pairs_counted_once: Equation
+
+
+def alpha_by_hand(ratings: Measured) -> AlphaByHand:
+    totals = ratings.data.rater_counts().sum(axis=0)
+    observed = part(ratings["krippendorff_alpha"], "D_o")
+    agreement = solve(
+        "A_e = sum(n_c * (n_c - 1), c) / (n * (n - 1))", n_c=totals[totals > 0], n=totals.sum()
+    )
+    expected = solve("D_e = 1 - A_e", A_e=agreement)
+    return AlphaByHand(
+        agreement,
+        expected,
+        solve("wrong = 1 - D_o / A_e", D_o=observed, A_e=agreement),
+        solve("wrong = 1 - H / D_e", H=observed.result / 2, D_e=expected),
+    )
