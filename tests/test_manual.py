@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 from reportgen.analysis import evaluation
-from reportgen.read import formats, parts
+from reportgen.read import formats
+from reportgen.read.layout import sheets as parts
 
 ROOT = Path(__file__).parent.parent
 

@@ -23,8 +23,8 @@ from reportgen.model import ratings
 from reportgen.model.errors import InputError as InputError
 from reportgen.model.estimate import Interval as Interval
 from reportgen.model.scheme import Level
-from reportgen.read import memory
-from reportgen.read.memory_labels import Labelled, label
+from reportgen.read.content import arrays as memory
+from reportgen.read.labels.python_values import Labelled, label
 
 Labels = Iterable[Any]
 

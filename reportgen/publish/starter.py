@@ -16,12 +16,12 @@ from reportgen.model.scheme import Scheme
 from reportgen.model.study import Study
 from reportgen.publish.files import replacing
 from reportgen.read import Options
-from reportgen.read.account import roles_of
-from reportgen.read.files import shown_name
-from reportgen.read.parts import Part
-from reportgen.read.place import Place, quoted, suggestion
-from reportgen.read.request import STUDY_FILE, Entry, make_request, study_file_among
-from reportgen.read.study import read
+from reportgen.read.assemble.account import roles_of
+from reportgen.read.config.request import STUDY_FILE, Entry, make_request, study_file_among
+from reportgen.read.driver import read
+from reportgen.read.files.place import Place, quoted, suggestion
+from reportgen.read.files.text import shown_name
+from reportgen.read.layout.sheets import Part
 from reportgen.resources import EXAMPLES, TEMPLATES
 
 _PLAIN_SCALAR = re.compile(r"\w([\w ./()+-]*[\w)])?")

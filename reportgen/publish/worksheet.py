@@ -13,9 +13,9 @@ from reportgen.model.study import Study, Variable
 from reportgen.publish.files import replacing
 from reportgen.publish.worksheet_files import NOTES, Sheet
 from reportgen.read.decisions import Cells, is_decided, read_earlier
-from reportgen.read.files import shown_name
-from reportgen.read.place import Place
-from reportgen.read.worksheet import AGREED, FINAL, KEYS, OCCURRENCE, REASON, heading
+from reportgen.read.files.place import Place
+from reportgen.read.files.text import shown_name
+from reportgen.read.layout.worksheet import AGREED, FINAL, KEYS, OCCURRENCE, REASON, heading
 
 _MOST_CODER_COLUMNS = 10
 _CHOSE, _VOTES = "chose", "votes"

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from reportgen.model.scheme import Scheme
 from reportgen.read.decisions import Cells
-from reportgen.read.formulas import as_text
-from reportgen.read.place import Place
-from reportgen.read.worksheet import FINAL, LABELS_SHEET, REASON, heading
+from reportgen.read.files.formulas import as_text
+from reportgen.read.files.place import Place
+from reportgen.read.layout.worksheet import FINAL, LABELS_SHEET, REASON, heading
 
 NOTES = "coders' notes"
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767

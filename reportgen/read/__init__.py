@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from reportgen.model.study import Study
-from reportgen.read.request import NO_OPTIONS, Options, is_study_file, make_request
-from reportgen.read.watched import input_paths
+from reportgen.read.config.request import NO_OPTIONS, Options, is_study_file, make_request
+from reportgen.read.input_paths import input_paths
 
 __all__ = ["Options", "input_paths", "is_study_file", "read_study"]
 
@@ -22,7 +22,7 @@ def read_study(inputs: Sequence[str | Path], options: Options = NO_OPTIONS) -> S
     """Read a study file, or annotation files. Bad input raises `InputError`."""
     request = make_request(inputs, options)
     # Imported late: it loads pandas, for which a mistake in the study file need not wait.
-    from reportgen.read.study import read
+    from reportgen.read.driver import read
 
     with _collector_paused():
         return read(request)[0]

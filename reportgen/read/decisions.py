@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reportgen.model.scheme import Scheme
-from reportgen.read.files import shown_name
-from reportgen.read.formats import tabular
-from reportgen.read.place import Place, listed, quoted
-from reportgen.read.sources import OpenFile, Source
-from reportgen.read.spec import SourceSpec, VariableSpec
-from reportgen.read.spelling import number, plain_id, tidy
-from reportgen.read.table import Table
-from reportgen.read.vocabulary import Vocabulary
-from reportgen.read.worksheet import (
+from reportgen.read.config.sources import OpenFile, Source
+from reportgen.read.config.spec import SourceSpec, VariableSpec
+from reportgen.read.content.spelling import number, plain_id, tidy
+from reportgen.read.content.table import Table
+from reportgen.read.files.place import Place, listed, quoted
+from reportgen.read.files.text import shown_name
+from reportgen.read.formats.tables import tabular
+from reportgen.read.labels.vocabulary import Vocabulary
+from reportgen.read.layout.worksheet import (
     AGREED,
     FINAL,
     LABELS_SHEET,

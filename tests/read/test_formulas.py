@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.read.formulas import as_text, as_typed
+from reportgen.read.files.formulas import as_text, as_typed
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "+", "-x", "@a", " =1", "\tx", "-1+2"])

@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from reportgen.read import limits
+from reportgen.read.files import limits
 from tests.read.studies import given, notices, read, refusal
 
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from reportgen.model.errors import InputError
-from reportgen.read import memory
-from reportgen.read.memory_labels import label
+from reportgen.read.content import arrays as memory
+from reportgen.read.labels.python_values import label
 
 
 def spelled(*columns, replies=(), level=None, labels=None):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from reportgen.read import limits
+from reportgen.read.files import limits
 from tests.read.studies import given, notices, read, refusal, roles, write
 
 PLAIN = "id,A,B\n1,x,x\n2,x,y\n3,y,y\n"

@@ -12,7 +12,7 @@ import pandas as pd
 from reportgen.model.arrays import Flags, Ints, Texts
 from reportgen.publish.archive import ArchiveError
 from reportgen.publish.bundle.layout import RATER_COLUMNS, RaterRecord
-from reportgen.read.formulas import as_typed
+from reportgen.read.files.formulas import as_typed
 
 
 def member(members: Mapping[str, bytes], name: str) -> bytes:

@@ -22,7 +22,7 @@ from reportgen.publish.bundle import layout
 from reportgen.publish.bundle.layout import EstimateRecord, MatrixRecord, ResultsRecord
 from reportgen.publish.bundle.loading import load_study, record
 from reportgen.publish.bundle.sheets import Sheet
-from reportgen.read.files import is_file, shown_name
+from reportgen.read.files.text import is_file, shown_name
 from reportgen.render.downloads import results_json
 
 ROUNDING = 1e-9

@@ -3,20 +3,12 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from reportgen.read.formats import (
-    anthropic_batch,
-    contingency,
-    counts,
-    doccano,
-    label_studio,
-    openai_batch,
-    plain_json,
-    prodigy,
-    tabular,
-)
-from reportgen.read.place import quoted, suggestion
-from reportgen.read.sources import OpenFile
-from reportgen.read.table import Table
+from reportgen.read.config.sources import OpenFile
+from reportgen.read.content.table import Table
+from reportgen.read.files.place import quoted, suggestion
+from reportgen.read.formats.exports import doccano, label_studio, prodigy
+from reportgen.read.formats.replies import anthropic_batch, openai_batch
+from reportgen.read.formats.tables import contingency, counts, plain_json, tabular
 
 
 @dataclass(frozen=True)

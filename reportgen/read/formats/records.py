@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
-from reportgen.read import limits
-from reportgen.read.json_text import TOO_DEEP, Json, are_cells, as_cell
-from reportgen.read.names import KNOWN_NAMES, ROLE_NAMES
-from reportgen.read.place import Place
-from reportgen.read.spelling import keyword
-from reportgen.read.table import Table, check_size
+from reportgen.read.content.names import KNOWN_NAMES, ROLE_NAMES
+from reportgen.read.content.spelling import keyword
+from reportgen.read.content.table import Table, check_size
+from reportgen.read.files import limits
+from reportgen.read.files.json_text import TOO_DEEP, Json, are_cells, as_cell
+from reportgen.read.files.place import Place
 
 Record = dict[str, Any]
 

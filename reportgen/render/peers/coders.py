@@ -5,8 +5,8 @@ from __future__ import annotations
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.model.estimate import Scope
 from reportgen.model.scheme import Scheme
-from reportgen.read.formulas import as_text
-from reportgen.read.vocabulary import EMPTY_SET, SET_JOINER
+from reportgen.read.files.formulas import as_text
+from reportgen.read.labels.vocabulary import EMPTY_SET, SET_JOINER
 from reportgen.render.peers.script import Recipe, as_code
 from reportgen.render.peers.sheet import READ, Sheet, weighted_kappas
 

@@ -9,7 +9,7 @@ from reportgen.analysis.gold import GOLD
 from reportgen.analysis.ledger import NO_SPLIT
 from reportgen.metrics.core.tables import INVALID
 from reportgen.model.estimate import Scope
-from reportgen.read.formulas import as_text
+from reportgen.read.files.formulas import as_text
 from reportgen.render.peers.script import Recipe, as_code
 from reportgen.render.peers.sheet import READ, Sheet, weighted_kappas
 

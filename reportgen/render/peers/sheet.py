@@ -12,7 +12,7 @@ from reportgen.analysis.results import Results, VariableResults
 from reportgen.metrics.core.tables import INVALID
 from reportgen.model.ratings import Rater
 from reportgen.model.scheme import Scheme
-from reportgen.read.formulas import as_text
+from reportgen.read.files.formulas import as_text
 from reportgen.render.downloads import MOST_RATERS_WIDE, rater_title
 from reportgen.render.peers.script import as_code
 

@@ -1,0 +1,1 @@
+"""Which rows, words and documents of different files are the same."""

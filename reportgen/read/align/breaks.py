@@ -1,0 +1,94 @@
+"""Cuts every rater's BIO tokens into the same sentences: those of the first who has the text."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from reportgen.model.arrays import Flags
+from reportgen.model.ratings import Rater
+from reportgen.read.align.passages import Text
+from reportgen.read.content.texts import Document, Range, Sentence, Span, squeezed
+from reportgen.read.layout.text_raters import Held
+
+
+def with_common_breaks(raters: Mapping[Rater, Sequence[Held]]) -> dict[Rater, list[Held]]:
+    """A break that would cut someone's token or span is given up."""
+    text, placed = Text(), {}
+    for rater, held in raters.items():
+        starts = text.place([_as_sentence(one) for _, one in held], may_add=True).starts
+        placed[rater] = [(s, replace(one, anchor=starts.get(n))) for n, (s, one) in enumerate(held)]
+    is_break = np.zeros(text.starts[-1] + 1, dtype=bool)
+    is_break[text.starts] = True
+    for one in (one for own in placed.values() for _, one in own):
+        for start, end in _uncuttable(one) if _spans_a_break(one, is_break) else ():
+            is_break[start + 1 : end] = False
+    ids = {start: one.id for start, one in zip(text.starts, text.sentences, strict=False)}
+    found: dict[Rater, list[Held]] = {rater: [] for rater in placed}
+    for rater, own in placed.items():
+        runs: list[list[Held]] = []
+        for share, one in own:
+            if not runs or one.anchor is None or is_break[one.anchor]:
+                runs.append([])
+            runs[-1].append((share, one))
+        for run in runs:
+            whole = _joined([one for _, one in run])
+            pieces = _cut(whole, is_break, ids) if _spans_a_break(whole, is_break) else [whole]
+            found[rater] += [(run[0][0], piece) for piece in pieces]
+    return found
+
+
+def _as_sentence(one: Document) -> Sentence:
+    return Sentence(one.id, one.about.get("group"), one.line, squeezed(one.text or ""), (), {})
+
+
+def _spans_a_break(one: Document, is_break: Flags) -> bool:
+    size = len(squeezed(one.text or ""))
+    return one.anchor is not None and bool(is_break[one.anchor + 1 : one.anchor + size].any())
+
+
+def _places(one: Document) -> list[int]:
+    """Where each offset of a sentence lies in the text of all, which has no white space."""
+    return list(accumulate(map(len, map(squeezed, one.text or "")), initial=one.anchor or 0))
+
+
+def _uncuttable(one: Document) -> list[Range]:
+    places, ranges = _places(one), [*(one.tokens or ()), *(span.pieces[0] for span in one.spans)]
+    return [(places[start], places[end]) for start, end in ranges]
+
+
+def _joined(sentences: Sequence[Document]) -> Document:
+    if len(sentences) == 1:
+        return sentences[0]
+    spans: list[Span] = []
+    tokens: list[Range] = []
+    for one in sentences:
+        offset = tokens[-1][1] + 1 if tokens else 0
+        spans += [span._replace(pieces=_moved(span.pieces, offset)) for span in one.spans]
+        tokens += _moved(one.tokens or (), offset)
+    text = " ".join(one.text or "" for one in sentences)
+    return replace(sentences[0], text=text, spans=spans, tokens=tokens)
+
+
+def _cut(whole: Document, is_break: Flags, ids: Mapping[int, str | None]) -> Iterator[Document]:
+    places, tokens = _places(whole), whole.tokens or ()
+    spans = sorted(whole.spans, key=lambda span: span.pieces)
+    starts = [span.pieces[0][0] for span in spans]
+    openers = [n for n, (start, _) in enumerate(tokens) if is_break[places[start]]]
+    for first, after in pairwise([*openers, len(tokens)]):
+        start, end = tokens[first][0], tokens[after - 1][1]
+        own = spans[bisect_left(starts, start) : bisect_left(starts, end)]
+        yield replace(
+            whole,
+            id=ids[places[start]],
+            text=(whole.text or "")[start:end],
+            spans=[span._replace(pieces=_moved(span.pieces, -start)) for span in own],
+            tokens=_moved(tokens[first:after], -start),
+            anchor=places[start],
+        )
+
+
+def _moved(ranges: Sequence[Range], offset: int) -> tuple[Range, ...]:
+    return tuple((start + offset, end + offset) for start, end in ranges)

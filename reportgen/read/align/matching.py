@@ -1,0 +1,253 @@
+"""Which rows are about the same item: by id, else by text, else by position."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.model.arrays import MISSING, Flags, Ints
+from reportgen.model.notice import Notice
+from reportgen.read.align.rows import Rows, codes_of
+from reportgen.read.content.column import Column
+from reportgen.read.content.keys import combined, first_rows, look_up, repeats
+from reportgen.read.content.spelling import plain_id, tidy
+from reportgen.read.content.table import origin
+from reportgen.read.files.place import quoted
+from reportgen.read.layout.worksheet import OCCURRENCE
+
+_SCOPES = (("split", "subset"), ("split",), ("subset",), ())
+
+
+@dataclass(frozen=True, eq=False)
+class Matching:
+    """Each row's item, or `MISSING`. Items are numbered in order of appearance.
+
+    `occurrence` tells apart, from 0, the items that share a text, a split and a subset.
+    """
+
+    item: Ints
+    n_items: int
+    by_id: Flags
+    occurrence: Ints
+    notices: tuple[Notice, ...]
+
+
+def match_items(rows: Rows) -> Matching:
+    return _Matcher(rows).run()
+
+
+class _Matcher:
+    """While matching, an item is known by the row that first brought it in."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+        self.item = np.full(len(rows), MISSING)
+        self.scope = {role: rows.codes(role) for role in ("split", "subset")}
+        self.notices: list[Notice] = []
+        self.ids = _id_codes(rows)
+        texts = rows.column("text")
+        worded = [part for part in rows.parts if part.has("text")]
+        by_ids_alone = len(worded) < 2 and all(part.has("id") for part in worded)
+        self.texts = codes_of(texts if by_ids_alone else texts.map(tidy))
+
+    def run(self) -> Matching:
+        rows = self.rows
+        methods = self._methods()
+        by = {
+            method: rows.in_parts([own == method for own in methods])
+            for method in ("id", "text", "position", OCCURRENCE)
+        }
+        self._match_by_id(by["id"])
+        if by["text"].any():
+            nth = repeats(combined(self._streams(), self.texts))
+            self._match_by_text(by["text"] & ((self.texts >= 0) | rows.labelled), nth)
+        if by["position"].any():
+            self._match_by_position(by["position"])
+        if by[OCCURRENCE].any():
+            nth = self._stated_occurrences(by[OCCURRENCE])
+            self._match_by_text(by[OCCURRENCE] & (nth >= 0), nth)
+        heads = self._heads()
+        renumbered = np.full(len(rows) + 1, MISSING)
+        renumbered[heads] = np.arange(len(heads))
+        occurrence = self._occurrences(heads, _SCOPES[0])
+        return Matching(
+            renumbered[self.item], len(heads), by["id"], occurrence, tuple(self.notices)
+        )
+
+    def _methods(self) -> list[str]:
+        """How each part's rows find their items, given what the other parts can offer."""
+        parts = self.rows.parts
+        ids_lead_to_texts = any(part.has("id") and part.has("text") for part in parts)
+        lead = next((key for part in parts for key in ("id", "text") if part.has(key)), None)
+        seen_ids, seen_texts = (np.zeros(len(self.rows) + 1, dtype=bool) for _ in range(2))
+        methods = []
+        for position, part in enumerate(parts):
+            span = self.rows.span(position)
+            ids, texts = (codes[span][codes[span] >= 0] for codes in (self.ids, self.texts))
+            method = next((key for key in (OCCURRENCE, "id", "text") if part.has(key)), "position")
+            scoped = part.has("split") or part.has("subset")
+            if method == "id" and len(texts) and not seen_ids[ids].any():
+                # Two projects of one tool number the same texts differently.
+                no_ids_yet = lead == "text" and not seen_ids.any() and part.kind != "annotations"
+                if (no_ids_yet or not scoped) and 2 * seen_texts[texts].sum() > len(texts):
+                    method = "text"
+                    if seen_ids.any():
+                        self.notices.append(Notice("matched-by-text", origin(part.table.place)))
+            elif method in ("id", "text") and method != lead and not ids_lead_to_texts:
+                method = "position"
+            seen_ids[ids] |= method == "id"
+            seen_texts[texts] = True
+            methods.append(method)
+        return methods
+
+    def _heads(self) -> Ints:
+        """The row that stands for each item so far, in the order in which items appear."""
+        first = first_rows(self.item, len(self.rows), self.item >= 0)
+        heads = np.flatnonzero(first >= 0)
+        return heads[np.argsort(first[heads])]
+
+    def _of_items(self, codes: Ints, heads: Ints) -> Ints:
+        """What the first row that says anything says of each item."""
+        first = first_rows(self.item, len(self.rows), (self.item >= 0) & (codes >= 0))[heads]
+        return np.where(first >= 0, codes[first], MISSING)
+
+    def _by_scope(self, among: Flags) -> Iterator[tuple[Ints, tuple[str, ...]]]:
+        """The rows that state both split and subset, then those that state less."""
+        for stated in _SCOPES:
+            alike = [(codes >= 0) == (role in stated) for role, codes in self.scope.items()]
+            if len(chosen := np.flatnonzero(among & alike[0] & alike[1])):
+                yield chosen, stated
+
+    def _settle(
+        self, chosen: Ints, stated: tuple[str, ...], heads: Ints, known: list[Ints], own: list[Ints]
+    ) -> Ints:
+        """Give rows the item with their key, or a new one. Returns how many items fit each."""
+        known_scope = [self._of_items(self.scope[role], heads) for role in stated]
+        own_scope = [self.scope[role][chosen] for role in stated]
+        found, fitting = look_up([*known, *known_scope], [*own, *own_scope])
+        if stated and len(heads):
+            # An item whose split or subset is not known yet fits any.
+            blank = [np.full(len(chosen), MISSING)] * len(stated)
+            loose, loosely = look_up([*known, *known_scope], [*own, *blank])
+            found, fitting = np.where(found < 0, (loose, loosely), (found, fitting))
+        key = combined(*own, *own_scope)
+        new = chosen[first_rows(key, len(key))[key]]
+        self.item[chosen] = np.where(found >= 0, np.append(heads, MISSING)[found], new)
+        return fitting
+
+    def _match_by_id(self, among: Flags) -> None:
+        lacking = among & (self.ids < 0) & self.rows.labelled
+        if lacking.any():
+            raise self.rows.error(
+                int(lacking.argmax()),
+                "the row has a label but no id. Give it one, or delete the row if it is no item.",
+            )
+        for chosen, stated in self._by_scope(among & (self.ids >= 0)):
+            heads = self._heads()
+            fitting = self._settle(chosen, stated, heads, [self.ids[heads]], [self.ids[chosen]])
+            if (fitting > 1).any():
+                row = int(chosen[(fitting > 1).argmax()])
+                lacks = [
+                    r for r, codes in self.scope.items() if r not in stated and codes.max() >= 0
+                ]
+                raise self.rows.error(
+                    row,
+                    f"the id {quoted(self.rows.column('id')[row])} fits several items, since ids "
+                    f"restart in each {' and '.join(lacks)}. Add a {lacks[0]} column to this file, "
+                    f'or give it "{lacks[0]}: …" in study.yml.',
+                )
+
+    def _streams(self) -> Ints:
+        """A code per run of rows that lists each item once: one rater's, or one set of raters'."""
+        rows, signatures = self.rows, []
+        for part in rows.parts:
+            own = "" if part.has("coder") else part.name
+            raters = sorted((a.variable, a.role, a.rater or own) for a in part.layout.answers)
+            # A column of gold or predictions can be repeated beside each coder's labels.
+            signatures.append(
+                repr([r for r in raters if r[1] == "coder"] or raters) + part.source.kind
+            )
+        signature = Column.of(signatures).codes[rows.part]
+        return combined(
+            signature, *map(rows.codes, ("coder", "round", "run")), *self.scope.values()
+        )
+
+    def _occurrences(self, heads: Ints, stated: tuple[str, ...]) -> Ints:
+        scope = [self._of_items(self.scope[role], heads) for role in stated]
+        return repeats(combined(self._of_items(self.texts, heads), *scope))
+
+    def _match_by_text(self, among: Flags, nth: Ints) -> None:
+        for chosen, stated in self._by_scope(among):
+            heads = self._heads()
+            known = [self._of_items(self.texts, heads), self._occurrences(heads, stated)]
+            self._settle(chosen, stated, heads, known, [self.texts[chosen], nth[chosen]])
+
+    def _stated_occurrences(self, among: Flags) -> Ints:
+        column = self.rows.column(OCCURRENCE)
+        stated = [int(v) if re.fullmatch(r"[0-9]{1,9}", v) else 0 for v in column.values]
+        nth = np.array(stated)[column.codes] - 1
+        if (wrong := among & (nth < 0) & self.rows.labelled).any():
+            raise self.rows.error(
+                int(wrong.argmax()),
+                f'the "{OCCURRENCE}" cell should be a whole number from 1. Restore it as it was.',
+            )
+        return nth
+
+    def _match_by_position(self, among: Flags) -> None:
+        rows, chosen = self.rows, np.flatnonzero(among)
+        streams = combined(self._streams()[chosen])
+        order = np.argsort(streams, kind="stable")
+        lists: dict[tuple[int, ...], list[Ints]] = {}
+        noted = set()
+        for stream in np.split(chosen[order], np.cumsum(np.bincount(streams))[:-1]):
+            scope = tuple(int(codes[stream[0]]) for codes in self.scope.values())
+            options = lists.get(scope) or self._item_lists(scope)
+            if not options:
+                self.item[stream] = stream
+                continue
+            lists[scope] = options
+            target = next((items for items in options if len(items) == len(stream)), None)
+            place = rows.part_of(stream[0]).table.place
+            if target is None:
+                other = rows.part_of(options[0][0]).table.place.at()
+                raise place.error(
+                    f"it has {len(stream):,} labels, but {other} "
+                    f"has {len(options[0]):,} items. With no id or text in common they are matched "
+                    "by position, which needs equal lengths. Give both files an id column."
+                )
+            self.item[stream] = target
+            if place not in noted:
+                noted.add(place)
+                self.notices.append(
+                    Notice("matched-by-position", origin(place) | {"count": len(stream)})
+                )
+
+    def _item_lists(self, scope: tuple[int, ...]) -> list[Ints]:
+        """What a bare list may be a list of: all items, the labelled ones, or a gold file's."""
+        rows = self.rows
+        among = self.item >= 0
+        people = among & rows.in_parts([part.kind != "predictions" for part in rows.parts])
+        among = people if people.any() else among
+        everything = np.arange(len(rows))
+        for code, codes in zip(scope, self.scope.values(), strict=True):
+            own = self._of_items(codes, everything)[self.item]
+            among &= (code < 0) | (own < 0) | (own == code)
+        gold = [rows.part == i for i, part in enumerate(rows.parts) if part.kind == "gold"]
+        lists = [self.item[among & these] for these in (among, rows.labelled, *gold)]
+        return [
+            items[np.sort(np.unique(items, return_index=True)[1])] for items in lists if len(items)
+        ]
+
+
+def _id_codes(rows: Rows) -> Ints:
+    ids = rows.column("id")
+    typed_ids = "\n".join(["", *ids.values, ""])
+    all_plain = typed_ids.isascii() and not re.search(r"\n0.|\.0\n", typed_ids)
+    plain = ids if all_plain else ids.map(plain_id)
+    if plain is not ids:
+        # Unless some rater has both spellings, as different items.
+        rater = combined(rows.part, rows.codes("coder"))
+        typed, merged = (combined(rater, column.codes).max() for column in (ids, plain))
+        ids = plain if typed == merged else ids
+    return codes_of(ids)

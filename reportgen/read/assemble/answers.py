@@ -1,0 +1,141 @@
+"""The long form: an entry per row and column of labels, with its rater and its cell as typed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.model.arrays import Flags, Ints
+from reportgen.model.errors import InputError
+from reportgen.model.ratings import Rater, Role
+from reportgen.read.align.rows import Rows
+from reportgen.read.content.column import Column
+from reportgen.read.content.keys import combined, first_rows
+from reportgen.read.content.names import GOLD_NAMES
+from reportgen.read.content.spelling import keyword, natural, tidy
+from reportgen.read.files.place import quoted, suggestion
+from reportgen.read.layout.draft import ROLE_OF_KIND, Answers
+from reportgen.read.layout.sheets import Part
+
+GOLD = "gold"
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """One variable's entries. People's empty cells have none; a model's is an empty reply."""
+
+    row: Ints
+    rater: Ints
+    cell: Column
+    raters: tuple[Rater, ...]
+
+    def where(self, keep: Flags) -> Entries:
+        if keep.all():
+            return self
+        return replace(self, row=self.row[keep], rater=self.rater[keep], cell=self.cell.take(keep))
+
+    def by(self, role: Role) -> Flags:
+        return np.array([rater.role == role for rater in self.raters], dtype=bool)[self.rater]
+
+    def error(self, rows: Rows, entry: int, message: str) -> InputError:
+        """The message follows who gave what."""
+        rater = self.raters[self.rater[entry]]
+        who = "the gold label is" if rater.role == "gold" else f"{rater.name} gave"
+        return rows.error(self.row[entry], f"{who} {quoted(self.cell[entry])}, {message}")
+
+
+def gather_entries(rows: Rows, variables: Sequence[str]) -> dict[str, Entries]:
+    """All variables share one list of raters, in the order given."""
+    raters: dict[Rater, int] = {}
+    found: dict[str, list[tuple[Ints, Ints, Column]]] = {name: [] for name in variables}
+    for position, part in enumerate(rows.parts):
+        for answers in part.layout.answers:
+            column = part.table.columns[answers.column]
+            own = np.flatnonzero(_asked(part, column) if answers.role == "model" else column.filled)
+            rater = _raters(part, answers, own, raters)
+            found[answers.variable].append((own + rows.starts[position], rater, column.take(own)))
+    _refuse_mixed_rounds(rows, list(raters))
+    entries = {}
+    for name, pieces in found.items():
+        if not pieces:
+            raise rows.parts[0].table.place.error(
+                f'neither this nor any other file has a column for the variable "{name}". Name it '
+                f'under "columns", as in "columns: {{{name}: …}}", or remove the variable.'
+            )
+        row, who, cells = zip(*pieces, strict=True)
+        entries[name] = Entries(
+            np.concatenate(row), np.concatenate(who), Column.joined(cells), tuple(raters)
+        )
+    return entries
+
+
+def _asked(part: Part, replies: Column) -> Flags:
+    """A model was not run on a split in which its column is empty throughout."""
+    split = part.column("split").codes
+    return np.isin(split, split[replies.filled]) | ~replies.filled.any()
+
+
+def _raters(part: Part, answers: Answers, own: Ints, raters: dict[Rater, int]) -> Ints:
+    """The rater of each of these rows, who is added to `raters` when first met."""
+    by_column = part.has("coder") and answers.rater is None and answers.role != "gold"
+    by_column &= answers.role == ROLE_OF_KIND[part.kind]
+    names = (
+        part.column("coder")
+        if by_column
+        else Column.constant(answers.rater or part.name, len(part.table))
+    )
+    times = part.column("run" if answers.role == "model" else "round")
+    key = combined(names.codes[own], times.codes[own])
+    firsts = own[first_rows(key, int(key.max(initial=-1)) + 1)].tolist()
+    # Rounds called "pilot" and "main" have no order but that of the rows.
+    numbered = all(any(map(str.isdigit, time)) for time in times.distinct)
+    appearance = {time: i for i, time in enumerate(dict.fromkeys(times[row] for row in firsts))}
+
+    def order(code: int) -> tuple[object, ...]:
+        time = times[firsts[code]]
+        # Models keep the order given, which is the order in which they were tried.
+        name = 0 if answers.role == "model" else natural(names[firsts[code]])
+        return natural(time) if numbered else appearance[time], name
+
+    codes = np.zeros(len(firsts), dtype=np.int32)
+    for code in sorted(range(len(firsts)), key=order):
+        name, time = tidy(names[firsts[code]]), tidy(times[firsts[code]]) or None
+        if not name:
+            raise part.table.place.error(
+                f"the row does not say which {answers.role} gave its label. Fill that cell in.",
+                part.table.numbers[firsts[code]],
+            )
+        if answers.role == "model":
+            rater = Rater(name, "model", run=time)
+        elif answers.role == "gold" or (answers.rater is None and keyword(name) in GOLD_NAMES):
+            rater = Rater(GOLD, "gold", round=time)
+        else:
+            rater = Rater(name, round=time)
+        codes[code] = raters.setdefault(rater, len(raters))
+    return codes[key]
+
+
+def _refuse_mixed_rounds(rows: Rows, raters: Sequence[Rater]) -> None:
+    rounds = [rater.round for rater in raters if rater.role == "coder"]
+    if None in rounds and any(rounds):
+        coded = [any(a.role == "coder" for a in part.layout.answers) for part in rows.parts]
+        lacking = rows.in_parts(coded) & rows.labelled & ~rows.column("round").filled
+        raise rows.error(
+            int(lacking.argmax()),
+            "these labels belong to no round, while others do. Give them one: in a round column, "
+            'in the name of the sheet, as in "round 2", or under "round" in study.yml.',
+        )
+
+
+def chosen_raters(raters: Sequence[Rater], coders: Sequence[str] | None) -> Flags:
+    """For each rater, whether they stay when only these coders are wanted."""
+    known = list(dict.fromkeys(rater.name for rater in raters if rater.role == "coder"))
+    for name in coders or ():
+        if name not in known:
+            advice = suggestion(name, known) if known else "The files name no coders."
+            raise InputError(f"--coders: there is no coder {quoted(name)}. {advice}")
+    return np.array(
+        [not coders or r.role != "coder" or r.name in coders for r in raters], dtype=bool
+    )

@@ -1,0 +1,120 @@
+"""What the rows say of each item beside its labels, and whether they say the same."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from reportgen.model.arrays import MISSING, Flags, Ints
+from reportgen.model.notice import Notice
+from reportgen.model.study import Factor, Items
+from reportgen.read.align.matching import Matching
+from reportgen.read.align.rows import Rows
+from reportgen.read.content.column import Column
+from reportgen.read.content.keys import combined, first_rows
+from reportgen.read.content.names import SPLIT_NAMES
+from reportgen.read.content.spelling import fold, keyword, natural
+from reportgen.read.content.table import origin
+from reportgen.read.files.place import quoted
+
+EXAMPLES = 5
+
+
+def make_items(rows: Rows, matching: Matching, kept: Flags, item: Ints) -> Items:
+    """The kept items. `item` gives each row's position among them, or `MISSING`."""
+    size = int(kept.sum())
+
+    def first(role: str, among: Flags | bool = True) -> Column:
+        column = rows.column(role)
+        row = first_rows(item, size, (item >= 0) & column.filled & among)
+        if (row >= 0).all():
+            return column.take(row)
+        padded = Column.joined([column, Column.constant("", 1)])
+        return padded.take(row)
+
+    ids, texts = first("id", matching.by_id), first("text")
+    cells = ids.cells
+    mark = "#" if ids.filled.any() else ""
+    cells[~ids.filled] = [f"{mark}{i + 1}" for i in np.flatnonzero(~ids.filled).tolist()]
+    group = first("group")
+    _refuse_two_groups(rows, item, group)
+    people = rows.in_parts([part.source.kind != "predictions" for part in rows.parts])
+    return Items(
+        ids=cells,
+        texts=texts.cells if texts.filled.any() else None,
+        group=_factor(group, natural),
+        subset=_factor(first("subset"), natural),
+        split=_factor(first("split"), _split_order),
+        notes=notes_of(rows, item, np.flatnonzero(people)),
+        occurrence=None if ids.filled.all() else matching.occurrence[kept] + 1,
+    )
+
+
+def _split_order(name: str) -> tuple[int, Any]:
+    word = keyword(name)
+    return SPLIT_NAMES.index(word) if word in SPLIT_NAMES else len(SPLIT_NAMES), natural(name)
+
+
+def _factor(column: Column, order: Callable[[str], Any]) -> Factor | None:
+    names = sorted(column.distinct, key=order)
+    position = {name: i for i, name in enumerate(names)}
+    codes = np.array([position.get(value, MISSING) for value in column.values])[column.codes]
+    return Factor(codes, tuple(names)) if names else None
+
+
+def _refuse_two_groups(rows: Rows, item: Ints, group: Column) -> None:
+    column = rows.column("group")
+    stated = np.flatnonzero(column.filled & (item >= 0))
+    differing = stated[column.cells[stated] != group.cells[item[stated]]]
+    if len(differing):
+        row = int(differing[0])
+        raise rows.error(
+            row,
+            f"this item is in the group {quoted(column[row])} here, and in "
+            f"{quoted(group[item[row]])} elsewhere. If ids restart in each group, make them "
+            'unique, or read that column as the subset: "columns: {subset: …}".',
+        )
+
+
+def notes_of(rows: Rows, item: Ints, chosen: Ints) -> dict[int, str]:
+    """Each item's different notes in the chosen rows."""
+    column = rows.column("note")
+    chosen = chosen[column.filled[chosen] & (item[chosen] >= 0)]
+    notes: dict[int, dict[str, None]] = {}
+    for position, note in zip(item[chosen].tolist(), column.cells[chosen], strict=True):
+        known = notes.setdefault(position, {})
+        # A worksheet's reason starts as the notes that were there before.
+        if note.startswith("; ".join(known)) and "; " in note:
+            known.clear()
+        known[note] = None
+    return {position: "; ".join(own) for position, own in notes.items()}
+
+
+def check_texts(rows: Rows, matching: Matching) -> Iterator[Notice]:
+    """Warn where one item has two texts, and refuse a file in which that is the rule."""
+    texts, item = rows.column("text"), matching.item
+    worded = texts.filled & (item >= 0)
+    first = first_rows(item, matching.n_items, worded)
+    shared = np.flatnonzero(worded)
+    shared = shared[first[item[shared]] != shared]
+    unequal = shared[texts.codes[shared] != texts.codes[first[item[shared]]]]
+    folded = texts.take(np.concatenate([unequal, first[item[unequal]]])).map(fold).codes
+    differing = unequal[folded[: len(unequal)] != folded[len(unequal) :]]
+    differing = differing[
+        np.unique(combined(rows.part[differing], item[differing]), return_index=True)[1]
+    ]
+    for position in np.unique(rows.part[differing]):
+        own = differing[rows.part[differing] == position]
+        total = len(np.unique(item[shared[rows.part[shared] == position]]))
+        row, other = int(own[0]), int(first[item[own[0]]])
+        if 2 * len(own) > total:
+            raise rows.error(
+                row,
+                f"the text is {quoted(texts[row])}, but {rows.where(other, row)} has "
+                f"{quoted(texts[other])} for the same item; so it is for {len(own):,} of "
+                f"{total:,} shared items. If the ids mean different items, make them unique, or "
+                'give each file its own "split" or "subset" in study.yml.',
+            )
+        ids = [name for example in own[:EXAMPLES] if (name := rows.column("id")[example])]
+        fields = {"count": len(own), "row": rows.number(row), "items": ids}
+        yield Notice("text-differs", origin(rows.parts[position].table.place) | fields)

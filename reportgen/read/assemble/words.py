@@ -1,0 +1,168 @@
+"""From each rater's sentences to a study of words, with their tags and trees."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from reportgen.model.arrays import MISSING, Ints, Texts
+from reportgen.model.notice import Notice
+from reportgen.model.ratings import Rater, Ratings
+from reportgen.model.settings import Plan
+from reportgen.model.study import Factor, Items, Study, Variable
+from reportgen.model.trees import ROOT, Parse, Trees
+from reportgen.read.align.passages import Text
+from reportgen.read.align.word_items import (
+    MAY_BE_BLANK,
+    Annotation,
+    check_shared,
+    make_items,
+    placed,
+    unaligned,
+)
+from reportgen.read.config.request import Request
+from reportgen.read.config.spec import VariableSpec
+from reportgen.read.files.place import quoted, suggestion
+from reportgen.read.formats.tagged.treebank import BLANK
+from reportgen.read.labels.tags import Tagset, factor
+from reportgen.read.labels.vocabulary import Vocabulary
+from reportgen.read.layout.text_raters import Share
+
+_CASED = ("lemma", "xpos", "feats")
+
+
+def make_study(shares: Mapping[Rater, Sequence[Share]], request: Request) -> Study:
+    text, origins = Text(), list[Share]()
+    annotations = [placed(rater, own, text, origins) for rater, own in shares.items()]
+    check_shared(annotations, shares, len(text.sentences))
+    forms, sentence = make_items(annotations)
+    ids = np.array([s.id or str(n) for n, s in enumerate(text.sentences, 1)], dtype=object)
+    number = np.arange(len(sentence)) - np.searchsorted(sentence, sentence) + 1
+    documents = factor([one.group for one in text.sentences])
+    # One document says nothing of how documents differ, and its sentences are the better unit.
+    if documents is None or len(documents.names) == 1 or documents.codes.min() == MISSING:
+        documents = Factor(np.arange(len(ids)), tuple(ids))
+    stated = (factor([share.about.get(key) for share in origins]) for key in ("subset", "split"))
+    group, subset, split = (f and replace(f, codes=f.codes[sentence]) for f in (documents, *stated))
+    names = np.array([f"{s}:{n}" for s, n in zip(ids[sentence], number, strict=True)], dtype=object)
+    items = Items(names, np.array(forms, dtype=object), group, subset, split)
+    trees = _trees(annotations, sentence, ids, request)
+    found = list(_variables(annotations, len(items), request, planned=trees is None))
+    notices = [*unaligned(annotations), *(notice for _, own in found for notice in own)]
+    return Study(
+        items,
+        tuple(variable for variable, _ in found),
+        task="dependencies" if trees else "tokens",
+        notices=tuple(notices),
+        trees=trees,
+    )
+
+
+def _variables(
+    annotations: Sequence[Annotation], n_items: int, request: Request, *, planned: bool
+) -> Iterator[tuple[Variable, list[Notice]]]:
+    """A column that a rater left blank throughout is one that they did not annotate."""
+    offered = list(dict.fromkeys(n for a in annotations for _, s in a.sentences for n in s.tags))
+    for name in request.spec.variables:
+        if name not in offered:
+            raise request.place.error(f"no file has {quoted(name)}. {suggestion(name, offered)}")
+    columns = {
+        name: {own: cells for own in annotations if set(cells := own.tags(name)) - {BLANK, ""}}
+        for name in request.spec.variables or offered
+    }
+    usable = [name for name, own in columns.items() if len(own) > 1]
+    # The study file's own labels are meant for a lone variable, and its plan for trees if any.
+    general = next(iter(request.variables.values()))
+    if len(usable) > 1:
+        general = VariableSpec(plan=general.plan)
+    for name in usable:
+        spec = request.variables.get(name, general)
+        variable, notices = _variable(Vocabulary(name, spec, request.place), columns[name], n_items)
+        meant = planned or spec.plan != request.spec.plan
+        yield replace(variable, plan=Plan(**spec.plan.model_dump()) if meant else Plan()), notices
+
+
+def _variable(
+    vocabulary: Vocabulary, columns: Mapping[Annotation, list[str]], n_items: int
+) -> tuple[Variable, list[Notice]]:
+    first = next(iter(columns))
+    if vocabulary.name == "lemma" and first.rater.role == "gold":
+        _excuse_unknown_lemmas(columns, first)
+    tagset = Tagset.of(
+        chain.from_iterable(columns.values()), vocabulary, any_case=vocabulary.name not in _CASED
+    )
+    label = np.concatenate(
+        [
+            tagset.coded(cells, None if own.rater.role == "model" else own.error)
+            for own, cells in columns.items()
+        ]
+    )
+    item = np.concatenate([own.item for own in columns])
+    rater = np.repeat(np.arange(len(columns)), [len(own.item) for own in columns])
+    raters = tuple(own.rater for own in columns)
+    ratings = Ratings(item, rater, label, tagset.scheme, raters, n_items).where(label != MISSING)
+    cells = list(chain.from_iterable(columns.values()))
+    invalid = np.flatnonzero(label == tagset.scheme.invalid).tolist()
+    replies = {(int(rater[n]), int(item[n])): cells[n] for n in invalid}
+    notices = [*tagset.notices, *_doubtful_blanks(vocabulary, columns, tagset)]
+    return Variable(vocabulary.name, ratings, invalid_replies=replies), notices
+
+
+def _doubtful_blanks(
+    vocabulary: Vocabulary, columns: Mapping[Annotation, list[str]], tagset: Tagset
+) -> Iterator[Notice]:
+    """Among a sentence's other tags, "_" may mean that none applies or that none was given."""
+    count = sum(cells.count(BLANK) for own, cells in columns.items() if own.rater.role != "model")
+    settled = vocabulary.name in MAY_BE_BLANK or vocabulary.definitions
+    if count and not settled and tagset.codes[BLANK] != MISSING:
+        fields = {"variable": vocabulary.name, "labels": [BLANK], "count": count}
+        yield Notice("maybe-missing", fields)
+
+
+def _excuse_unknown_lemmas(columns: Mapping[Annotation, list[str]], gold: Annotation) -> None:
+    """Where gold gives no lemma, the CoNLL 2018 scorer takes any to be right."""
+    unknown = gold.item[np.array([cell == BLANK for cell in columns[gold]], dtype=bool)]
+    for own, cells in columns.items():
+        if own.rater.role == "model":
+            for word in np.flatnonzero(np.isin(own.item, unknown)):
+                cells[word] = BLANK
+
+
+def _trees(
+    annotations: Sequence[Annotation], sentence: Ints, ids: Texts, request: Request
+) -> Trees | None:
+    parsed = [own for own in annotations if all(s.heads for _, s in own.sentences)]
+    if len(parsed) < 2:
+        return None
+    relations, tags = (
+        Tagset.of(
+            chain.from_iterable(own.cells(name) for own in parsed),
+            Vocabulary(name, VariableSpec(aliases=_aliases(name, request)), request.place),
+            any_case=True,
+        )
+        for name in ("deprel", "upos")
+    )
+    parses = []
+    for own in parsed:
+        if set(own.cells("deprel")) == {BLANK}:
+            share, first = own.sentences[0]
+            share.reading.notice("no-relations", [first.line])
+        sizes = [len(one.words) for _, one in own.sentences]
+        heads = np.fromiter(chain.from_iterable(s.heads or () for _, s in own.sentences), int)
+        word = heads - 1 + np.repeat(np.cumsum(sizes) - sizes, sizes)
+        relation, tag = (
+            relations.coded(own.cells("deprel"), None),
+            tags.coded(own.cells("upos"), None),
+        )
+        order = np.argsort(own.item)
+        head = np.where(heads == 0, ROOT, own.item[word])
+        parses.append(
+            Parse(own.rater, own.item[order], head[order], relation[order], tag[order], own.covered)
+        )
+    plan = Plan(**request.spec.plan.model_dump())
+    return Trees(tuple(parses), sentence, ids, relations.scheme.labels, tags.scheme.labels, plan)
+
+
+def _aliases(variable: str, request: Request) -> dict[str, str]:
+    return request.variables[variable].aliases if variable in request.variables else {}

@@ -1,0 +1,132 @@
+"""What is to be read: a study file or plain files, with the options laid over them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from reportgen.model.errors import InputError
+from reportgen.model.settings import IntervalSettings, Settings
+from reportgen.read.config.spec import Kind, PredictionSpec, SourceSpec, StudySpec, VariableSpec
+from reportgen.read.config.study_file import explain, load_study_file
+from reportgen.read.files.place import Place
+from reportgen.read.files.text import is_file, shown_name
+
+STUDY_FILE = "study.yml"
+UNNAMED_VARIABLE = "label"
+
+
+@dataclass(frozen=True)
+class Options:
+    """Each overrides the study file. A prediction is `FILE` or `NAME=FILE`."""
+
+    gold: str | None = None
+    predictions: tuple[str, ...] = ()
+    labels: tuple[str, ...] | None = None
+    level: str | None = None
+    coders: tuple[str, ...] | None = None
+    anonymous: bool = False
+    withhold_text: bool = False
+
+
+NO_OPTIONS = Options()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One source as it was written, and the folder that its path starts from."""
+
+    kind: Kind
+    spec: SourceSpec
+    folder: Path
+
+
+@dataclass(frozen=True)
+class Request:
+    """`place` is what to blame for a mistake in the settings."""
+
+    spec: StudySpec
+    folder: Path
+    place: Place
+    entries: tuple[Entry, ...]
+    variables: dict[str, VariableSpec]
+    coders: tuple[str, ...] | None
+    settings: Settings
+
+
+def is_study_file(path: str | Path) -> bool:
+    """Whether the path is a .yml or .yaml file, or a folder that holds study.yml."""
+    return Path(path).suffix.lower() in (".yml", ".yaml") or is_file(Path(path) / STUDY_FILE)
+
+
+def study_file_among(inputs: Sequence[str | Path]) -> Path | None:
+    path = next((Path(path) for path in inputs if is_study_file(path)), None)
+    return path / STUDY_FILE if path and path.is_dir() else path
+
+
+def make_request(inputs: Sequence[str | Path], options: Options) -> Request:
+    path = study_file_among(inputs)
+    place = Place(shown_name(path) if path else "The options")
+    if path and len(inputs) > 1:
+        raise place.error(
+            'a study file is given alone. List the other files in it, under "annotations".'
+        )
+    spec = load_study_file(path, place.file) if path else StudySpec()
+    folder = path.parent if path else Path()
+    typed = typed_entries([] if path else inputs, options)
+    entries: list[Entry] = []
+    for kind in ("annotations", "gold", "predictions"):
+        stated = [Entry(kind, source, folder) for source in getattr(spec, kind)]
+        entries += [entry for entry in typed if entry.kind == kind] or stated
+    if all(entry.kind == "predictions" for entry in entries):
+        raise InputError(
+            f'{place.file}: it names no labels by people. Add "annotations: FILE" or "gold: FILE".'
+            if path
+            else "No labels by people were given. Name annotation files, a study file or --gold."
+        )
+    settings = Settings(
+        consensus=spec.consensus,
+        intervals=IntervalSettings(**spec.intervals.model_dump()),
+        epsilon=spec.benchmark.epsilon,
+        anonymous=options.anonymous or spec.share.anonymous,
+        withhold_text=options.withhold_text or spec.share.withhold_text,
+    )
+    variables = _variables(spec, options)
+    return Request(spec, folder, place, tuple(entries), variables, options.coders, settings)
+
+
+def typed_entries(files: Sequence[str | Path], options: Options) -> list[Entry]:
+    """The sources named outside any study file, whose paths start from the working folder."""
+    entries = [Entry("annotations", SourceSpec(file=str(Path(file))), Path()) for file in files]
+    if options.gold:
+        entries.append(Entry("gold", SourceSpec(file=str(options.gold)), Path()))
+    for prediction in map(str, options.predictions):
+        named = "=" in prediction and not is_file(Path(prediction))
+        name, file = prediction.split("=", 1) if named else ("", prediction)
+        if not file:
+            raise InputError(f'--pred "{prediction}" names no file. Write --pred NAME=FILE.')
+        entries.append(Entry("predictions", PredictionSpec(file=file, name=name), Path()))
+    return entries
+
+
+def _variables(study: StudySpec, options: Options) -> dict[str, VariableSpec]:
+    typed = {"labels": options.labels and list(options.labels), "level": options.level}
+    try:
+        overrides = _stated(VariableSpec.model_validate({k: v for k, v in typed.items() if v}))
+    except ValidationError as error:
+        raise Place("The options").error(explain(error.errors()[0])[1]) from None
+    variables = {}
+    for name, own in (study.variables or {UNNAMED_VARIABLE: VariableSpec()}).items():
+        stated = _stated(study) | _stated(own)
+        variable = own.model_copy(update=stated | overrides)
+        definitions = {label: stated.get("labels", {}).get(label, "") for label in variable.labels}
+        variables[name] = variable.model_copy(update={"labels": definitions})
+    return variables
+
+
+def _stated(spec: VariableSpec) -> dict[str, Any]:
+    return {
+        key: getattr(spec, key) for key in VariableSpec.model_fields if key in spec.model_fields_set
+    }

@@ -1,0 +1,148 @@
+"""The keys of a study file. Every scalar arrives as text."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic_core import PydanticCustomError
+
+from reportgen.model.scheme import Level
+from reportgen.model.settings import Consensus, IntervalMethod, IntervalSettings, Settings
+from reportgen.model.study import Task
+from reportgen.read.files.place import suggestion
+
+Kind = Literal["annotations", "gold", "predictions"]
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _as_sources(value: Any) -> Any:
+    return [{"file": entry} if isinstance(entry, str) else entry for entry in _as_list(value)]
+
+
+def _as_mapping(value: Any) -> Any:
+    """A list of names, as a mapping in which nothing is said of them."""
+    if isinstance(value, str):
+        value = [name.strip() for name in value.split(",")]
+    if not isinstance(value, list):
+        return value
+    mapping: dict[str, Any] = {}
+    for entry in value:
+        if not isinstance(entry, str | dict):
+            return value
+        for name, said in ({entry: ""} if isinstance(entry, str) else entry).items():
+            if name in mapping:
+                raise ValueError(f'"{name}" is listed twice')
+            mapping[name] = said
+    return mapping
+
+
+def _as_statement(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_as_statement(said)}" for key, said in value.items())
+    if isinstance(value, list):
+        return ", ".join(map(_as_statement, value))
+    return {"true": "yes", "false": "no"}.get(value.casefold(), value.strip())
+
+
+Names = Annotated[list[str], BeforeValidator(_as_list)]
+Statement = Annotated[str, BeforeValidator(_as_statement)]
+
+
+class Section(BaseModel):
+    """Known keys only. A key with nothing after it is as if left out."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given or {}
+        for key in given:
+            if key not in cls.model_fields:
+                context = {"key": key, "advice": suggestion(key, cls.model_fields)}
+                raise PydanticCustomError("unknown_key", "unknown key", context)
+        return {key: value for key, value in given.items() if value != ""}
+
+
+class SourceSpec(Section):
+    file: str
+    sheet: str | None = None
+    encoding: str | None = None
+    format: str | None = None
+    header: Names | None = None
+    columns: dict[str, Names] = {}
+    name: str | None = None
+    split: str | None = None
+    round: str | None = None
+    run: str | None = None
+    subset: str | None = None
+
+
+class PredictionSpec(SourceSpec):
+    about: dict[str, Statement] = {}
+
+
+class PlanSpec(Section):
+    metric: str | None = None
+    target: float | None = None
+    positive: str | None = None
+
+
+class VariableSpec(Section):
+    labels: Annotated[dict[str, Statement], BeforeValidator(_as_mapping)] = {}
+    level: Level = "nominal"
+    aliases: dict[str, str] = {}
+    missing: Names = []
+    separator: str | None = None
+    plan: PlanSpec = Field(default_factory=PlanSpec)
+
+
+class AboutSpec(Section):
+    authors: Statement | None = None
+    description: Statement | None = None
+    unit: Statement | None = None
+    guidelines: str | None = None
+    sampling: Statement | None = None
+    coders: Statement | None = None
+    training: Statement | None = None
+    blind: Statement | None = None
+    adjudication: Statement | None = None
+    test_use: Statement | None = None
+    source: Statement | None = None
+    licence: Statement | None = None
+
+
+class IntervalSpec(Section):
+    method: IntervalMethod = IntervalSettings.method
+    confidence: float = Field(default=IntervalSettings.confidence, gt=0, lt=1)
+    resamples: int = Field(default=IntervalSettings.resamples, ge=100, le=100_000)
+    seed: int = Field(default=IntervalSettings.seed, ge=0)
+
+
+class BenchmarkSpec(Section):
+    epsilon: float = Field(default=Settings.epsilon, ge=0, le=1)
+
+
+class ShareSpec(Section):
+    anonymous: bool = False
+    withhold_text: bool = False
+
+
+class StudySpec(VariableSpec):
+    """The keys of a variable, given here, hold for every variable that does not set them."""
+
+    title: str | None = None
+    about: AboutSpec = Field(default_factory=AboutSpec)
+    pages: Names = []
+    task: Task = "categories"
+    variables: Annotated[dict[str, VariableSpec], BeforeValidator(_as_mapping)] = {}
+    annotations: Annotated[list[SourceSpec], BeforeValidator(_as_sources)] = []
+    gold: Annotated[list[SourceSpec], BeforeValidator(_as_sources)] = []
+    predictions: Annotated[list[PredictionSpec], BeforeValidator(_as_sources)] = []
+    consensus: Consensus = Settings.consensus
+    intervals: IntervalSpec = Field(default_factory=IntervalSpec)
+    benchmark: BenchmarkSpec = Field(default_factory=BenchmarkSpec)
+    share: ShareSpec = Field(default_factory=ShareSpec)

@@ -1,0 +1,114 @@
+"""From the YAML of a study file to its keys, with the line of any mistake."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from reportgen.read.config.spec import StudySpec
+from reportgen.read.files import limits
+from reportgen.read.files.place import Place, quoted
+from reportgen.read.files.text import decode, read_bytes
+
+Keys = tuple[str | int, ...]
+
+_EXPECTED = {
+    "string_type": "should be one piece of text; put it in quotation marks if it holds : [ or {",
+    "list_type": "should be a list, as in [a, b]",
+    "dict_type": "should be a mapping, as in {key: value}",
+    "model_type": "should be a mapping, as in {key: value}",
+    "bool_parsing": "should be true or false",
+    "float_parsing": "should be a number, as in 0.8",
+    "int_parsing": "should be a whole number",
+    "missing": "is needed",
+}
+
+
+def load_study_file(path: Path, shown: str) -> StudySpec:
+    place = Place(shown, unit="line")
+    text = decode(read_bytes(path, place, limits.STUDY_FILE_BYTES), place)
+    tree = _Tree(place)
+    try:
+        root = yaml.compose(text, yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise place.error(
+            f"this is not valid YAML ({getattr(error, 'problem', 'it holds a control character')})"
+            ". Indent with spaces, and put quotation marks round text that holds : # * [ or {.",
+            mark.line + 1 if mark else None,
+        ) from None
+    except RecursionError:
+        raise place.error(_TOO_DEEP) from None
+    if not isinstance(root, yaml.MappingNode):
+        raise place.error('a study file holds keys and values, such as "annotations: coding.csv".')
+    try:
+        return StudySpec.model_validate(tree.plain(root, ()))
+    except ValidationError as error:
+        keys, message = explain(error.errors()[0])
+        raise place.error(message, tree.line_of(keys)) from None
+
+
+def explain(error: ErrorDetails) -> tuple[Keys, str]:
+    """Which keys lead to a mistake, and a sentence about it."""
+    keys, context = error["loc"], error.get("ctx", {})
+    path = ".".join(key for key in keys if isinstance(key, str))
+    if error["type"] == "unknown_key":
+        key, under = context["key"], f' under "{path}"' if path else ""
+        return (*keys, key), f"there is no key {quoted(key)}{under}. {context['advice']}"
+    general = error["msg"].removeprefix("Input ").replace("Value error,", "is wrong:")
+    given = f", not {quoted(error['input'])}" if isinstance(error["input"], str) else ""
+    return keys, f'"{path}" {_EXPECTED.get(error["type"], general)}{given}.'
+
+
+_TOO_DEEP = f"values are nested more than {limits.NESTING} deep. Check the brackets and aliases."
+
+
+class _Tree:
+    """Turns YAML nodes into dicts, lists and text, and remembers the line of each."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self.lines: dict[Keys, int] = {}
+        self.size = 0
+
+    def line_of(self, keys: Keys) -> int | None:
+        # A lone source is validated as the first of a list, which the file does not have.
+        for path in (keys, tuple(key for key in keys if key != 0)):
+            if path in self.lines:
+                return self.lines[path]
+        return self.line_of(keys[:-1]) if keys else None
+
+    def plain(self, node: yaml.Node, keys: Keys) -> Any:
+        line = self.lines.setdefault(keys, node.start_mark.line + 1)
+        self.size += 1
+        if len(keys) > limits.NESTING:
+            raise self.place.error(_TOO_DEEP, line)
+        if self.size > limits.STUDY_FILE_VALUES:
+            raise self.place.error(
+                f"its aliases expand to more than {limits.STUDY_FILE_VALUES:,} values. "
+                "Use fewer aliases within aliases.",
+                line,
+            )
+        if isinstance(node, yaml.SequenceNode):
+            return [self.plain(entry, (*keys, i)) for i, entry in enumerate(node.value)]
+        return self._mapping(node, keys) if isinstance(node, yaml.MappingNode) else node.value
+
+    def _mapping(self, node: yaml.MappingNode, keys: Keys) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for key, value in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, yaml.ScalarNode):
+                raise self.place.error("a key must be text. Put it in quotation marks.", line)
+            if key.value in mapping:
+                raise self.place.error(
+                    f"{quoted(key.value)} is given twice. Keep one; for several files, list them.",
+                    line,
+                )
+            self.lines[(*keys, key.value)] = line
+            mapping[key.value] = self.plain(value, (*keys, key.value))
+        # YAML's merge key brings in another mapping's entries.
+        if isinstance(mapping.get("<<"), dict):
+            return mapping.pop("<<") | mapping
+        return mapping

@@ -1,0 +1,1 @@
+"""What a file holds once it is parsed: tables, tagged sentences and marked documents."""

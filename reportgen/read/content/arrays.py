@@ -1,0 +1,287 @@
+"""From sequences, arrays, DataFrames and triples to codes."""
+
+from __future__ import annotations
+
+import re
+import struct
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import count
+from operator import iconcat
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reportgen.model.arrays import MISSING, Ints
+from reportgen.model.errors import InputError
+from reportgen.model.ratings import looks_transposed
+from reportgen.read.content.names import ROLE_NAMES
+from reportgen.read.content.spelling import keyword
+
+_ROW = (list, tuple, np.ndarray)
+_NO_CODER = "|".join([*ROLE_NAMES["id"], *ROLE_NAMES["text"], r"unnamed_\d+"])
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """A sequence as positions in its distinct `values`, or `MISSING`.
+
+    `order` holds the categories of an ordered Categorical.
+    """
+
+    name: str
+    codes: Ints
+    values: list[Any]
+    order: tuple[Any, ...] | None = None
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def recoded(self, new: list[int]) -> Ints:
+        if new == list(range(len(new))):
+            return self.codes
+        smallest = np.min_scalar_type(-1 - max(new))
+        return np.array([*new, MISSING], dtype=smallest).take(self.codes)
+
+    def place(self, value: Any) -> str:
+        """Where a value first occurs, for a message."""
+        position = int(np.argmax(self.codes == self.values.index(value)))
+        return f"{self.name}, position {position}"
+
+
+def code(sequence: Any, name: str) -> Coded:
+    """None, NaN and pandas' NA are missing, and equal values such as 1 and 1.0 share a code."""
+    if isinstance(getattr(sequence, "dtype", None), pd.CategoricalDtype):
+        categorical = pd.Categorical(sequence)
+        categories, coded = categorical.categories.tolist(), code(categorical.codes, name)
+        used = [categories[place] for place in coded.values if place != MISSING]
+        codes = coded.codes - (len(used) < len(coded.values))
+        return Coded(name, codes, used, tuple(categories) if categorical.ordered else None)
+    if isinstance(sequence, list | tuple) and (few := _few_values(sequence, name)) is not None:
+        return few
+    array = _as_array(sequence, name)
+    if isinstance(array, np.ndarray) and len(array):
+        if array.dtype.kind in "iuf" and (whole := _small_whole_numbers(array)):
+            return Coded(name, *whole)
+        if array.dtype.kind == "U":
+            return _fixed_width_text(array, name)
+    try:
+        codes, values = pd.factorize(array)
+    except TypeError:
+        codes, values = pd.factorize(_objects([_hashable(cell, name) for cell in array]))
+    if values.dtype.kind == "f" and values.dtype.itemsize < 8:
+        # A float32's 0.1 is meant as 0.1, not as 0.10000000149.
+        values = np.asarray(values).astype(str).astype(float)
+    return Coded(name, codes, values.tolist())
+
+
+def _few_values(cells: Sequence[Any], name: str) -> Coded | None:
+    """Up to 256 different values are coded sooner than a list of them becomes an array."""
+    places: dict[Any, int] = defaultdict(count().__next__)
+    try:
+        codes = np.frombuffer(bytes(map(places.__getitem__, cells)), np.uint8)
+    except (TypeError, ValueError):
+        return None
+    distinct = code(_objects(places), name)
+    return replace(distinct, codes=distinct.codes.astype(np.int16).take(codes))
+
+
+def _as_array(sequence: Any, name: str) -> Any:
+    if isinstance(sequence, str | bytes | Mapping | Set) or not isinstance(sequence, Iterable):
+        raise InputError(
+            f"{name} is of type {type(sequence).__name__}. Give a list, an array or a Series."
+        )
+    if (dimensions := getattr(sequence, "ndim", 1)) != 1:
+        raise InputError(f"{name} has {dimensions} dimensions. Give a single column.")
+    if isinstance(sequence, np.ma.MaskedArray):
+        return _objects(sequence.tolist())
+    if isinstance(sequence, pd.Series | pd.Index):
+        return sequence.to_numpy() if isinstance(sequence.dtype, np.dtype) else sequence.array
+    if isinstance(sequence, np.ndarray):
+        return sequence if sequence.dtype.kind in "biufUO" else sequence.astype(object)
+    return _objects(sequence)
+
+
+def _objects(cells: Iterable[Any]) -> Any:
+    listed = cells if isinstance(cells, list) else list(cells)
+    if listed and type(listed[0]) is int:
+        with suppress(struct.error):
+            return np.frombuffer(struct.pack(f"{len(listed)}q", *listed), np.int64)
+    # np.array would turn NaN among texts into "nan", and a list of lists into a table.
+    return np.fromiter(listed, object, len(listed))
+
+
+def _hashable(cell: Any, name: str) -> Any:
+    try:
+        label = frozenset(cell) if isinstance(cell, set | list | np.ndarray) else cell
+        hash(label)
+    except TypeError:
+        raise InputError(
+            f"{name} holds {cell!r}, which is no label. Give texts, numbers or sets of them."
+        ) from None
+    return label
+
+
+def _small_whole_numbers(array: Any) -> tuple[Ints, list[Any]] | None:
+    """The usual labels, coded by counting, which is several times faster than hashing."""
+    array = np.ascontiguousarray(array)
+    low, high = np.fmin.reduce(array).item(), np.fmax.reduce(array).item()
+    if not -1000 < low <= high < 30_000:
+        return None
+    below = int(low) - 1
+    filled = np.fmax(array, below) if array.dtype.kind == "f" else array
+    slots = filled.astype(np.int16)
+    if array.dtype.kind == "f" and not np.array_equal(slots, filled):
+        return None
+    slots -= below
+    top = int(high) - below
+    # The first few thousand usually show that every number up to the highest is used.
+    for part in (slots[:5000], slots):
+        used = np.flatnonzero(np.bincount(part)[1:]) + 1
+        if len(used) == top:
+            return slots - 1, (used + below).tolist()
+    new = np.full(top + 1, MISSING, dtype=np.int16)
+    new[used] = np.arange(len(used))
+    return new.take(slots), (used + below).tolist()
+
+
+def _fixed_width_text(array: Any, name: str) -> Coded:
+    """Coded by a hash of the characters, to spare a Python string for every cell."""
+    letters = np.ascontiguousarray(array).view(np.uint32).reshape(len(array), -1)
+    factors = np.random.default_rng(0).integers(2**32, size=letters.shape[1], dtype=np.uint32)
+    codes, hashes = pd.factorize(letters @ (factors | 1))
+    examples = np.empty(len(hashes), dtype=int)
+    examples[codes] = np.arange(len(codes))
+    values = array[examples]
+    if not np.array_equal(letters[examples].take(codes, axis=0), letters):
+        codes, values = pd.factorize(array.astype(object))
+    coded = Coded(name, codes, values.tolist())
+    if "nan" in coded.values:
+        raise InputError(
+            f'{coded.place("nan")} is the text "nan", which numpy makes of NaN among texts. '
+            "Build the array with dtype=object, or give a list."
+        )
+    return coded
+
+
+def same_length(*columns: Coded) -> None:
+    for column in columns[1:]:
+        if len(column) != len(columns[0]):
+            raise InputError(
+                f"{columns[0].name} has {len(columns[0]):,} entries and {column.name} has "
+                f"{len(column):,}. They are matched by position, so give one entry per item, "
+                "with None where there is none."
+            )
+
+
+def read_table(table: Any) -> tuple[tuple[str, ...], list[Coded]]:
+    """The coders' names and their columns, from a row per item or a mapping of coder to column."""
+    if isinstance(table, pd.DataFrame | Mapping):
+        named = [(str(name), column) for name, column in table.items()]
+    else:
+        named = [(f"Coder {n}", column) for n, column in enumerate(_columns(table), start=1)]
+    if len(named) < 2:
+        raise InputError(
+            f"The table has {len(named)} column{'s' * (not named)}, and agreement needs two "
+            "coders or more. Give a row per item and a column per coder."
+        )
+    for name, _ in named:
+        if re.fullmatch(_NO_CODER, keyword(name)):
+            raise InputError(
+                f'The column "{name}" describes the items, and would count as a coder. Give the '
+                "coders' columns alone, or for a row per rating, Ratings.from_triples(table)."
+            )
+    columns = [code(column, f'column "{name}"') for name, column in named]
+    same_length(*columns)
+    if looks_transposed(len(columns), len(columns[0])):
+        warnings.warn(
+            f"The table was read as {len(columns[0]):,} items and {len(columns):,} coders. If its "
+            "rows are coders, transpose it.",
+            stacklevel=4,
+        )
+    return tuple(name for name, _ in named), columns
+
+
+def _columns(table: Any) -> list[Any]:
+    if isinstance(table, np.ndarray) and table.ndim == 2:
+        return list(table.T if np.ma.isMaskedArray(table) else np.asarray(table).T)
+    rows = list(table) if isinstance(table, Iterable) else [table]
+    kinds = set(map(type, rows))
+    if isinstance(table, np.ndarray) or not all(issubclass(kind, _ROW) for kind in kinds):
+        raise InputError(
+            "The table is not made of rows. Give a DataFrame, a two-dimensional array or a list "
+            "of lists, with a row per item and a column per coder."
+        )
+    widths = set(map(len, rows))
+    if len(widths) > 1:
+        odd = next(n for n, row in enumerate(rows) if len(row) != len(rows[0]))
+        raise InputError(
+            f"Row {odd} has {len(rows[odd])} entries and row 0 has {len(rows[0])}. Give every "
+            "row one entry per coder, with None for a missing rating."
+        )
+    cells, width = reduce(iconcat, rows, list[Any]()), max(widths, default=0)
+    return [cells[n::width] for n in range(width)]
+
+
+@dataclass(frozen=True, eq=False)
+class Triples:
+    """A coder, an item and a label for each triple, and which of them count as a rating."""
+
+    coder: Coded
+    item: Coded
+    label: Coded
+    counted: Ints
+
+    def groups(self, groups: Any) -> Ints:
+        """Each item's group, from a mapping of item to group."""
+        if not isinstance(groups, Mapping | pd.Series):
+            raise InputError("With triples, groups must map each item to its group. Give a dict.")
+        known = dict(groups.items())
+        for item in self.item.values:
+            if item not in known:
+                raise InputError(
+                    f"groups lacks the item {item!r}. Add it, with None if it is in no group."
+                )
+        return code([known[item] for item in self.item.values], "groups").codes
+
+
+def read_triples(triples: Any) -> Triples:
+    """An exact duplicate counts once, and two labels from one coder for one item are refused."""
+    try:
+        frame = isinstance(triples, pd.DataFrame)
+        parts = [column for _, column in triples.items()] if frame else _columns(triples)
+    except InputError:
+        parts = []
+    if len(parts) != 3:
+        raise InputError("Give one or more triples, each of three entries: (coder, item, label).")
+    coder, item, label = (code(part, "the triples") for part in parts)
+    for role, column in (("coder", coder), ("item", item)):
+        if column.codes.min(initial=0) == MISSING:
+            raise InputError(f"Triple {column.codes.argmin()} has no {role}. Name it.")
+    coder = _in_order_of_name(coder)
+    counted = np.flatnonzero(label.codes != MISSING)
+    keys = item.codes[counted].astype(np.int64) * len(coder.values) + coder.codes[counted]
+    if not np.diff(np.sort(keys)).all():
+        _, first, same = np.unique(keys, return_index=True, return_inverse=True)
+        earlier = counted[first[same]]
+        for n in np.flatnonzero(label.codes[earlier] != label.codes[counted])[:1]:
+            one, other = earlier[n], counted[n]
+            raise InputError(
+                f"Triples {one} and {other}: coder {coder.values[coder.codes[one]]!r} gave item "
+                f"{item.values[item.codes[one]]!r} both {label.values[label.codes[one]]!r} and "
+                f"{label.values[label.codes[other]]!r}. Keep one, or give them as one set."
+            )
+        counted = counted[first]
+    return Triples(coder, item, label, counted)
+
+
+def _in_order_of_name(coded: Coded) -> Coded:
+    """So that nothing depends on which triple came first."""
+    values = sorted(coded.values, key=str)
+    place = {value: position for position, value in enumerate(values)}
+    return replace(coded, codes=coded.recoded([place[v] for v in coded.values]), values=values)

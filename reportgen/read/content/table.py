@@ -1,0 +1,92 @@
+"""What a format makes of a file: cells of text that know where they came from."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from reportgen.model.arrays import Flags, Ints
+from reportgen.model.notice import Notice
+from reportgen.read.content.column import Column
+from reportgen.read.files import limits
+from reportgen.read.files.place import Place
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Every row of a file or sheet, from row 1. A text file's rows also have their `lengths`."""
+
+    place: Place
+    columns: tuple[Column, ...]
+    lengths: Ints | None = None
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def row(self, position: int) -> list[str]:
+        return [column[position] for column in self.columns]
+
+    def filled_per_row(self) -> Ints:
+        filled = np.zeros(len(self), dtype=int)
+        for column in self.columns:
+            filled += column.filled
+        return filled
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Named columns. `numbers` gives each row's position in the file, which rows may share.
+
+    A format that knows more than the names say passes it on: `roles` like a source's `columns`,
+    the `labels` in the order printed, and whether the coders are real.
+    """
+
+    place: Place
+    names: tuple[str, ...]
+    columns: tuple[Column, ...]
+    numbers: Ints
+    skipped: Counter[str] = field(default_factory=Counter)
+    has_header: bool = True
+    roles: Mapping[str, list[str]] = field(default_factory=dict)
+    labels: tuple[str, ...] = ()
+    coders_known: bool = True
+    is_worksheet: bool = False
+    notices: tuple[Notice, ...] = ()
+
+    @classmethod
+    def of(
+        cls, place: Place, cells: Mapping[str, Sequence[str]], numbers: Sequence[int] | Ints
+    ) -> Table:
+        columns = tuple(Column.of(column).map(str.strip) for column in cells.values())
+        return cls(place, tuple(cells), columns, np.asarray(numbers, dtype=int))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def without(self, rows: Flags, reason: str) -> Table:
+        """The table less these rows, which the account lists under the reason."""
+        if not rows.any():
+            return self
+        return replace(
+            self,
+            columns=tuple(column.take(~rows) for column in self.columns),
+            numbers=self.numbers[~rows],
+            skipped=self.skipped + Counter({reason: int(rows.sum())}),
+        )
+
+
+def check_size(place: Place, rows: int, columns: int, most_cells: int = limits.CELLS) -> None:
+    if columns > limits.COLUMNS or rows * columns > most_cells:
+        raise place.error(
+            f"the table reaches {rows:,} rows by {columns:,} columns, beyond the limit of "
+            f"{limits.COLUMNS:,} columns and {most_cells:,} cells. Delete any stray cells far from "
+            "the table, or save it as CSV with a row per rating: item, coder, label."
+        )
+
+
+def origin(place: Place) -> dict[str, str]:
+    """The fields by which a notice names a file and sheet."""
+    return {"file": place.file} | ({} if place.sheet is None else {"sheet": place.sheet})

@@ -1,0 +1,113 @@
+"""Parsing JSON and JSON Lines, with numbers kept as they were typed."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from reportgen import progress
+from reportgen.read.files import limits
+from reportgen.read.files.place import Place, quoted
+
+_NEXT_VALUE = re.compile(r"\S")
+_UNPRINTABLE = re.compile("[\0\ud800-\udfff]")
+_SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class Json:
+    """The whole `value`, and its `records` with the line or position of each."""
+
+    place: Place
+    value: Any
+    records: list[Any]
+    numbers: Sequence[int]
+
+    @property
+    def objects(self) -> list[dict[str, Any]]:
+        return [record for record in self.records if isinstance(record, dict)]
+
+    @property
+    def sample(self) -> list[dict[str, Any]]:
+        """The first few objects, by which to tell the format."""
+        return [record for record in self.records[:_SAMPLE] if isinstance(record, dict)]
+
+
+class _RepeatedKeyError(Exception):
+    pass
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        for key, value in pairs:
+            if found[key] != value:
+                raise _RepeatedKeyError(key)
+    return found
+
+
+_DECODER = json.JSONDecoder(
+    parse_int=str,
+    parse_float=str,
+    parse_constant=lambda name: None if name == "NaN" else name,
+    object_pairs_hook=_object,
+)
+
+
+def parse_json(text: str, place: Place) -> Json:
+    """One value, or several one after the other as in JSON Lines."""
+    place = replace(place, unit="line")
+    values, lines = [], []
+    line, counted, end = 1, 0, 0
+    try:
+        while found := _NEXT_VALUE.search(text, end):
+            line += text.count("\n", counted, found.start())
+            counted = found.start()
+            value, end = _DECODER.raw_decode(text, counted)
+            values.append(value)
+            lines.append(line)
+            if len(values) % 50_000 == 0:
+                progress.report(f"Reading {place.file}", end / len(text))
+    except json.JSONDecodeError as error:
+        cut = error.pos >= len(text.rstrip())
+        cause = "it ends too early" if cut else f"{error.msg.lower()}, column {error.colno}"
+        raise place.error(
+            f"this is not valid JSON: {cause}. Correct it, or export the file again.", error.lineno
+        ) from None
+    except _RepeatedKeyError as error:
+        raise place.error(
+            f"the key {quoted(error.args[0])} has two different values in one object, from this "
+            "line on. Keep one of them.",
+            line,
+        ) from None
+    except RecursionError:
+        raise place.error(TOO_DEEP, line) from None
+    if len(values) > 1:
+        return Json(place, values, values, lines)
+    records = values[0] if isinstance(values[0], list) else values
+    return Json(replace(place, unit="record"), values[0], records, range(1, len(records) + 1))
+
+
+TOO_DEEP = f"values are nested more than {limits.NESTING} deep. Export flat records instead."
+
+
+def parse_fragment(text: str) -> Any:
+    """The value of JSON that stands in a cell or a reply, or None if it is not JSON."""
+    try:
+        return _DECODER.decode(text)
+    except (ValueError, RecursionError, _RepeatedKeyError):
+        return None
+
+
+def are_cells(texts: Iterable[str]) -> bool:
+    """Whether `as_cell` would leave all of these as they are."""
+    return all(map(str.isprintable, texts))
+
+
+def as_cell(value: Any) -> str:
+    """A JSON value as the text of a cell. Lists stay JSON, to be read as sets of labels."""
+    if value is None:
+        return ""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", text)

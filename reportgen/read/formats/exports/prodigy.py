@@ -1,0 +1,48 @@
+"""Prodigy's db-out: a line per answer, from the choice or the classification interface."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from reportgen.read.config.sources import OpenFile
+from reportgen.read.content.table import Table
+from reportgen.read.files.json_text import as_cell
+from reportgen.read.formats.records import NotClassLabelsError, Record, export_table, item_fields
+
+_STARTING_TIME = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
+
+
+def recognises(file: OpenFile) -> bool:
+    return file.is_json and any(
+        "answer" in task and ("_input_hash" in task or "_task_hash" in task)
+        for task in file.json.sample
+    )
+
+
+def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+    questions = {as_cell(task.get("label")) for task in file.json.objects if "accept" not in task}
+    return [export_table(file.json, "Prodigy", lambda task: _rows(task, len(questions) > 1))]
+
+
+def annotator_of(task: Record) -> str:
+    """A session without a name is called by the time at which it began, which names nobody."""
+    name = as_cell(task.get("_annotator_id") or task.get("_session_id"))
+    return "" if _STARTING_TIME.fullmatch(name) else name
+
+
+def _rows(task: Record, several_questions: bool) -> Iterator[Record]:
+    row = {"id": task.get("_input_hash"), "text": task.get("text")}
+    row |= item_fields(task.get("meta"), task)
+    row["coder"] = annotator_of(task)
+    answer = task["answer"]
+    if answer not in ("accept", "reject", "ignore"):
+        raise KeyError(answer)
+    if "accept" in task or "options" in task:
+        row["label"] = task.get("accept") if answer == "accept" else None
+    elif "label" in task:
+        # The coder accepted or rejected one suggested label. Each label is a question of its own.
+        row["label"] = None if answer == "ignore" else answer
+        if several_questions:
+            row["subset"] = task["label"]
+    elif answer == "accept":
+        raise NotClassLabelsError
+    yield row

@@ -1,0 +1,1 @@
+"""The replies of models, as their vendors' batch interfaces return them."""

@@ -1,0 +1,32 @@
+"""The results of Anthropic's Message Batches API."""
+
+from collections.abc import Collection, Iterator
+
+from reportgen.read.config.sources import OpenFile
+from reportgen.read.content.table import Table
+from reportgen.read.files.json_text import as_cell
+from reportgen.read.formats.records import Record, export_table
+from reportgen.read.labels.replies import failure
+
+
+def recognises(file: OpenFile) -> bool:
+    return file.is_json and any(
+        "custom_id" in line and isinstance(line.get("result"), dict) and "type" in line["result"]
+        for line in file.json.sample
+    )
+
+
+def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+    return [export_table(file.json, "Anthropic's Message Batches API", _rows)]
+
+
+def _rows(line: Record) -> Iterator[Record]:
+    yield {"custom_id": line["custom_id"], "label": _reply(line["result"]) or failure("no text")}
+
+
+def _reply(result: Record) -> str:
+    if "message" not in result:
+        return failure(result["type"])
+    blocks = result["message"]["content"]
+    calls = [as_cell(block["input"]) for block in blocks if block["type"] == "tool_use"]
+    return calls[0] if calls else "".join(b["text"] for b in blocks if b["type"] == "text")

@@ -1,0 +1,43 @@
+"""The output and error files of OpenAI's Batch API."""
+
+from collections.abc import Collection, Iterator
+
+from reportgen.read.config.sources import OpenFile
+from reportgen.read.content.table import Table
+from reportgen.read.formats.records import Record, export_table
+from reportgen.read.labels.replies import failure
+
+
+def recognises(file: OpenFile) -> bool:
+    return file.is_json and any(
+        "custom_id" in line
+        and "response" in line
+        and (isinstance(line["response"], dict) or isinstance(line.get("error"), dict))
+        for line in file.json.sample
+    )
+
+
+def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+    return [export_table(file.json, "OpenAI's Batch API", _rows)]
+
+
+def _rows(line: Record) -> Iterator[Record]:
+    yield {"custom_id": line["custom_id"], "label": _reply(line) or failure("no text")}
+
+
+def _reply(line: Record) -> str | None:
+    response = line.get("response") or {}
+    body = response.get("body") or {}
+    status = response.get("status_code", "200")
+    error = line.get("error") or body.get("error")
+    if error or not status.startswith("2") or not body:
+        return failure((error or {}).get("code") or f"status {status}")
+    if "output" in body:
+        # The Responses endpoint lists reasoning and tool calls beside the message.
+        parts = [part for entry in body["output"] for part in entry.get("content") or ()]
+        return "".join(part["text"] for part in parts if part["type"] == "output_text")
+    choice = body["choices"][0]
+    message = choice.get("message") or {"content": choice["text"]}
+    if calls := message.get("tool_calls"):
+        return calls[0]["function"]["arguments"]
+    return message.get("content") or message.get("refusal")

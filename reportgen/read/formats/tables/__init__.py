@@ -1,0 +1,1 @@
+"""Tables: delimited text, workbooks, plain JSON and printed counts."""

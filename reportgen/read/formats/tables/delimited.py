@@ -1,0 +1,154 @@
+"""CSV and its relatives, as spreadsheets, R and pandas write them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from typing import Any
+
+import numpy as np
+
+from reportgen import progress
+from reportgen.read.config.sources import OpenFile
+from reportgen.read.content.column import Column, ColumnBuilder
+from reportgen.read.content.table import Grid, check_size
+from reportgen.read.files import limits
+from reportgen.read.files.formulas import as_typed
+from reportgen.read.files.place import Place
+
+_STATED_SEPARATOR = re.compile(r'"?sep=([^\w"\\\n])"?[,;\t]*\n', re.IGNORECASE)
+_OPENING_QUOTE = re.compile(r'"(?<![^,;\t|\n]")')
+_QUOTED_CELL = re.compile(r'(?<![^,;\t|\n ])"(?:[^"]|"")*+"(?=[,;\t|\n ])')
+_GUARD = re.compile(r"""'(?<![^,;\t|\n"]')[\s'=+\-@]""")
+_NONE = "\0"
+_SAMPLE_LINES = 100
+_SAMPLE_CHARACTERS = 20_000
+_CHUNK_ROWS = 1_000
+_QUOTE_REMEDY = 'Put the whole cell in quotation marks and double those inside it: "a ""b"" c".'
+
+
+def read_delimited(file: OpenFile) -> Grid:
+    text = file.text
+    stated = _STATED_SEPARATOR.match(text)
+    if stated:
+        text = text[stated.end() - 1 :]
+    sample = _sample(text)
+    dialect = _dialect(
+        sample, [stated[1]] if stated else _separators(sample, file.suffix), file.place
+    )
+    columns, lengths = _columns(_chunks(text, dialect, file.place), file.place)
+    if _GUARD.search(text):
+        columns = [column.map(as_typed) for column in columns]
+    grid = Grid(file.place, tuple(column.map(str.strip) for column in columns), np.array(lengths))
+    if text.count("\n") >= len(grid):
+        _refuse_swallowed_rows(grid, dialect["delimiter"])
+    return grid
+
+
+def _columns(chunks: Iterator[list[list[str]]], place: Place) -> tuple[list[Column], list[int]]:
+    """The columns, and how many cells each row had."""
+    builders: list[ColumnBuilder] = []
+    lengths: list[int] = []
+    for rows in chunks:
+        start = len(lengths)
+        lengths += map(len, rows)
+        width = max(len(builders), *lengths[start:])
+        check_size(place, len(lengths), width)
+        builders += [ColumnBuilder() for _ in range(width - len(builders))]
+        for builder, cells in zip(builders, zip_longest(*rows, fillvalue=""), strict=False):
+            builder.pad(start)
+            builder.extend(cells)
+    for builder in builders:
+        builder.pad(len(lengths))
+    return [builder.column() for builder in builders], lengths
+
+
+def _sample(text: str) -> str:
+    """The first lines, and some with quotation marks however late those come."""
+    sample = _lines_from(text, 0)
+    quote = _OPENING_QUOTE.search(text)
+    if quote and quote.start() >= len(sample):
+        sample += _lines_from(text, text.rfind("\n", 0, quote.start()) + 1)
+    return sample.lstrip("\n")
+
+
+def _lines_from(text: str, start: int) -> str:
+    lines = text[start : start + _SAMPLE_CHARACTERS].split("\n")
+    whole = lines if len(lines) < 3 else lines[:-1]
+    return "\n".join(whole[:_SAMPLE_LINES]) + "\n"
+
+
+def _separators(sample: str, suffix: str) -> list[str]:
+    """Those on at least half of the lines, outside quoted cells. A space is the last resort."""
+    if suffix in (".tsv", ".tab") and "\t" in sample:
+        return ["\t"]
+    lines = [line for line in _QUOTED_CELL.sub('""', sample).split("\n") if line]
+    common = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in lines) >= len(lines)]
+    words = [line.split() for line in lines[1:]]
+    # A list of labels such as "very good" has two words on every line too, but no ids.
+    spaced = suffix != ".csv" and len(set(map(len, words))) == 1
+    spaced &= any(len(row) > 2 or not row[0].isalpha() for row in words if row)
+    if common or spaced:
+        return common or [" "]
+    # Few rows under many title lines, or one column whose cells may hold anything.
+    return [mark for mark in ",;\t" if sum(line.count(mark) > 1 for line in lines) > 1] or [_NONE]
+
+
+def _dialect(sample: str, separators: list[str], place: Place) -> dict[str, Any]:
+    import clevercsv
+
+    found = clevercsv.Detector().detect(sample, delimiters=separators)
+    separator = separators[0] if len(separators) == 1 else found and found.delimiter
+    if not separator:
+        raise place.error(
+            'the separator between cells is unclear. Add a first line that states it: "sep=,".'
+        )
+    # Only tabs can do without quoting, so with them alone may a quoted cell be a quotation.
+    bare = found and not found.quotechar and (separator == "\t" or not _QUOTED_CELL.search(sample))
+    return {
+        "delimiter": separator,
+        "quoting": csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
+        "escapechar": "\\" if found and found.escapechar == "\\" else None,
+        "skipinitialspace": True,
+    }
+
+
+def _chunks(text: str, dialect: dict[str, Any], place: Place) -> Iterator[list[list[str]]]:
+    csv.field_size_limit(limits.FILE_BYTES)
+    data = text.encode()
+    stream = io.BytesIO(data)
+    reader = csv.reader(io.TextIOWrapper(stream, "utf-8", newline="\n"), strict=True, **dialect)
+    done = 0
+    while True:
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice(reader, _CHUNK_ROWS))
+        except csv.Error:
+            raise place.error(
+                f"a quotation mark opens a cell, but none closes it at its end. {_QUOTE_REMEDY}",
+                done + len(rows) + 1,
+            ) from None
+        if not rows:
+            return
+        done += len(rows)
+        progress.report(f"Reading {place.file}", stream.tell() / len(data))
+        yield rows
+
+
+def _refuse_swallowed_rows(grid: Grid, separator: str) -> None:
+    """Two bare quotation marks make one valid cell of all the rows between them."""
+    width = len(grid.columns)
+    known: dict[int, set[str]] = {}
+    for position, column in enumerate(grid.columns):
+        for cell in (value for value in column.values if "\n" in value and separator in value):
+            whole = separator * position + cell + separator * (width - 1 - position)
+            rows = [line.split(separator) for line in whole.split("\n") if line]
+            if any(len(row) != width for row in rows):
+                continue
+            known = known or {i: set(other.distinct) for i, other in enumerate(grid.columns)}
+            if any(row[i] in known[i] for row in rows for i in known if i != position):
+                raise grid.place.error(
+                    f"a quotation mark opens a cell that swallows the next rows. {_QUOTE_REMEDY}",
+                    int(column.equals(cell).argmax()) + 1,
+                )

@@ -1,0 +1,122 @@
+"""JSON as people and scripts write it: records, a list of labels, or labels by rater and item."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+from reportgen.read.config.sources import OpenFile
+from reportgen.read.content.names import ROLE_NAMES
+from reportgen.read.content.spelling import keyword
+from reportgen.read.content.table import Table
+from reportgen.read.files.json_text import Json, as_cell
+from reportgen.read.files.place import Place
+from reportgen.read.formats.records import Record, has_known_key, table_of
+
+
+def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+    json = file.json
+    if not json.value:
+        raise file.place.error("the file holds an empty list or object. Export it again.")
+    if isinstance(json.value, dict):
+        return [_from_object(json, variables)]
+    return [_from_list(json.place, json.records, json.numbers, file.spec.header)]
+
+
+def _from_list(
+    place: Place, entries: list[Any], numbers: Sequence[int], header: list[str] | None = None
+) -> Table:
+    if header and all(isinstance(entry, list) for entry in entries):
+        for entry, number in zip(entries, numbers, strict=True):
+            if len(entry) != len(header):
+                raise place.error(
+                    f'it has {len(entry)} values, but "header" names {len(header)}. Give one name '
+                    "for each value.",
+                    number,
+                )
+        entries = [dict(zip(header, entry, strict=True)) for entry in entries]
+    objects = [isinstance(entry, dict) for entry in entries]
+    if not any(objects):
+        return Table.of(place, {"label": list(map(as_cell, entries))}, numbers)
+    if not all(objects):
+        raise place.error(
+            "this is not an object as the other records are. Correct or remove it.",
+            numbers[objects.index(False)],
+        )
+    return table_of(place, *_with_answers_spread(entries, numbers))
+
+
+def _with_answers_spread(
+    records: list[Record], numbers: Sequence[int]
+) -> tuple[list[Record], Sequence[int]]:
+    """Where a record lists its ratings as objects with a coder, a record for each of those."""
+    holders = (
+        key
+        for record in records[:200]
+        for key, value in record.items()
+        if _are_records(value) and any(keyword(name) in ROLE_NAMES["coder"] for name in value[0])
+    )
+    if (holder := next(holders, None)) is None:
+        return records, numbers
+    spread = [
+        (answer | {key: value for key, value in record.items() if key != holder}, number)
+        for record, number in zip(records, numbers, strict=True)
+        for answer in (record[holder] if _are_records(record.get(holder)) else [{}])
+    ]
+    return [record for record, _ in spread], [number for _, number in spread]
+
+
+def _are_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
+
+
+def _from_object(json: Json, variables: Collection[str]) -> Table:
+    whole: Record = json.value
+    place = replace(json.place, unit="entry")
+    values = list(whole.values())
+    wrapped = [value for value in values if _are_records(value)]
+    is_record = any(keyword(key) in ("id", "text", "label") for key in whole)
+    if len(wrapped) == 1 and not is_record:
+        return _from_list(json.place, wrapped[0], _counted(wrapped[0]))
+    if set(whole) - {"index"} == {"columns", "data"} and isinstance(whole["data"], list):
+        header = list(map(as_cell, whole["columns"] or []))
+        return _from_list(json.place, whole["data"], _counted(whole["data"]), header)
+    if all(map(_are_records, values)):
+        records = [{"coder": name} | record for name, own in whole.items() for record in own]
+        return table_of(place, records, _counted(records))
+    if all(isinstance(value, dict) for value in values):
+        return _from_nested(place, whole, is_record, variables)
+    if all(isinstance(value, list) for value in values) and _are_columns(whole, is_record):
+        cells = {as_cell(name): list(map(as_cell, column)) for name, column in whole.items()}
+        if len(set(map(len, values))) > 1:
+            sizes = ", ".join(f"{name} has {len(column):,}" for name, column in cells.items())
+            raise place.error(f"the lists differ in length: {sizes}. Write null for a gap.")
+        return Table.of(place, cells, _counted(values[0]))
+    if is_record:
+        return _from_list(json.place, [whole], [1])
+    return table_of(place, [{"id": k, "label": v} for k, v in whole.items()], _counted(values))
+
+
+def _are_columns(lists: Record, named: bool) -> bool:
+    """Lists by rater are few and long. Sets of labels by item are many and short."""
+    return named or len(lists) < max(map(len, lists.values()))
+
+
+def _from_nested(place: Place, whole: Record, by_column: bool, variables: Collection[str]) -> Table:
+    first = next(iter(whole.values()))
+    if by_column:
+        # As pandas writes a table: {column: {row: value}}.
+        rows = dict.fromkeys(row for column in whole.values() for row in column)
+        records = [{name: column.get(row) for name, column in whole.items()} for row in rows]
+    elif has_known_key(first) or any(name in first for name in variables):
+        records = [{"id": item} | record for item, record in whole.items()]
+    else:
+        records = [
+            {"coder": rater, "id": item} | (label if isinstance(label, dict) else {"label": label})
+            for rater, labels in whole.items()
+            for item, label in labels.items()
+        ]
+    return table_of(place, records, _counted(records))
+
+
+def _counted(entries: Sequence[Any]) -> range:
+    return range(1, len(entries) + 1)

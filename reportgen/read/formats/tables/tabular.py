@@ -1,0 +1,44 @@
+"""Tables, in delimited text or on the sheets of a workbook."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from reportgen.model.arrays import Flags
+from reportgen.read.config.sources import OpenFile
+from reportgen.read.content.names import LIKE_A_STATISTIC, TOTAL_NAMES
+from reportgen.read.content.spelling import keyword, number
+from reportgen.read.content.table import Grid, Table
+from reportgen.read.formats.tables.delimited import read_delimited
+from reportgen.read.formats.tables.workbook import read_workbook
+from reportgen.read.layout.header import find_table
+
+
+def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+    tables = (find_table(grid, file.spec, variables) for grid in read_grids(file))
+    return [table.without(_totals(table), "totals") for table in tables]
+
+
+def read_grids(file: OpenFile) -> list[Grid]:
+    return read_workbook(file) if file.is_workbook else [read_delimited(file)]
+
+
+def _totals(table: Table) -> Flags:
+    """Rows such as "Total" and "Kappa" at the foot of the table."""
+    totals = np.zeros(len(table), dtype=bool)
+    last = len(table) - 1
+    while last > 0 and len(table.columns) > 1 and _is_summary(table.columns[0][last]):
+        last -= 1
+    if 0 < last < len(table) - 1:
+        # An item may be the word "mean". Then the others are words too, and it has labels.
+        figures = (column[-1].rstrip("% ") for column in table.columns[1:] if column[-1])
+        new = any(
+            column[-1] and column.equals(column[-1]).sum() == 1 for column in table.columns[1:]
+        )
+        numbered = table.columns[0][last][-1:].isdigit()
+        totals[last + 1 :] = numbered or (new and all(number(cell) is not None for cell in figures))
+    return totals
+
+
+def _is_summary(name: str) -> bool:
+    return keyword(name) in TOTAL_NAMES or bool(LIKE_A_STATISTIC.fullmatch(keyword(name)))

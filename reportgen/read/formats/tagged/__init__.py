@@ -1,0 +1,1 @@
+"""Text files of tagged words, trees and spans."""

@@ -1,0 +1,89 @@
+"""From columns of BIO, BIOES, BMES or BILOU tags to spans."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import accumulate, combinations, product
+
+from reportgen.read.content.texts import Block, Document, Span
+from reportgen.read.files.place import Place, quoted
+from reportgen.read.formats.tagged.treebank import BLANK
+
+SPAN_TAG = re.compile(r"O|[BIMESLU]([-_].+)?")
+UNLABELLED = "span"
+
+
+def holds_spans(cells: Collection[str]) -> bool:
+    """Whether a column's different cells are mostly BIO tags: one that is not is an error."""
+    cells = set(cells) - {"", BLANK}
+    fitting = [cell for cell in cells if SPAN_TAG.fullmatch(cell)]
+    unlabelled = cells <= set("BIO") or set("BO") <= cells <= set("BIOES")
+    telling = unlabelled or any(len(cell) > 2 for cell in fitting)
+    return telling and 2 * len(fitting) > len(cells)
+
+
+def are_unrelated(found: Sequence[Block], layers: Sequence[int]) -> bool:
+    """Whether no two layers share a label, like the chunks and the names of CoNLL-2003."""
+    cells = ({row[layer] for block in found for row in block.rows} for layer in layers)
+    labels = [own for tags in cells if (own := set(map(_label, tags - {"O", BLANK})))]
+    return len(labels) > 1 and all(a.isdisjoint(b) for a, b in combinations(labels, 2))
+
+
+def annotated(found: Sequence[Block], layers: Sequence[int]) -> list[Block]:
+    """Where O stands outside spans, a sentence with no tag at all was left out."""
+    cells = [{row[layer] for row in block.rows for layer in layers} for block in found]
+    blank = {"", BLANK} if any("O" in own for own in cells) else {""}
+    return [block for block, own in zip(found, cells, strict=True) if own - blank]
+
+
+def document(
+    block: Block, token: int, layers: Sequence[int], strays: list[int], place: Place
+) -> Document:
+    """As in conlleval, a tag that continues no span opens one; its line is added to `strays`."""
+    forms = [row[token] for row in block.rows]
+    after = accumulate(len(form) + 1 for form in forms)
+    tokens = [(end - len(form) - 1, end - 1) for form, end in zip(forms, after, strict=True)]
+    spans: list[Span] = []
+    still_open: dict[int, int] = {}
+    for number, row, (start, end) in zip(block.numbers, block.rows, tokens, strict=True):
+        tags = {layer: row[layer] for layer in layers if row[layer] not in ("O", BLANK)}
+        for tag in tags.values():
+            if not SPAN_TAG.fullmatch(tag):
+                raise place.error(
+                    f"{quoted(tag)} is not a BIO tag. Write O, or B- or I- before the label.",
+                    number,
+                )
+        continued = _continued(tags, still_open, spans) if tags and still_open else {}
+        still_open = {}
+        for layer, tag in tags.items():
+            if (own := continued.get(layer)) is not None:
+                spans[own] = spans[own]._replace(pieces=((spans[own].pieces[0][0], end),))
+            else:
+                own = len(spans)
+                spans.append(Span(((start, end),), _label(tag), number))
+                strays += [number] * (tag[0] in "IMEL")
+            if tag[0] in "BIM":
+                still_open[layer] = own
+    about = {"group": block.group} if block.group else {}
+    return Document(block.id, " ".join(forms), block.numbers[0], spans, tokens, about)
+
+
+def _label(tag: str) -> str:
+    return tag[2:] or UNLABELLED
+
+
+def _continued(
+    tags: dict[int, str], still_open: dict[int, int], spans: Sequence[Span]
+) -> dict[int, int]:
+    """The open span that each layer's tag goes on with: its own layer's, else another's.
+
+    Some tools move a span to a lower layer as soon as that is free.
+    """
+    found: dict[int, int] = {}
+    for layer, other in [*zip(tags, tags, strict=True), *product(tags, still_open)]:
+        span = still_open.get(other)
+        if span is None or layer in found or span in found.values():
+            continue
+        same = spans[span].label.casefold() == _label(tags[layer]).casefold()
+        if same and tags[layer][0] in "IMEL":
+            found[layer] = span
+    return found

@@ -1,0 +1,136 @@
+"""A token to a line and a blank line between sentences, with plain tags or with BIO tags."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import accumulate
+
+from reportgen.read.config.spec import SourceSpec
+from reportgen.read.content.texts import Block, Reading, Sentence, Word, squeezed
+from reportgen.read.files.place import Place
+from reportgen.read.formats.tagged import bio
+from reportgen.read.formats.tagged.treebank import blocks
+from reportgen.read.layout.token_columns import (
+    roles_of,
+    tag_columns,
+    take_header,
+    token_column,
+    without_metadata,
+)
+
+_COMMENT = re.compile(r"# *([\w ]+?) *= *(.+)|# *(newdoc|newpar) *$")
+
+
+def cells_of(line: str) -> list[str]:
+    """A quotation mark is a token like any other, unless every cell is between two of them."""
+    if "\t" not in line or ("\t" not in line.strip() and " " in line.strip()):
+        return [cell for cell in line.strip().split(" ") if cell]
+    cells = [cell.strip() for cell in line.split("\t")]
+    if all(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in cells if cell):
+        return [cell[1:-1].replace('""', '"') for cell in cells]
+    return cells
+
+
+def read(
+    text: str, place: Place, spec: SourceSpec, variables: Collection[str], spans: bool | None
+) -> Reading:
+    """`spans` is None where the tags are to tell."""
+    found = _filled(_blocks(text, place), place)
+    header = take_header(found, spec, variables)
+    _check_widths(found, len(header), place)
+    token = token_column(header, found, spec, place)
+    reading = Reading(place, sum(len(block.rows) for block in found))
+    found = _filled([_with_tokens(block, token, reading) for block in found], place)
+    values = {
+        column: {row[column] for block in found for row in block.rows}
+        for column in tag_columns(header, found, token)
+    }
+    with_spans = [column for column, tags in values.items() if bio.holds_spans(tags)]
+    spans = bool(with_spans) if spans is None else spans
+    usable = with_spans if spans else without_metadata(header, values, variables)
+    roles = roles_of(header, usable, spec, variables, place)
+    if not roles:
+        raise place.error(
+            f"no column holds {'tags such as B-PER, I-PER and O' if spans else 'tags'}. Put each "
+            "token and its tags on one line, between tabs or spaces.",
+            found[0].numbers[0],
+        )
+    said = {c: who.role or "label" for c, (who, _) in roles.items()} | {token: "text"}
+    reading.columns = [(name, said.get(column, "ignored")) for column, name in enumerate(header)]
+    if ignored := [name for name, role in reading.columns if role == "ignored"]:
+        reading.notice("ignored-columns", [1], columns=ignored)
+    for who in dict.fromkeys(who for who, _ in roles.values()):
+        own = {column: variable for column, (other, variable) in roles.items() if other == who}
+        if not spans:
+            reading.sentences[who] = [_sentence(block, token, own) for block in found]
+            continue
+        strays: list[int] = []
+        layers, titles = list(own), [header[column] for column in own]
+        tagged_blocks = bio.annotated(found, layers)
+        reading.documents[who] = [
+            bio.document(b, token, layers, strays, place) for b in tagged_blocks
+        ]
+        reading.notice("malformed-tags", strays, columns=titles)
+        if not spec.columns and bio.are_unrelated(found, layers):
+            reading.notice("maybe-unrelated-layers", [1], columns=titles)
+    return reading
+
+
+def _blocks(text: str, place: Place) -> list[Block]:
+    found, group, tabbed = [], None, "\t" in text
+    for lines in blocks(text):
+        block = Block(None, group, [], [])
+        for number, line in lines:
+            if line.startswith("-DOCSTART-"):
+                group = f"{place.file}, line {number}"
+                found.append(block)
+                block = Block(None, group, [], [])
+            elif not block.rows and (comment := _COMMENT.match(line)):
+                key, value = comment[1] or comment[3], (comment[2] or "").strip()
+                if key in ("newdoc", "newdoc id", "doc_id"):
+                    group = value or f"{place.file}, line {number}"
+                block = block._replace(id=value if key == "sent_id" else block.id, group=group)
+            elif not (tabbed and line.startswith("#") and "\t" not in line and not block.rows):
+                block.numbers.append(number)
+                block.rows.append(cells_of(line))
+        found.append(block)
+    return found
+
+
+def _filled(found: Sequence[Block], place: Place) -> list[Block]:
+    if not (filled := [block for block in found if block.rows]):
+        raise place.error("the file holds no token. Export it again.")
+    return filled
+
+
+def _check_widths(found: Sequence[Block], width: int, place: Place) -> None:
+    for block in found:
+        for number, row in zip(block.numbers, block.rows, strict=True):
+            if len(row) < width or any(row[width:]):
+                raise place.error(
+                    f"the line fills {sum(map(bool, row))} of the file's {width} columns. "
+                    'Give every token all its tags, with "O" outside spans.',
+                    number,
+                )
+
+
+def _with_tokens(block: Block, token: int, reading: Reading) -> Block:
+    """Some tokenisers make a token of a second space."""
+    kept = [n for n, row in enumerate(block.rows) if squeezed(row[token])]
+    if len(kept) == len(block.rows):
+        return block
+    reading.skipped["with no token"] += len(block.rows) - len(kept)
+    numbers, rows = [block.numbers[n] for n in kept], [block.rows[n] for n in kept]
+    return block._replace(numbers=numbers, rows=rows)
+
+
+def _sentence(block: Block, token: int, variables: dict[int, str]) -> Sentence:
+    forms = [squeezed(row[token]) for row in block.rows]
+    ends = accumulate(map(len, forms))
+    words = [
+        Word(row[token], end - len(form), end)
+        for row, form, end in zip(block.rows, forms, ends, strict=True)
+    ]
+    tags: dict[str, Sequence[str]] = {
+        name: [row[column] for row in block.rows] for column, name in variables.items()
+    }
+    return Sentence(block.id, block.group, block.numbers[0], "".join(forms), words, tags)

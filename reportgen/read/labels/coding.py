@@ -1,0 +1,260 @@
+"""From the cells that people filled in to a scheme, and from every cell to a code in it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.model.arrays import MISSING, Ints
+from reportgen.model.errors import InputError
+from reportgen.model.notice import Notice
+from reportgen.model.scheme import Scheme
+from reportgen.read.align.rows import Rows
+from reportgen.read.assemble.answers import Entries
+from reportgen.read.content.spelling import fold, natural, number
+from reportgen.read.files import limits
+from reportgen.read.files.place import listed, quoted
+from reportgen.read.labels.replies import readings
+from reportgen.read.labels.vocabulary import (
+    EMPTY_SET,
+    NOT_AVAILABLE,
+    PLACEHOLDERS,
+    SET_JOINER,
+    Vocabulary,
+)
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+
+Keys = frozenset[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Coding:
+    """`label` has a code per entry: `MISSING` for no label, `scheme.invalid` for a bad reply."""
+
+    scheme: Scheme
+    label: Ints
+    notices: tuple[Notice, ...]
+
+
+def code_labels(rows: Rows, entries: Entries, vocabulary: Vocabulary, senses: bool) -> Coding:
+    return _Coder(rows, entries, vocabulary, senses).run()
+
+
+def too_many_labels(count: int, most: int) -> str:
+    return (
+        f"one of {count:,} different labels, beyond the limit of {most:,}. If this column holds "
+        'texts or ids, name the right one under "columns" in study.yml; if it holds measurements, '
+        'write "level: interval", and round them if need be.'
+    )
+
+
+class _Coder:
+    """Works on the distinct cells, each known by its position among them."""
+
+    def __init__(self, rows: Rows, entries: Entries, vocabulary: Vocabulary, senses: bool) -> None:
+        self.rows, self.entries, self.vocabulary = rows, entries, vocabulary
+        self.cells = entries.cell.values
+        self.by_model = entries.by("model")
+        self.most = limits.FINE_LABELS if senses or vocabulary.numeric else limits.LABELS
+        self.spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        self.cell_with: dict[str, int] = {}
+
+    def run(self) -> Coding:
+        vocabulary, codes = self.vocabulary, self.entries.cell.codes
+        given = self._people()
+        self._check_people()
+        names = self._names()
+        replies = {
+            cell: keys
+            for cell in np.unique(codes[self.by_model]).tolist()
+            if (keys := self._reply(self.cells[cell], names)) is not None
+        }
+        if vocabulary.numeric and not vocabulary.definitions:
+            names = dict(sorted(names.items(), key=lambda pair: natural(pair[1])))
+        scheme, code_of = self._scheme(names, {*given.values(), *replies.values()})
+        of_people = np.full(len(self.cells), MISSING)
+        of_people[list(given)] = [code_of[keys] for keys in given.values()]
+        of_models = np.full(len(self.cells), scheme.invalid)
+        of_models[list(replies)] = [code_of[keys] for keys in replies.values()]
+        label = np.where(self.by_model, of_models[codes], of_people[codes])
+        return Coding(scheme, label, tuple(self._notices(names)))
+
+    def _error(self, cell: int, message: str) -> InputError:
+        entry = ((self.entries.cell.codes == cell) & ~self.by_model).argmax()
+        return self.entries.error(self.rows, int(entry), message)
+
+    def _people(self) -> dict[int, Keys]:
+        """The labels in each cell that a person gave and that is not missing."""
+        vocabulary = self.vocabulary
+        counts = np.bincount(self.entries.cell.codes[~self.by_model], minlength=len(self.cells))
+        used = np.flatnonzero(counts)
+        given = {}
+        for cell in used[vocabulary.given(self.cells[used].tolist())].tolist():
+            spellings = vocabulary.spellings(self.cells[cell]) or []
+            if len(spellings) > 1 and vocabulary.level != "set":
+                raise self._error(
+                    cell, 'which is several labels. Keep one, or write "level: set" in study.yml.'
+                )
+            given[cell] = frozenset(self._key(s, cell, counts[cell]) for s in spellings)
+        return given
+
+    def _key(self, spelling: str, cell: int, count: int) -> str:
+        vocabulary = self.vocabulary
+        meant = vocabulary.meant(spelling)
+        key = vocabulary.key(meant)
+        which = "which" if vocabulary.level != "set" else f"in which {quoted(spelling)}"
+        if key is None:
+            other = ' If several labels share the cell, state their "separator".'
+            raise self._error(
+                cell,
+                f"{which} is not one of {vocabulary.choices}. Correct the cell, or map it under "
+                f'"aliases" in study.yml.{other if vocabulary.level == "set" else ""}',
+            )
+        if not vocabulary.suits_level(meant):
+            raise self._error(
+                cell,
+                f"{which} {vocabulary.level_demand}. Correct the cell, or list it under "
+                '"missing" or "aliases" in study.yml.',
+            )
+        self.spellings[key][meant] += int(count)
+        self.cell_with.setdefault(key, cell)
+        return key
+
+    def _check_people(self) -> None:
+        """Refuse undeclared labels that are more likely an accident than a category."""
+        vocabulary, cell_with = self.vocabulary, self.cell_with
+        if vocabulary.definitions:
+            return
+        if len(cell_with) > self.most:
+            last = next(reversed(cell_with.values()))
+            raise self._error(last, too_many_labels(len(cell_with), self.most))
+        dates = [key for key in cell_with if _DATE.fullmatch(key)]
+        if 0 < len(dates) < len(cell_with):
+            raise self._error(
+                cell_with[dates[0]],
+                "a date among other labels: spreadsheets make one of 1-2 or 3/4. Format the column "
+                'as text and type the label again, or declare the date under "labels".',
+            )
+        commas = {s: key for key, own in self.spellings.items() for s in own if "," in s}
+        if vocabulary.numeric and commas and all(map(_THOUSANDS.fullmatch, commas)):
+            raise self._error(
+                cell_with[next(iter(commas.values()))],
+                "in which the comma may mark decimals or thousands. Write a decimal point, or "
+                "leave the comma out.",
+            )
+        if vocabulary.level == "set" and vocabulary.spec.separator is None:
+            for mark in ";,+#":
+                for key in self._joined_by(mark):
+                    raise self._error(
+                        cell_with[key],
+                        f'which looks like several labels. Write separator: "{mark}" in '
+                        'study.yml, or separator: "|" if it is one.',
+                    )
+
+    def _joined_by(self, mark: str) -> list[str]:
+        """The labels that this mark divides into parts, of which one also occurs elsewhere."""
+        parts = {key: {fold(part.strip()) for part in key.split(mark)} for key in self.cell_with}
+        uses = Counter(part for own in parts.values() for part in own)
+        several = (key for key, own in parts.items() if len(own) > 1 and "" not in own)
+        return [key for key in several if any(uses[part] > 1 for part in parts[key])]
+
+    def _names(self) -> dict[str, str]:
+        """The single labels in order: each one's name, by its key."""
+        vocabulary = self.vocabulary
+        if vocabulary.definitions:
+            return {label: label for label in vocabulary.definitions}
+        values = {key: number(key) for key in self.spellings}
+        whole = all(value is not None and "." not in key for key, value in values.items())
+        names = {key: self._name(key, whole) for key in self.spellings}
+        if vocabulary.level == "ordinal" and names:
+            if words := [key for key, value in values.items() if value is None]:
+                found = listed(sorted(names.values(), key=natural))
+                raise self._error(
+                    self.cell_with[words[0]],
+                    "which is no number, and the order of such labels is never guessed. List "
+                    f'{found} from lowest to highest under "labels" in study.yml, '
+                    "or after --labels.",
+                )
+            if whole:
+                low, high = min(map(int, names)), max(map(int, names))
+                if high - low >= limits.LABELS:
+                    raise self._error(
+                        self.cell_with[str(max(low, high, key=abs))],
+                        f"which makes a scale of over {limits.LABELS:,} steps. Correct the cell, "
+                        'list it under "missing", or write "level: interval" in study.yml.',
+                    )
+                names = {str(step): str(step) for step in range(low, high + 1)} | names
+        return dict(sorted(names.items(), key=lambda pair: natural(pair[1])))
+
+    def _name(self, key: str, all_whole: bool) -> str:
+        """One of a label's spellings, chosen without regard to the order of the rows."""
+        spellings = self.spellings[key]
+        if number(key) is None:
+            return min(spellings, key=lambda spelling: (-spellings[spelling], spelling))
+        if self.vocabulary.numeric:
+            return key
+        shortest = min(spellings, key=lambda spelling: (len(spelling), spelling))
+        # A column of whole numbers with a gap in it comes out of pandas as 1.0, 2.0.
+        return re.sub(r"(?<=\d)[.,]0+$", "", shortest) if all_whole else shortest
+
+    def _reply(self, reply: str, names: dict[str, str]) -> Keys | None:
+        """The labels in a model's reply, or None if it is invalid."""
+        vocabulary = self.vocabulary
+        open_scale = vocabulary.numeric and not vocabulary.definitions
+        for reading in readings(reply, vocabulary.name):
+            spellings = vocabulary.spellings(reading)
+            if spellings is None or (len(spellings) > 1 and vocabulary.level != "set"):
+                continue
+            meant = {vocabulary.key(s) or "": s for s in map(vocabulary.meant, spellings)}
+            if open_scale and all(map(vocabulary.suits_level, meant)):
+                names.update({key: key for key in meant})
+            if all(key in names for key in meant):
+                return frozenset(meant)
+        return None
+
+    def _scheme(self, names: dict[str, str], used: set[Keys]) -> tuple[Scheme, dict[Keys, int]]:
+        vocabulary, singles = self.vocabulary, tuple(names.values())
+        position = {key: i for i, key in enumerate(names)}
+        declared = bool(vocabulary.definitions)
+        definitions = {label: text for label, text in vocabulary.definitions.items() if text}
+        if vocabulary.level != "set":
+            code_of = {frozenset([key]): i for key, i in position.items()}
+            return Scheme(singles, vocabulary.level, declared, definitions), code_of
+        members = {keys: sorted(position[key] for key in keys) for keys in used}
+        sets = sorted(used, key=lambda keys: (len(keys), members[keys]))
+        labels = tuple(SET_JOINER.join(singles[i] for i in members[s]) or EMPTY_SET for s in sets)
+        scheme = Scheme(
+            labels,
+            "set",
+            declared,
+            definitions,
+            singles,
+            tuple(frozenset(members[s]) for s in sets),
+        )
+        return scheme, {keys: code for code, keys in enumerate(sets)}
+
+    def _notices(self, names: dict[str, str]) -> Iterator[Notice]:
+        declared = self.vocabulary.definitions
+        about = {"variable": self.vocabulary.name}
+        merged = {
+            name: sorted(others)
+            for key, name in names.items()
+            if (others := set(self.spellings.get(key, ())) - {name})
+            and (declared or len(self.spellings[key]) > 1)
+        }
+        if merged:
+            spellings = [spelling for own in merged.values() for spelling in own]
+            yield Notice("labels-merged", about | {"labels": list(merged), "spellings": spellings})
+        if self.vocabulary.level == "nominal" and not declared and (joined := self._joined_by("|")):
+            yield Notice("maybe-several-labels", about | {"labels": [names[k] for k in joined]})
+        words = [key for key in self.spellings if number(key) is None]
+        stray = len(words) < len(self.spellings) and set(words) <= PLACEHOLDERS
+        doubtful = [key for key in words if not declared and (stray or key in NOT_AVAILABLE)]
+        if doubtful:
+            count = sum(self.spellings[key].total() for key in doubtful)
+            labels = sorted(names[key] for key in doubtful)
+            yield Notice("maybe-missing", about | {"labels": labels, "count": count})

@@ -1,0 +1,126 @@
+"""What the study file says of a variable's labels, applied to one cell or spelling at a time."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.model.arrays import Flags
+from reportgen.read.config.spec import VariableSpec
+from reportgen.read.content.spelling import fold, number, tidy, with_point
+from reportgen.read.files.json_text import as_cell, parse_fragment
+from reportgen.read.files.place import Place, listed, quoted, suggestion
+
+NOT_AVAILABLE = frozenset({"na", "n/a", "#n/a", "nan", "<na>", "null"})
+PLACEHOLDERS = NOT_AVAILABLE | {"none", "-", "--", "–", "—", ".", "?"}
+DEFAULT_SEPARATOR = "|"
+SET_JOINER = " + "
+EMPTY_SET = "(none)"
+
+_PYTHON_LIST = re.compile(r"\['[^'\\]*'(, ?'[^'\\]*')*\]")
+
+
+class Vocabulary:
+    """A label is known by a key: its declared spelling, or else its spelling folded."""
+
+    def __init__(self, name: str, spec: VariableSpec, place: Place) -> None:
+        self.name, self.spec, self.place, self.level = name, spec, place, spec.level
+        self.numeric = spec.level in ("interval", "ratio")
+        self.definitions = {self._spelt(label): text for label, text in spec.labels.items()}
+        self._check_declared()
+        self._by_fold: dict[str, list[str]] = defaultdict(list)
+        for label in self.definitions:
+            self._by_fold[fold(label)].append(label)
+        self._missing = {fold(word) for word in spec.missing}
+        self._aliases = {tidy(other): tidy(label) for other, label in spec.aliases.items()}
+        self._folded_aliases = {fold(other): label for other, label in self._aliases.items()}
+        for other, label in self._aliases.items():
+            if self.definitions and self.key(label) is None:
+                raise place.error(
+                    f'"aliases" maps {quoted(other)} to {quoted(label)}, which is not one of the '
+                    f"labels. {suggestion(label, self.definitions)}"
+                )
+
+    def _spelt(self, label: str) -> str:
+        return with_point(tidy(label)) if self.numeric else tidy(label)
+
+    def _check_declared(self) -> None:
+        if "" in self.definitions or len(self.definitions) < len(self.spec.labels):
+            raise self.place.error('one of the "labels" is empty or stands twice. Remove it.')
+        for label in self.definitions:
+            if not self.suits_level(label):
+                raise self.place.error(
+                    f"the label {quoted(label)} {self.level_demand}. Correct it, or set "
+                    '"level: ordinal" for labels that are only in order.'
+                )
+
+    def suits_level(self, label: str) -> bool:
+        value = number(label)
+        return not self.numeric or (value is not None and (self.level != "ratio" or value >= 0))
+
+    @property
+    def level_demand(self) -> str:
+        kind = "a number of zero or more" if self.level == "ratio" else "a number"
+        return f"is not {kind}, as level {self.level} demands"
+
+    def spellings(self, cell: str) -> list[str] | None:
+        """The labels written in a cell, or None if it is missing. Only a set can be empty."""
+        parts = _listed(cell)
+        if parts is None:
+            if self.level == "set" and cell == EMPTY_SET:
+                return []
+            separator = self.spec.separator or DEFAULT_SEPARATOR
+            parts = cell.split(separator) if self.level == "set" else [cell]
+        elif not parts and self.level == "set":
+            return []
+        return [part for part in map(tidy, parts) if part and not self._is_missing(part)] or None
+
+    def given(self, cells: Sequence[str]) -> Flags:
+        """Which of all the different cells that people filled in are not missing."""
+        written = [self.spellings(cell) for cell in cells]
+        meant = {self.meant(spelling) for own in written for spelling in own or ()}
+        words = {spelling for spelling in meant if number(spelling) is None}
+        among_numbers = len(words) < len(meant) and all(fold(w) in PLACEHOLDERS for w in words)
+        unavailable = {word for word in words if fold(word) in NOT_AVAILABLE}
+        absent = unavailable if among_numbers and not self.definitions else set()
+        return np.array([own is not None and absent.isdisjoint(own) for own in written], dtype=bool)
+
+    def _is_missing(self, spelling: str) -> bool:
+        if spelling in self.definitions or not (self._missing or self.definitions):
+            return False
+        folded = fold(spelling)
+        if folded in NOT_AVAILABLE and self.definitions and self.key(self.meant(spelling)) is None:
+            return True
+        return folded in self._missing
+
+    def meant(self, spelling: str) -> str:
+        """The spelling, or the label of which it is an alias."""
+        if not self._aliases or spelling in self._aliases:
+            return self._aliases.get(spelling, spelling)
+        if spelling in self.definitions:
+            return spelling
+        return self._folded_aliases.get(fold(spelling), spelling)
+
+    def key(self, spelling: str) -> str | None:
+        """None for a spelling outside the declared labels, or one that fits two of them."""
+        if not self.definitions:
+            return fold(spelling)
+        if spelling in self.definitions:
+            return spelling
+        fitting = self._by_fold.get(fold(spelling), [])
+        return fitting[0] if len(fitting) == 1 else None
+
+    @property
+    def choices(self) -> str:
+        return listed(self.definitions)
+
+
+def _listed(cell: str) -> list[str] | None:
+    """The entries of a list as JSON or Python writes it."""
+    if cell[:1] != "[":
+        return None
+    if _PYTHON_LIST.fullmatch(cell):
+        return re.findall(r"'([^']*)'", cell)
+    entries = parse_fragment(cell)
+    return list(map(as_cell, entries)) if isinstance(entries, list) else None

@@ -1,0 +1,1 @@
+"""What each sheet, row and column is, and whose labels it holds."""

@@ -1,0 +1,116 @@
+"""Whose annotation each file holds."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reportgen.model.ratings import Rater, Role
+from reportgen.read.config.request import Request
+from reportgen.read.config.sources import Source
+from reportgen.read.content.texts import Document, Reading, Who
+from reportgen.read.files.place import listed, quoted, suggestion
+from reportgen.read.formats.tagged.detection import is_in_document_folder
+
+_ROLES: dict[str, Role] = {"annotations": "coder", "gold": "gold", "predictions": "model"}
+_ORDER = ("gold", "coder", "model")
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    source: Source
+    format: str
+    checksum: str
+    reading: Reading
+
+
+@dataclass(frozen=True, eq=False)
+class Share:
+    """One rater's part of one file."""
+
+    file: File
+    who: Who
+
+    @property
+    def reading(self) -> Reading:
+        return self.file.reading
+
+    @property
+    def about(self) -> dict[str, str]:
+        """What the study file says of everything in the file."""
+        spec = self.file.source.spec
+        return {key: value for key in ("split", "subset") if (value := getattr(spec, key))}
+
+
+Held = tuple[Share, Document]
+
+
+def assign(files: Sequence[File], request: Request) -> dict[Rater, list[Share]]:
+    """Gold comes first and models last, since the first to have a text decides how it is cut."""
+    stems = Counter((_peers(file), file.source.path.stem) for file in files)
+    repeated = {peers for (peers, _), count in stems.items() if count > 1}
+    found: dict[Rater, list[Share]] = {}
+    for file in files:
+        source, everyone = file.source, [*file.reading.sentences, *file.reading.documents]
+        own_role = _ROLES[source.kind]
+        meant = _meant(everyone, own_role)
+        for who in meant:
+            role = who.role or own_role
+            several = sum((other.role or own_role) == role for other in everyone) > 1
+            stated = None if several or role != own_role else source.spec.name
+            column = who.name if len(files) == 1 or len(meant) > 1 else None
+            name = stated or column or _name(file, _peers(file) in repeated)
+            when = {"run": source.spec.run} if role == "model" else {"round": source.spec.round}
+            rater = Rater("gold" if role == "gold" else name, role, **when)
+            found.setdefault(rater, []).append(Share(file, who))
+    for own in found.values():
+        _refuse_columns_of_tags(own)
+    coders = [rater.name for rater in found if rater.role == "coder"]
+    for name in request.coders or ():
+        if name not in coders:
+            raise request.place.error(
+                f"there is no coder {quoted(name)}. {suggestion(name, coders)}"
+            )
+    kept = (r for r in found if r.role != "coder" or r.name in (request.coders or coders))
+    return {rater: found[rater] for rater in sorted(kept, key=lambda r: _ORDER.index(r.role))}
+
+
+def _refuse_columns_of_tags(shares: Sequence[Share]) -> None:
+    """A rater has each text once. Named columns that give it twice are not raters."""
+    seen: set[str | None] = set()
+    for share in (one for one in shares if one.who.name and one.file.format == "bio"):
+        reading = share.reading
+        passages = (*reading.sentences.get(share.who, ()), *reading.documents.get(share.who, ()))
+        texts = {one.text for one in passages}
+        if 2 * len(texts & seen) > len(texts):
+            names = [who.name for who in (*reading.sentences, *reading.documents) if who.name]
+            remedy = '"columns: {label: [...]}"' if reading.documents else '"variables"'
+            raise reading.place.error(
+                f"the columns {listed(names)} were taken for raters, who then annotate the same "
+                f"text twice. If they are kinds of tag, list them under {remedy} in study.yml; if "
+                'they are raters, give each file its "round".'
+            )
+        seen |= texts
+
+
+def _meant(everyone: Sequence[Who], role: Role) -> Sequence[Who]:
+    """A file of predictions may repeat the gold column, and one of gold the coders' columns."""
+    named = [who for who in everyone if who.role == role]
+    others = [who for who in everyone if who.role is None]
+    return everyone if role == "coder" else named or others or everyone
+
+
+def _peers(file: File) -> tuple[object, ...]:
+    spec = file.source.spec
+    return file.source.kind, spec.round, spec.run, spec.split, spec.subset
+
+
+def _name(file: File, stems_repeat: bool) -> str:
+    source = file.source
+    if file.format == "webanno" and is_in_document_folder(source):
+        return source.path.stem
+    one_of_a_folder = source.kind == "predictions" and source.path.name not in source.spec.file
+    by_folder = (
+        file.format == "brat" or stems_repeat or (file.format == "webanno" and one_of_a_folder)
+    )
+    folder = source.path.absolute().parent.name
+    return source.owner or (folder if by_folder and folder else source.path.stem)

@@ -1,0 +1,56 @@
+"""The columns of an adjudication worksheet, by which one is known when it comes back as gold."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from reportgen.read.config.request import UNNAMED_VARIABLE
+from reportgen.read.content.table import Table
+from reportgen.read.labels.vocabulary import EMPTY_SET, SET_JOINER, Vocabulary
+
+OCCURRENCE = "occurrence"
+"""In a study without ids: which of the items with this text it is, counted from 1."""
+AGREED, FINAL, REASON = "agreed", "final", "reason"
+LABELS_SHEET = "labels"
+KEYS = ("id", OCCURRENCE, "split", "subset", "text")
+
+
+def heading(word: str, variable: str) -> str:
+    return word if variable == UNNAMED_VARIABLE else f"{word} ({variable})"
+
+
+def is_worksheet(table: Table) -> bool:
+    words = {name.partition(" (")[0] for name in table.names}
+    return {AGREED, FINAL} <= words and bool({"id", OCCURRENCE} & words)
+
+
+def as_gold(table: Table, vocabularies: Mapping[str, Vocabulary]) -> Table:
+    """The worksheet less the columns that only inform the adjudicator."""
+    columns = dict(zip(table.names, table.columns, strict=True))
+    kept = {name: columns[name] for name in (*KEYS, REASON) if name in columns}
+    roles = {}
+    for variable, vocabulary in vocabularies.items():
+        if (name := heading(FINAL, variable)) in columns:
+            roles[variable] = [name]
+            kept[name] = columns[name].map(partial(as_written, vocabulary=vocabulary))
+    if not roles:
+        raise table.place.error(
+            f'the worksheet has no column "{heading(FINAL, next(iter(vocabularies)))}". Restore '
+            "that heading, or use the study file that the worksheet was made from."
+        )
+    return replace(
+        table, names=tuple(kept), columns=tuple(kept.values()), roles=roles, is_worksheet=True
+    )
+
+
+def as_written(cell: str, vocabulary: Vocabulary) -> str:
+    """A decision as a coder's file would hold it. A worksheet spells a set `a + b`."""
+    if vocabulary.level != "set" or cell in ("", EMPTY_SET):
+        return cell
+    labels = [
+        label
+        for part in vocabulary.spellings(cell) or ()
+        for label in ([part] if part in vocabulary.definitions else part.split(SET_JOINER))
+    ]
+    return json.dumps(labels, ensure_ascii=False) if labels else cell
