@@ -8,6 +8,15 @@ from reportgen.publish.report import build_report, compute
 from reportgen.read import Options
 
 DATA = Path(__file__).parent.parent / "data"
+SLOW_FIXTURES = {"browser", "example_site"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that needs a browser or a built site is slow without saying so."""
+    for item in items:
+        if SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture

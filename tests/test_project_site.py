@@ -23,6 +23,7 @@ def manual(name):
     return (ROOT / "site_src" / name).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_site_builds_strictly_and_needs_nothing_from_elsewhere(tmp_path):
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", tmp_path]
     built = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)

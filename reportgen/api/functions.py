@@ -1,4 +1,4 @@
-"""The public functions."""
+"""The public functions, which compute metrics from labels in memory or build a report."""
 
 from __future__ import annotations
 
@@ -47,9 +47,9 @@ class Ratings:
         return cls(memory.read_triples(triples))
 
     def __repr__(self) -> str:
-        own = self._triples
-        items, coders = len(own.item.values), len(own.coder.values)
-        return f"Ratings({len(own.counted):,} ratings of {items:,} items by {coders:,} coders)"
+        triples = self._triples
+        items, coders = len(triples.item.values), len(triples.coder.values)
+        return f"Ratings({len(triples.counted):,} ratings of {items:,} items by {coders:,} coders)"
 
 
 def cohen_kappa(
@@ -171,16 +171,17 @@ def build(study: str | os.PathLike[str], output: str | os.PathLike[str] = "repor
 
 def _coders(table: Any, level: Level | None, labels: Any, groups: Any) -> tuple[Patterns, Labelled]:
     if not isinstance(table, Ratings):
-        names, columns = memory.read_table(table)
-        coded = label(columns, [], level, labels)
-        return _by_position(names, columns, coded, groups), coded
-    own = table._triples
-    coded = label([own.label], [], level, labels)
-    item, coder, given = (c[own.counted] for c in (own.item.codes, own.coder.codes, *coded.columns))
-    raters = tuple(ratings.Rater(str(name)) for name in own.coder.values)
-    long = ratings.Ratings(item, coder, given, coded.scheme, raters, len(own.item.values))
-    ids = pd.Series(own.item.values, dtype=object).to_numpy()
-    return Patterns.of(long, None if groups is None else own.groups(groups), ids), coded
+        names, by_coder = memory.read_table(table)
+        coded = label(by_coder, [], level, labels)
+        return _by_position(names, by_coder, coded, groups), coded
+    triples = table._triples
+    coded = label([triples.label], [], level, labels)
+    columns = triples.item.codes, triples.coder.codes, *coded.columns
+    item, coder, given = (column[triples.counted] for column in columns)
+    raters = tuple(ratings.Rater(str(name)) for name in triples.coder.values)
+    long = ratings.Ratings(item, coder, given, coded.scheme, raters, len(triples.item.values))
+    ids = pd.Series(triples.item.values, dtype=object).to_numpy()
+    return Patterns.of(long, None if groups is None else triples.groups(groups), ids), coded
 
 
 def _by_position(

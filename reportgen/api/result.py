@@ -149,8 +149,8 @@ class Results(Mapping[str, Result]):
 
     def to_frame(self, *, per_label: bool = False) -> pd.DataFrame:
         """A row per metric, or per label and metric, with its value and default interval."""
-        parts = self.per_label if per_label else {None: self}
-        rows = [_row(name, result) for name, part in parts.items() for result in part.values()]
+        by_label = self.per_label if per_label else {None: self}
+        rows = [_row(name, one) for name, results in by_label.items() for one in results.values()]
         numbers, words = ["value", "low", "high"], ["interval", "caveat", "undefined"]
         frame = pd.DataFrame(rows, columns=["label", "metric", *numbers, "n", *words])
         frame = frame.astype(dict.fromkeys(numbers, float)).set_index(["label", "metric"])
@@ -163,11 +163,11 @@ class Results(Mapping[str, Result]):
         """
         from reportgen.render.charts import Point, intervals
 
-        parts = self._by_label() if per_label else {"": self._estimates()}
+        by_label = self._by_label() if per_label else {"": self._estimates()}
         points = [
             Point(name, e, e.kind.title) if per_label else Point(e.kind.title, e)
-            for name, part in parts.items()
-            for e in part.values()
+            for name, estimates in by_label.items()
+            for e in estimates.values()
             if e.metric not in LOWER_IS_BETTER
         ]
         return _drawn(intervals(points))
@@ -183,7 +183,7 @@ class Results(Mapping[str, Result]):
 
     def _by_label(self) -> dict[str, dict[str, Estimate]]:
         names = self._data.scheme.choices
-        return {name: own._estimates() for name, own in zip(names, self._per_label, strict=False)}
+        return {name: one._estimates() for name, one in zip(names, self._per_label, strict=False)}
 
     def __str__(self) -> str:
         return _notebook().Text().summary(self._estimates(), self._by_label())

@@ -17,7 +17,7 @@ Title = Annotated[str | None, Option(metavar="TEXT", help="Names a site of sever
 Command = Callable[..., None]
 
 
-def _data(
+def _data_options(
     inputs: Annotated[
         list[str] | None,
         Argument(metavar="INPUT...", help="A study file, its folder, or annotation files."),
@@ -39,7 +39,7 @@ def _data(
     ] = False,
 ) -> tuple[list[str], Options]:
     def split(text: str | None) -> tuple[str, ...] | None:
-        return None if text is None else tuple(part.strip() for part in text.split(","))
+        return None if text is None else tuple(name.strip() for name in text.split(","))
 
     return inputs or [], Options(
         gold=gold,
@@ -53,18 +53,18 @@ def _data(
 
 
 def reads_data(*, shares: bool = False) -> Callable[[Command], Command]:
-    """For a command whose first two parameters, inputs and options, are those of `_data`."""
-    shared = dict(inspect.signature(_data, eval_str=True).parameters)
+    """Give a command the shared arguments, which it receives as its inputs and options."""
+    shared = dict(inspect.signature(_data_options, eval_str=True).parameters)
     if not shares:
         del shared["anonymous"], shared["withhold_text"]
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(**given: Any) -> None:
-            command(*_data(**{name: given.pop(name) for name in shared}), **given)
+            command(*_data_options(**{name: given.pop(name) for name in shared}), **given)
 
-        own = list(inspect.signature(command, eval_str=True).parameters.values())[2:]
-        every = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
+        specific = list(inspect.signature(command, eval_str=True).parameters.values())[2:]
+        every = [p.replace(kind=p.KEYWORD_ONLY) for p in (*specific, *shared.values())]
         run.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in every}
         return run

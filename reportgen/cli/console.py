@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import time
+import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+import typer
 from rich.console import Console
 from rich.live import Live
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.text import Text
 
 from reportgen import progress
+from reportgen.model.errors import InputError
 
 if TYPE_CHECKING:
     from reportgen.analysis.results import Results
     from reportgen.publish.bundle.verifying import Verification
 
+FAILED_CHECK, BAD_INPUT = 1, 2
 QUIET_SECONDS = 1.0
 
 
@@ -37,6 +42,14 @@ def say_error(message: str) -> None:
 
 def say_warning(message: str) -> None:
     say(message, "yellow", "warning: ")
+
+
+def point_to(folder: Path, open_browser: bool) -> None:
+    """Name the first page of the site that was built in this folder."""
+    index = folder / "site" / "index.html"
+    say(f"\nOpen {index}", "bold")
+    if open_browser:
+        webbrowser.open(index.resolve().as_uri())
 
 
 def say_account(results: Results) -> None:
@@ -80,13 +93,28 @@ def show(results: Results, template: str) -> None:
 
     console = Console(highlight=False)
     console.width = min(console.width, 110) if console.is_terminal else 110
-    for part in terminal.report(results, template):
+    for block in terminal.report(results, template):
         console.line()
-        console.print(part)
+        console.print(block)
 
 
 @contextmanager
-def showing_progress() -> Iterator[None]:
+def working() -> Iterator[None]:
+    """Show progress, and end bad input or a failed write with one message."""
+    try:
+        with _showing_progress():
+            yield
+    except InputError as error:
+        say_error(str(error))
+        raise typer.Exit(BAD_INPUT) from None
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        say_error(f"{place}{error.strerror or error}. Nothing was replaced.")
+        raise typer.Exit(BAD_INPUT) from None
+
+
+@contextmanager
+def _showing_progress() -> Iterator[None]:
     """On a terminal only, and only once the work has taken a moment."""
     console = _errors()
     if not console.is_terminal:

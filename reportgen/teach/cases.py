@@ -25,7 +25,10 @@ from reportgen.resources import EXAMPLES
 
 
 class Case:
-    """Nothing is measured until it is asked for, as every report pays for the lessons it holds."""
+    """A bundled study that a lesson works through.
+
+    Nothing is measured until it is asked for, as every report pays for the lessons it holds.
+    """
 
     def __init__(self, name: str) -> None:
         # The user named none of these files, and would wonder to see them being read.
@@ -39,12 +42,12 @@ class Case:
         return Measured(self._ledger.patterns(self._ratings.in_round(round)))
 
     def against_gold(self, rater: str) -> Measured:
-        own = self._ratings.by(lambda one: one.name == rater)
-        return Measured(against_gold(self._ledger, self.gold, own))
+        given = self._ratings.by(lambda one: one.name == rater)
+        return Measured(against_gold(self._ledger, self.gold, given))
 
     def evaluation(self, model: str, split: str | None = None) -> Evaluation:
-        in_split, own = dict(self._ledger.splits())[split], self._ratings.of_model(model)
-        replies, plan = own.where(in_split[own.item]), self.variable.plan
+        in_split, given = dict(self._ledger.splits())[split], self._ratings.of_model(model)
+        replies, plan = given.where(in_split[given.item]), self.variable.plan
         scope = Scope(model=model, split=split)
         return evaluate_model(self._ledger, self.gold, replies, in_split, self._axis, plan, scope)
 
@@ -74,22 +77,23 @@ class Case:
     def texts(self, rater: str, gold: str, given: str) -> Sequence[str]:
         """Of the items that have this gold label, and this label from the rater."""
         assert self.study.items.texts is not None
-        labels, own = self.variable.scheme.labels, self._ratings.by(lambda one: one.name == rater)
-        wanted = (self.gold.labels == labels.index(gold)) & (own.column(0) == labels.index(given))
+        labels = self.variable.scheme.labels
+        rated = self._ratings.by(lambda one: one.name == rater).column(0)
+        wanted = (self.gold.labels == labels.index(gold)) & (rated == labels.index(given))
         return self.study.items.texts[np.flatnonzero(wanted)].tolist()
 
 
 case = cache(Case)
 
 
-def part(estimate: Estimate, symbol: str) -> Equation:
+def equation_for(estimate: Estimate, symbol: str) -> Equation:
     """The equation of an estimate's working that gives this symbol."""
     name = solve(f"{symbol} = 0").name
     return next(e for step in estimate.steps for e in step.equations if e.name == name)
 
 
 class AlphaByHand(NamedTuple):
-    """For nominal α: the short way to D_e, and the wrong answers that two common slips give."""
+    """The short way to nominal α's D_e, and the wrong answers that two common slips give."""
 
     expected_agreement: Equation
     expected_disagreement: Equation
@@ -99,7 +103,7 @@ class AlphaByHand(NamedTuple):
 
 def alpha_by_hand(ratings: Measured) -> AlphaByHand:
     totals = ratings.data.rater_counts().sum(axis=0)
-    observed = part(ratings["krippendorff_alpha"], "D_o")
+    observed = equation_for(ratings["krippendorff_alpha"], "D_o")
     agreement = solve(
         "A_e = sum(n_c * (n_c - 1), c) / (n * (n - 1))", n_c=totals[totals > 0], n=totals.sum()
     )

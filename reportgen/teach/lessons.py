@@ -83,7 +83,7 @@ def _environment(included: Sequence[Lesson], charts: Any) -> Environment:
         see=see,
         charts=charts,
         case=cases.case,
-        part=cases.part,
+        part=cases.equation_for,
         alpha_by_hand=cases.alpha_by_hand,
         bands=bands,
         cite=lambda key: references.library()[key]["cite"],

@@ -48,7 +48,7 @@ THREE_LABELS = (
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """`kind` names the wording, and `answers` are in the order asked for."""
+    """One practice problem. `kind` names its wording, and `answers` are in the order asked for."""
 
     kind: str
     unit: str
@@ -93,7 +93,7 @@ def _kappa(topic: Topic, random: Random) -> Problem:
     n = random.choice((20, 40, 50) if len(topic.labels) == 2 else (40, 50))
     while True:
         table = _labelled(random, topic, n, raters=2)
-        if not any((np.bincount(own) % (n // 10)).any() for own in table):
+        if not any((np.bincount(labels) % (n // 10)).any() for labels in table):
             given = _measured(table, topic, CODERS)
             return Problem("kappa", topic.unit, given, (given["cohen_kappa"],))
 

@@ -16,6 +16,7 @@ from tests.benchmarks.simulated import Design
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_default_intervals_cover(design, metric, items):
     (tally,) = simulate(design, [metric], [items], studies=150, resamples=400)
     assert tally.coverage() >= LEAST

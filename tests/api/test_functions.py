@@ -63,7 +63,7 @@ def test_every_shape_of_table_gives_the_same_alpha_and_interval(table):
 
 def test_groups_widen_the_interval_where_disagreement_clusters():
     a, b, groups = list("xy" * 40), list("xy" * 30 + "yx" * 10), np.arange(80) // 10
-    triples = [(who, n, own[n]) for who, own in (("A", a), ("B", b)) for n in range(80)]
+    triples = [(who, n, given[n]) for who, given in (("A", a), ("B", b)) for n in range(80)]
     grouped = [
         cohen_kappa(a, b, groups=groups),
         krippendorff_alpha({"A": a, "B": b}, groups=groups),
@@ -144,12 +144,14 @@ def test_bad_input_gets_a_clear_error(call, says):
     assert says in str(error.value)
 
 
+@pytest.mark.slow
 def test_the_public_names_load_neither_altair_nor_mkdocs():
     code = "import sys; from reportgen import *; print({'altair', 'mkdocs'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
     assert reportgen.__version__[0].isdigit()
 
 
+@pytest.mark.slow
 def test_build_returns_the_first_page(tmp_path):
     pd.DataFrame({"CoderA": A, "CoderB": B}).to_csv(tmp_path / "coding.csv", index_label="id")
     page = reportgen.build(str(tmp_path / "coding.csv"), tmp_path / "out")

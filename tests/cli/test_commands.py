@@ -74,6 +74,7 @@ def test_a_worksheet_reads_back_as_gold(run, write):
     assert "3 of 4 items with gold" in " ".join(done.stdout.split())
 
 
+@pytest.mark.slow
 def test_serve_rebuilds_after_a_change_and_outlives_a_bad_one(write):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))

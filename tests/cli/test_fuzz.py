@@ -15,7 +15,7 @@ from reportgen.render.downloads import results_json
 from tests.structure.files import put
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
-DATA = Path(__file__).parent.parent / "data"
+DATA = Path(__file__).parents[2] / "data"
 PIECES = [
     *'",;\t\n\r {}[]:#-_|\\0',
     "NA",
@@ -131,6 +131,7 @@ def damaged(text, chance):
     return text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*STUDIES, *EXAMPLES])
 def test_a_damaged_study_ends_in_results_or_a_message(name, write):
     if name in STUDIES:

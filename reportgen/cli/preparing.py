@@ -1,0 +1,67 @@
+"""The commands that write the files which a study is made from."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from reportgen.cli import console
+from reportgen.cli.arguments import reads_data
+from reportgen.read import Options, is_study_file, read_study
+
+
+@reads_data()
+def init(
+    inputs: list[str],
+    options: Options,
+    example: Annotated[
+        str | None, Option(metavar="NAME", help="Copy a bundled example instead.")
+    ] = None,
+    pages: Annotated[
+        str | None,
+        Option(
+            metavar="SOURCE",
+            help="Write a GitHub Pages workflow that installs from this git URL or path.",
+        ),
+    ] = None,
+) -> None:
+    """Write a commented study.yml from what the files show. Overwrites nothing."""
+    from reportgen.publish.site.workflow import WORKFLOW, workflow_text, write_workflow
+    from reportgen.publish.starter import copy_example, write_study_file
+
+    # Study files that are there already need only the workflow.
+    existing = inputs or ["study.yml"]
+    written = pages and not example and all(Path(p).exists() and is_study_file(p) for p in existing)
+    with console.working():
+        workflow = pages and workflow_text(pages, existing if written else ["study.yml"])
+        if example:
+            copy_example(example, Path())
+        elif not written:
+            write_study_file(inputs, options, Path("study.yml"))
+        if workflow:
+            write_workflow(workflow)
+    if not written:
+        console.say("Wrote study.yml. Read it through, then run: reportgen build study.yml")
+    if pages:
+        console.say(f"Wrote {WORKFLOW}. Its first lines say what to set on GitHub.")
+
+
+@reads_data()
+def adjudicate(
+    inputs: list[str],
+    options: Options,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="An .xlsx or .csv file.")
+    ],
+) -> None:
+    """Write a worksheet for settling the coders' disagreements. Keeps earlier decisions."""
+    from reportgen.publish.worksheet import write_worksheet
+
+    with console.working():
+        sheet = write_worksheet(read_study(inputs, options), output)
+    console.say(
+        f"Wrote {output}: {sheet.open:,} open, {sheet.decided:,} decided, {sheet.agreed:,} agreed. "
+        f"Fill in the open rows, then add: --gold {output}"
+    )

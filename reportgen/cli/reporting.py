@@ -1,0 +1,107 @@
+"""The commands that analyse a study and show its results: build, stats and serve."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from reportgen.cli import console
+from reportgen.cli.arguments import Open, Strict, Title, reads_data
+from reportgen.cli.console import BAD_INPUT, FAILED_CHECK
+from reportgen.read import Options
+
+if TYPE_CHECKING:
+    from reportgen.analysis.results import Results
+
+
+@reads_data(shares=True)
+def build(
+    inputs: list[str],
+    options: Options,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="DIR", help="The report's folder.")
+    ] = Path("report"),
+    open_browser: Open = False,
+    strict: Strict = False,
+    title: Title = None,
+) -> None:
+    """Build the report as a website. Several study files give one site with an index."""
+    from reportgen.publish.report import build_report
+
+    with console.working():
+        studies = build_report(inputs, options, output, title)
+    for results in studies:
+        if len(studies) > 1:
+            console.say(f"\n{results.study.title or 'Untitled study'}", "bold")
+        console.say_account(results)
+        console.show(results, "headlines")
+        console.say_disclosure(results, "site")
+    console.point_to(output, open_browser)
+    _fail_on_warnings(studies, strict)
+
+
+@reads_data()
+def stats(
+    inputs: list[str],
+    options: Options,
+    as_json: Annotated[bool, Option("--json", help="Print results.json alone.")] = False,
+    strict: Strict = False,
+) -> None:
+    """Print the numbers, and build nothing."""
+    from reportgen.publish.report import compute
+    from reportgen.render.downloads import results_json
+
+    with console.working():
+        results = compute(inputs, options)
+    console.say_account(results)
+    if as_json:
+        sys.stdout.buffer.write(results_json(results).encode())
+    else:
+        console.show(results, "stats")
+    _fail_on_warnings([results], strict)
+
+
+@reads_data(shares=True)
+def serve(
+    inputs: list[str],
+    options: Options,
+    port: Annotated[int, Option(min=1, max=65535, help="The port on this computer.")] = 8000,
+    open_browser: Open = False,
+    title: Title = None,
+) -> None:
+    """Preview the report, and rebuild it when an input changes."""
+    from reportgen.publish.report import build_report, report_inputs
+    from reportgen.publish.site.preview import preview
+
+    def rebuild(folder: Path) -> bool:
+        try:
+            with console.working():
+                studies = build_report(inputs, options, folder, title)
+        except typer.Exit:
+            return False
+        for results in studies:
+            console.say_account(results)
+            console.say_disclosure(results, "site")
+        return True
+
+    def announce(address: str) -> None:
+        console.say(f"Serving on {address} (Ctrl+C stops it)", "bold")
+
+    try:
+        started = preview(
+            rebuild, lambda: report_inputs(inputs, options), port, announce, open_browser
+        )
+    except OSError as error:
+        console.say_error(f"Port {port}: {error.strerror}. Choose another with --port.")
+        started = False
+    if not started:
+        raise typer.Exit(BAD_INPUT)
+
+
+def _fail_on_warnings(studies: list[Results], strict: bool) -> None:
+    if strict and any(results.warnings for results in studies):
+        raise typer.Exit(FAILED_CHECK)

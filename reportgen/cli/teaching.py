@@ -1,0 +1,27 @@
+"""The command that writes practice problems for a class."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from reportgen.cli import console
+from reportgen.cli.arguments import Open
+
+
+def exercise(
+    seed: Annotated[int, Option(min=0, help="The same seed gives the same problems.")] = 0,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="DIR", help="The site's folder.")
+    ] = Path("exercises"),
+    handout: Annotated[bool, Option("--handout", help="Leave the solutions out.")] = False,
+    open_browser: Open = False,
+) -> None:
+    """Build a site of practice problems with worked solutions."""
+    from reportgen.publish.site.exercises import write_exercises
+
+    with console.working():
+        write_exercises(output, seed, solutions=not handout)
+    console.point_to(output, open_browser)
