@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from reportgen.analysis.redaction import as_shared
 from reportgen.analysis.results import Results
+from reportgen.analysis.sharing.redaction import as_shared
 from reportgen.analysis.study import analyse
 from reportgen.model.errors import InputError
 from reportgen.read import Options, input_paths, is_study_file, read_study

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from markupsafe import Markup
 
-from reportgen.analysis.aliases import every_rater
 from reportgen.analysis.results import Results
+from reportgen.analysis.sharing.aliases import every_rater
 from reportgen.model.study import Model, Study
 from reportgen.model.table import Column, Table
 

@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from reportgen.analysis.aliases import Aliases, every_rater, numbered
 from reportgen.analysis.checks import check_items
 from reportgen.analysis.ledger import Ledger
+from reportgen.analysis.sharing.aliases import Aliases, every_rater, numbered
 from reportgen.model.arrays import Texts
 from reportgen.model.notice import Notice
 from reportgen.model.ratings import Rater

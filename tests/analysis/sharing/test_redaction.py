@@ -1,7 +1,7 @@
 import pytest
 
-from reportgen.analysis.aliases import Aliases
-from reportgen.analysis.redaction import as_shared
+from reportgen.analysis.sharing.aliases import Aliases
+from reportgen.analysis.sharing.redaction import as_shared
 from reportgen.read import Options, read_study
 from tests.structure.files import put
 
