@@ -37,7 +37,7 @@ class Rater:
 
 
 @dataclass(frozen=True, eq=False)
-class Ratings:
+class CodedRatings:
     """Three arrays of codes with an entry per rating, and at most one per item and rater.
 
     A missing rating has no entry. Only a model's label can be `scheme.invalid`.
@@ -53,27 +53,27 @@ class Ratings:
     def __len__(self) -> int:
         return len(self.item)
 
-    def where(self, keep: Flags | Ints) -> Ratings:
+    def where(self, keep: Flags | Ints) -> CodedRatings:
         return replace(self, item=self.item[keep], rater=self.rater[keep], label=self.label[keep])
 
-    def by(self, wanted: Callable[[Rater], bool]) -> Ratings:
+    def by(self, wanted: Callable[[Rater], bool]) -> CodedRatings:
         """The ratings of the wanted raters, who are numbered afresh."""
         chosen = np.array([wanted(rater) for rater in self.raters], dtype=bool)
         kept = self.where(chosen[self.rater])
         raters = tuple(self.raters[code] for code in np.flatnonzero(chosen))
         return replace(kept, rater=(np.cumsum(chosen) - 1)[kept.rater], raters=raters)
 
-    def in_role(self, role: Role) -> Ratings:
+    def in_role(self, role: Role) -> CodedRatings:
         return self.by(lambda rater: rater.role == role)
 
-    def in_round(self, name: str | None) -> Ratings:
+    def in_round(self, name: str | None) -> CodedRatings:
         """The coders' ratings in one round."""
         return self.by(lambda rater: rater.role == "coder" and rater.round == name)
 
-    def of_model(self, name: str) -> Ratings:
+    def of_model(self, name: str) -> CodedRatings:
         return self.by(lambda rater: rater.role == "model" and rater.name == name)
 
-    def beside(self, other: Ratings) -> Ratings:
+    def beside(self, other: CodedRatings) -> CodedRatings:
         """Both sets of ratings, with the other's raters numbered after these."""
         return replace(
             self,
@@ -83,7 +83,7 @@ class Ratings:
             raters=self.raters + other.raters,
         )
 
-    def partition(self, codes: Ints, parts: int) -> list[Ratings]:
+    def partition(self, codes: Ints, parts: int) -> list[CodedRatings]:
         """The ratings of the items with code 0, of those with code 1, and so on."""
         order = np.argsort(codes[self.item], kind="stable")
         starts = np.searchsorted(codes[self.item][order], np.arange(parts + 1))
@@ -100,12 +100,12 @@ class Ratings:
         """How many ratings each item has."""
         return np.bincount(self.item, minlength=self.n_items)
 
-    def narrowed(self) -> Ratings:
+    def narrowed(self) -> CodedRatings:
         """The same ratings, on an undeclared scheme cut down to what these raters used."""
         scheme, recode = self.scheme.narrowed_to(self.label)
         return replace(self, scheme=scheme, label=recode[self.label])
 
-    def latest(self, rounds: Sequence[str]) -> Ratings:
+    def latest(self, rounds: Sequence[str]) -> CodedRatings:
         """Of each item's ratings, those from the last round that it was rated in.
 
         A rating outside every round counts as later than all of them.
@@ -135,3 +135,6 @@ class Ratings:
         winner[item[leading]] = label[leading]
         winner[np.bincount(item[leading], minlength=self.n_items) > 1] = MISSING
         return winner, (most == self.per_item()) & (most > 0)
+
+
+Ratings = CodedRatings

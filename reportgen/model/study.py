@@ -8,7 +8,7 @@ from typing import Literal
 
 from reportgen.model.arrays import Ints, Texts
 from reportgen.model.notice import Notice
-from reportgen.model.ratings import Ratings
+from reportgen.model.ratings import CodedRatings
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import Plan, Settings
 from reportgen.model.spans import Spans
@@ -53,7 +53,7 @@ class Variable:
     """
 
     name: str
-    ratings: Ratings
+    ratings: CodedRatings
     plan: Plan = field(default_factory=Plan)
     invalid_replies: Mapping[tuple[int, int], str] = field(default_factory=dict)
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from reportgen.model.arrays import MISSING
-from reportgen.model.ratings import Rater, Ratings
+from reportgen.model.ratings import CodedRatings, Rater
 from reportgen.model.scheme import Scheme
 
 THREE = (Rater("A"), Rater("B"), Rater("C"))
@@ -10,7 +10,7 @@ THREE = (Rater("A"), Rater("B"), Rater("C"))
 def ratings(rows, raters=THREE, level="nominal"):
     table = np.array(rows)
     item, rater = np.nonzero(table != MISSING)
-    return Ratings(
+    return CodedRatings(
         item, rater, table[item, rater], Scheme(tuple("vwxyz"), level), raters, len(rows)
     )
 

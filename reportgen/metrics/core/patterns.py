@@ -12,7 +12,7 @@ import numpy as np
 from reportgen.metrics.core.sample import Origin, Sample
 from reportgen.metrics.core.sums import Matrix, Sparse, distinct, scatter, spread, tally
 from reportgen.model.arrays import MISSING, Flags, Floats, Ints, Texts
-from reportgen.model.ratings import Ratings
+from reportgen.model.ratings import CodedRatings
 from reportgen.model.scheme import Scheme
 
 
@@ -43,7 +43,9 @@ class Patterns(Sample):
     source_rows: Ints
 
     @classmethod
-    def of(cls, ratings: Ratings, groups: Ints | None = None, ids: Texts | None = None) -> Patterns:
+    def of(
+        cls, ratings: CodedRatings, groups: Ints | None = None, ids: Texts | None = None
+    ) -> Patterns:
         items, row = distinct(ratings.item)
         origin = Origin(items, np.arange(len(items)), groups, ids)
         names = tuple(rater.name for rater in ratings.raters)
