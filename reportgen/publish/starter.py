@@ -17,11 +17,11 @@ from reportgen.model.study import Study
 from reportgen.publish.files import replacing
 from reportgen.read import Options
 from reportgen.read.assemble.account import roles_of
-from reportgen.read.config.request import STUDY_FILE, Entry, make_request, study_file_among
+from reportgen.read.config.request import STUDY_FILE, StatedSource, make_request, study_file_among
 from reportgen.read.driver import read
 from reportgen.read.files.place import Place, quoted, suggestion
 from reportgen.read.files.text import shown_name
-from reportgen.read.layout.sheets import Part
+from reportgen.read.layout.sheets import LabelSheet
 from reportgen.resources import EXAMPLES, TEMPLATES
 
 _PLAIN_SCALAR = re.compile(r"\w([\w ./()+-]*[\w)])?")
@@ -44,7 +44,9 @@ def copy_example(name: str, folder: Path) -> list[Path]:
         for path in sorted(example.rglob("*"))
         if path.is_file() and not any(map(path.is_relative_to, built))
     ]
-    files = [file for file in files if not any(part.startswith((".", "__")) for part in file.parts)]
+    files = [
+        file for file in files if not any(sheet.startswith((".", "__")) for sheet in file.parts)
+    ]
     for file in files:
         _refuse_existing(folder / file)
     for file in files:
@@ -61,9 +63,13 @@ def write_study_file(inputs: Sequence[str | Path], options: Options, target: Pat
             "this is a study file already. Name the annotation files to start a new one."
         )
     request = make_request(inputs, options)
-    study, parts = read(request)
+    study, sheets = read(request)
     sources = {
-        kind: [_source(entry, parts, target) for entry in request.entries if entry.kind == kind]
+        kind: [
+            _source(stated, sheets, target)
+            for stated in request.stated_sources
+            if stated.kind == kind
+        ]
         for kind in ("annotations", "gold", "predictions")
     }
     environment = jinja2.Environment(
@@ -102,38 +108,38 @@ def _refuse_existing(path: Path) -> None:
         )
 
 
-def _source(entry: Entry, parts: Sequence[Part], target: Path) -> dict[str, Any]:
+def _source(stated: StatedSource, sheets: Sequence[LabelSheet], target: Path) -> dict[str, Any]:
     """One source as the template shows it. A lone table's roles are spelt out, to be edited."""
-    own = [part for part in parts if part.source.spec is entry.spec]
-    path = os.path.relpath(Path(entry.spec.file).expanduser().resolve(), target.resolve().parent)
+    own = [sheet for sheet in sheets if sheet.source.spec is stated.spec]
+    path = os.path.relpath(Path(stated.spec.file).expanduser().resolve(), target.resolve().parent)
     editable = len(own) == 1 and own[0].format in ("table", "json")
     return {
         "file": Path(path).as_posix(),
-        "name": entry.spec.name or (_sole_rater(own[0]) if editable else None),
+        "name": stated.spec.name or (_sole_rater(own[0]) if editable else None),
         "columns": _columns(own[0]) if editable else {},
         "found": [
             {
-                "what": part.table.place.sheet or part.source.path.name,
-                "format": part.format,
-                "rows": len(part.table),
-                "columns": list(zip(part.table.names, roles_of(part), strict=True))[:_MOST_NAMES],
+                "what": sheet.table.place.sheet or sheet.source.path.name,
+                "format": sheet.format,
+                "rows": len(sheet.table),
+                "columns": list(zip(sheet.table.names, roles_of(sheet), strict=True))[:_MOST_NAMES],
             }
-            for part in own[:_MOST_NAMES]
+            for sheet in own[:_MOST_NAMES]
         ],
     }
 
 
-def _sole_rater(part: Part) -> str | None:
-    named_by_source = any(a.rater is None and a.role != "gold" for a in part.layout.answers)
-    return part.name if named_by_source and not part.has("coder") else None
+def _sole_rater(sheet: LabelSheet) -> str | None:
+    named_by_source = any(a.rater is None and a.role != "gold" for a in sheet.layout.answers)
+    return sheet.name if named_by_source and not sheet.has("coder") else None
 
 
-def _columns(part: Part) -> dict[str, list[str]]:
+def _columns(sheet: LabelSheet) -> dict[str, list[str]]:
     """The roles that can be stated without changing a name or a reading."""
-    names, answers = part.table.names, part.layout.answers
-    if not part.table.has_header or part.table.is_worksheet or len(answers) > _MOST_NAMES:
+    names, answers = sheet.table.names, sheet.layout.answers
+    if not sheet.table.has_header or sheet.table.is_worksheet or len(answers) > _MOST_NAMES:
         return {}
-    columns = {role: [names[i]] for role, i in part.layout.about.items()}
+    columns = {role: [names[i]] for role, i in sheet.layout.about.items()}
     for own in answers:
         by_column = own.rater == names[own.column]
         role = "gold" if own.role == "gold" else f"{own.role}s" if by_column else "label"

@@ -9,7 +9,7 @@ from reportgen.model.scheme import Scheme
 from reportgen.read.config.sources import OpenFile, Source
 from reportgen.read.config.spec import SourceSpec, VariableSpec
 from reportgen.read.content.spelling import number, plain_id, tidy
-from reportgen.read.content.table import Table
+from reportgen.read.content.table import RawTable
 from reportgen.read.files.place import Place, listed, quoted
 from reportgen.read.files.text import shown_name
 from reportgen.read.formats.tables import tabular
@@ -78,7 +78,7 @@ def is_decided(cells: Cells, variable: str) -> bool:
     return bool(final) and (final != agreed or bool(cells.get(REASON)))
 
 
-def _worksheet_in(path: Path) -> Table:
+def _worksheet_in(path: Path) -> RawTable:
     place = Place(shown_name(path))
     file = OpenFile(Source("gold", SourceSpec(file=str(path)), path, place))
     tables = [t for t in tabular.read(file, ()) if t.names and t.place.sheet != LABELS_SHEET]

@@ -13,42 +13,42 @@ from reportgen.model.study import Model, Study
 from reportgen.read.align.matching import match_items
 from reportgen.read.align.rows import Rows
 from reportgen.read.assemble import texts as structure
-from reportgen.read.assemble.account import Fate, Fates
-from reportgen.read.assemble.answers import Entries, chosen_raters, gather_entries
+from reportgen.read.assemble.account import RowAccount, RowOutcome
 from reportgen.read.assemble.authored import declared_model, with_authors_words
 from reportgen.read.assemble.items import check_texts, make_items, notes_of
+from reportgen.read.assemble.judgements import Judgements, chosen_raters, gather_judgements
 from reportgen.read.assemble.variables import make_variables
 from reportgen.read.config.request import Request
 from reportgen.read.config.sources import find_sources
 from reportgen.read.files.place import quoted
 from reportgen.read.labels.vocabulary import Vocabulary
 from reportgen.read.layout.draft import Expectations
-from reportgen.read.layout.sheets import Part, read_parts
+from reportgen.read.layout.sheets import LabelSheet, read_sheets
 
 
-def read(request: Request) -> tuple[Study, list[Part]]:
+def read(request: Request) -> tuple[Study, list[LabelSheet]]:
     """The study, and the tables that it was made of: none for words and spans."""
-    sources = find_sources(request.entries)
+    sources = find_sources(request.stated_sources)
     if structure.applies(request, sources):
         return with_authors_words(structure.make_study(request, sources), request), []
     senses = request.spec.task == "senses"
     expected = Expectations(_vocabularies(request, []), request.coders or (), senses)
-    parts = read_parts(sources, expected)
-    return with_authors_words(_make_study(request, parts), request), parts
+    sheets = read_sheets(sources, expected)
+    return with_authors_words(_make_study(request, sheets), request), sheets
 
 
-def _make_study(request: Request, parts: Sequence[Part]) -> Study:
-    spec, rows = request.spec, Rows(parts)
-    vocabularies = _vocabularies(request, rows.parts)
+def _make_study(request: Request, sheets: Sequence[LabelSheet]) -> Study:
+    spec, rows = request.spec, Rows(sheets)
+    vocabularies = _vocabularies(request, rows.sheets)
     senses = spec.task == "senses"
     progress.report("Matching items")
     matching = match_items(rows)
     text_notices = list(check_texts(rows, matching))
 
     progress.report("Reading labels")
-    fates = Fates(rows)
-    entries = _of_chosen_coders(gather_entries(rows, list(vocabularies)), request, fates)
-    rated = make_variables(fates, matching, entries, vocabularies, senses)
+    account = RowAccount(rows)
+    judgements = _of_chosen_coders(gather_judgements(rows, list(vocabularies)), request, account)
+    rated = make_variables(account, matching, judgements, vocabularies, senses)
     items = make_items(rows, matching, rated.kept, rated.item)
     if senses and (items.subset is None or items.subset.codes.min() < 0):
         raise request.place.error(
@@ -60,23 +60,23 @@ def _make_study(request: Request, parts: Sequence[Part]) -> Study:
         )
 
     active = {rater for variable in rated.variables for rater in variable.ratings.raters}
-    raters = [rater for rater in next(iter(entries.values())).raters if rater in active]
-    notices = [*fates.notices(parts), *matching.notices, *text_notices, *rated.notices]
+    raters = [rater for rater in next(iter(judgements.values())).raters if rater in active]
+    notices = [*account.notices(sheets), *matching.notices, *text_notices, *rated.notices]
     return Study(
         items=items,
         variables=rated.variables,
         task=spec.task,
         rounds=_rounds(raters),
-        models=tuple(_models(raters, rows, entries, rated.item, request)),
-        sources=fates.accounts(parts),
+        models=tuple(_models(raters, rows, judgements, rated.item, request)),
+        sources=account.accounts(sheets),
         notices=_once_each(notices),
-        coders_known=all(part.table.coders_known for part in parts),
+        coders_known=all(sheet.table.coders_known for sheet in sheets),
     )
 
 
-def _vocabularies(request: Request, parts: Sequence[Part]) -> dict[str, Vocabulary]:
+def _vocabularies(request: Request, sheets: Sequence[LabelSheet]) -> dict[str, Vocabulary]:
     """A printed table declares its labels, unless the study file speaks of them."""
-    printed = {label: "" for part in parts for label in part.table.labels}
+    printed = {label: "" for sheet in sheets for label in sheet.table.labels}
     return {
         name: Vocabulary(
             name,
@@ -88,12 +88,12 @@ def _vocabularies(request: Request, parts: Sequence[Part]) -> dict[str, Vocabula
 
 
 def _of_chosen_coders(
-    entries: Mapping[str, Entries], request: Request, fates: Fates
-) -> dict[str, Entries]:
-    chosen = chosen_raters(next(iter(entries.values())).raters, request.coders)
-    for own in entries.values():
-        fates.record(own.row[~chosen[own.rater]], Fate.CODER_NOT_CHOSEN)
-    return {name: own.where(chosen[own.rater]) for name, own in entries.items()}
+    judgements: Mapping[str, Judgements], request: Request, account: RowAccount
+) -> dict[str, Judgements]:
+    chosen = chosen_raters(next(iter(judgements.values())).raters, request.coders)
+    for own in judgements.values():
+        account.record(own.row[~chosen[own.rater]], RowOutcome.CODER_NOT_CHOSEN)
+    return {name: own.where(chosen[own.rater]) for name, own in judgements.items()}
 
 
 def _rounds(raters: Iterable[Rater]) -> tuple[str, ...]:
@@ -104,18 +104,18 @@ def _rounds(raters: Iterable[Rater]) -> tuple[str, ...]:
 def _models(
     raters: Iterable[Rater],
     rows: Rows,
-    entries: Mapping[str, Entries],
+    judgements: Mapping[str, Judgements],
     item: Ints,
     request: Request,
 ) -> Iterator[Model]:
-    from_predictions = rows.in_parts([part.kind == "predictions" for part in rows.parts])
+    from_predictions = rows.in_sheets([sheet.kind == "predictions" for sheet in rows.sheets])
     for name in dict.fromkeys(rater.name for rater in raters if rater.role == "model"):
         answered = np.zeros(len(rows), dtype=bool)
-        for own in entries.values():
+        for own in judgements.values():
             runs = np.array([(rater.role, rater.name) == ("model", name) for rater in own.raters])
             answered[own.row[runs[own.rater]]] = True
         own_rows = np.flatnonzero(answered & from_predictions)
-        specs = [rows.parts[position].source.spec for position in np.unique(rows.part[own_rows])]
+        specs = [rows.sheets[position].source.spec for position in np.unique(rows.sheet[own_rows])]
         model = declared_model(name, specs, request.folder)
         yield replace(model, notes=notes_of(rows, item, own_rows))
 

@@ -9,14 +9,14 @@ import numpy as np
 
 from reportgen.model.arrays import Flags
 from reportgen.model.ratings import Rater
-from reportgen.read.align.passages import Text
+from reportgen.read.align.passages import CommonText
 from reportgen.read.content.texts import Document, Range, Sentence, Span, squeezed
 from reportgen.read.layout.text_raters import Held
 
 
 def with_common_breaks(raters: Mapping[Rater, Sequence[Held]]) -> dict[Rater, list[Held]]:
     """A break that would cut someone's token or span is given up."""
-    text, placed = Text(), {}
+    text, placed = CommonText(), {}
     for rater, held in raters.items():
         starts = text.place([_as_sentence(one) for _, one in held], may_add=True).starts
         placed[rater] = [(s, replace(one, anchor=starts.get(n))) for n, (s, one) in enumerate(held)]

@@ -22,7 +22,7 @@ def duplicates(ids: Sequence[Hashable], texts: Sequence[str]) -> dict[int, int]:
 
 
 @dataclass(frozen=True)
-class Listing:
+class TextOrder:
     """Squeezed texts in their order, with their ids. Only those of one `stretch` are neighbours."""
 
     texts: Sequence[str]
@@ -30,7 +30,7 @@ class Listing:
     stretches: Sequence[int]
 
     @classmethod
-    def of(cls, entries: Iterable[tuple[str, str | None, str | None, int]]) -> "Listing":
+    def of(cls, entries: Iterable[tuple[str, str | None, str | None, int]]) -> "TextOrder":
         """From text, id, group and line. A stretch ends with its group or its file."""
         listed = list(entries)
         ends = (one[2] != other[2] or one[3] >= other[3] for one, other in pairwise(listed))
@@ -51,10 +51,10 @@ class Listing:
         return by_id and self.ids[n], *(self.texts[m] for m in around)
 
 
-def counterparts(known: Listing, own: Listing) -> dict[int, int]:
+def counterparts(known: TextOrder, own: TextOrder) -> dict[int, int]:
     """For own copies of a repeated text, the known one with the same id, else the same neighbours.
 
-    >>> counterparts(Listing("xaxb", [None] * 4, [0] * 4), Listing("xb", [None] * 2, [0] * 2))
+    >>> counterparts(TextOrder("xaxb", [None] * 4, [0] * 4), TextOrder("xb", [None] * 2, [0] * 2))
     {0: 2}
     """
     uses = Counter(known.texts), Counter(own.texts)
@@ -76,7 +76,7 @@ def counterparts(known: Listing, own: Listing) -> dict[int, int]:
     return found
 
 
-def _ids_agree(known: Listing, own: Listing) -> bool:
+def _ids_agree(known: TextOrder, own: TextOrder) -> bool:
     """Whether most of the texts that both hold once have the same id in both.
 
     In files of the same order it must be all, since a running number shifts where a text is lost.

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from reportgen.read.align.copies import Listing, counterparts
+from reportgen.read.align.copies import TextOrder, counterparts
 from reportgen.read.content.spelling import plain_id
 from reportgen.read.content.texts import Document, squeezed
 from reportgen.read.layout.text_raters import Held
@@ -12,7 +12,7 @@ _MOST_NAMESAKES = 50
 """An id that more documents share names none of them."""
 
 
-class Library:
+class DocumentIndex:
     """The study's documents. Each is known by its id and text together, else by its text."""
 
     def __init__(self) -> None:
@@ -44,10 +44,10 @@ class Library:
         return {text: deque(items) for text, items in self._by_text.items()}
 
 
-class Matcher:
+class DocumentMatcher:
     """Finds the item of each of one rater's documents, by its position among them."""
 
-    def __init__(self, held: Sequence[Held], library: Library) -> None:
+    def __init__(self, held: Sequence[Held], library: DocumentIndex) -> None:
         self.held, self.library = held, library
         documents = [one for _, one in held]
         if any(one.anchor is not None for one in documents):
@@ -87,8 +87,8 @@ class Matcher:
         return [item for item in self.library.with_id(document) if item not in self.taken]
 
 
-def _listing(documents: Sequence[Document]) -> Listing:
-    return Listing.of(
+def _listing(documents: Sequence[Document]) -> TextOrder:
+    return TextOrder.of(
         (squeezed(one.text or ""), plain_id(one.id or ""), one.about.get("group"), one.line)
         for one in documents
     )

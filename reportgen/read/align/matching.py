@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.notice import Notice
 from reportgen.read.align.rows import Rows, codes_of
-from reportgen.read.content.column import Column
+from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined, first_rows, look_up, repeats
 from reportgen.read.content.spelling import plain_id, tidy
 from reportgen.read.content.table import origin
@@ -47,15 +47,15 @@ class _Matcher:
         self.notices: list[Notice] = []
         self.ids = _id_codes(rows)
         texts = rows.column("text")
-        worded = [part for part in rows.parts if part.has("text")]
-        by_ids_alone = len(worded) < 2 and all(part.has("id") for part in worded)
+        worded = [sheet for sheet in rows.sheets if sheet.has("text")]
+        by_ids_alone = len(worded) < 2 and all(sheet.has("id") for sheet in worded)
         self.texts = codes_of(texts if by_ids_alone else texts.map(tidy))
 
     def run(self) -> Matching:
         rows = self.rows
         methods = self._methods()
         by = {
-            method: rows.in_parts([own == method for own in methods])
+            method: rows.in_sheets([own == method for own in methods])
             for method in ("id", "text", "position", OCCURRENCE)
         }
         self._match_by_id(by["id"])
@@ -77,23 +77,23 @@ class _Matcher:
 
     def _methods(self) -> list[str]:
         """How each part's rows find their items, given what the other parts can offer."""
-        parts = self.rows.parts
-        ids_lead_to_texts = any(part.has("id") and part.has("text") for part in parts)
-        lead = next((key for part in parts for key in ("id", "text") if part.has(key)), None)
+        sheets = self.rows.sheets
+        ids_lead_to_texts = any(sheet.has("id") and sheet.has("text") for sheet in sheets)
+        lead = next((key for sheet in sheets for key in ("id", "text") if sheet.has(key)), None)
         seen_ids, seen_texts = (np.zeros(len(self.rows) + 1, dtype=bool) for _ in range(2))
         methods = []
-        for position, part in enumerate(parts):
+        for position, sheet in enumerate(sheets):
             span = self.rows.span(position)
             ids, texts = (codes[span][codes[span] >= 0] for codes in (self.ids, self.texts))
-            method = next((key for key in (OCCURRENCE, "id", "text") if part.has(key)), "position")
-            scoped = part.has("split") or part.has("subset")
+            method = next((key for key in (OCCURRENCE, "id", "text") if sheet.has(key)), "position")
+            scoped = sheet.has("split") or sheet.has("subset")
             if method == "id" and len(texts) and not seen_ids[ids].any():
                 # Two projects of one tool number the same texts differently.
-                no_ids_yet = lead == "text" and not seen_ids.any() and part.kind != "annotations"
+                no_ids_yet = lead == "text" and not seen_ids.any() and sheet.kind != "annotations"
                 if (no_ids_yet or not scoped) and 2 * seen_texts[texts].sum() > len(texts):
                     method = "text"
                     if seen_ids.any():
-                        self.notices.append(Notice("matched-by-text", origin(part.table.place)))
+                        self.notices.append(Notice("matched-by-text", origin(sheet.table.place)))
             elif method in ("id", "text") and method != lead and not ids_lead_to_texts:
                 method = "position"
             seen_ids[ids] |= method == "id"
@@ -161,14 +161,14 @@ class _Matcher:
     def _streams(self) -> Ints:
         """A code per run of rows that lists each item once: one rater's, or one set of raters'."""
         rows, signatures = self.rows, []
-        for part in rows.parts:
-            own = "" if part.has("coder") else part.name
-            raters = sorted((a.variable, a.role, a.rater or own) for a in part.layout.answers)
+        for sheet in rows.sheets:
+            own = "" if sheet.has("coder") else sheet.name
+            raters = sorted((a.variable, a.role, a.rater or own) for a in sheet.layout.answers)
             # A column of gold or predictions can be repeated beside each coder's labels.
             signatures.append(
-                repr([r for r in raters if r[1] == "coder"] or raters) + part.source.kind
+                repr([r for r in raters if r[1] == "coder"] or raters) + sheet.source.kind
             )
-        signature = Column.of(signatures).codes[rows.part]
+        signature = TextColumn.of(signatures).codes[rows.sheet]
         return combined(
             signature, *map(rows.codes, ("coder", "round", "run")), *self.scope.values()
         )
@@ -208,9 +208,9 @@ class _Matcher:
                 continue
             lists[scope] = options
             target = next((items for items in options if len(items) == len(stream)), None)
-            place = rows.part_of(stream[0]).table.place
+            place = rows.sheet_of(stream[0]).table.place
             if target is None:
-                other = rows.part_of(options[0][0]).table.place.at()
+                other = rows.sheet_of(options[0][0]).table.place.at()
                 raise place.error(
                     f"it has {len(stream):,} labels, but {other} "
                     f"has {len(options[0]):,} items. With no id or text in common they are matched "
@@ -227,13 +227,13 @@ class _Matcher:
         """What a bare list may be a list of: all items, the labelled ones, or a gold file's."""
         rows = self.rows
         among = self.item >= 0
-        people = among & rows.in_parts([part.kind != "predictions" for part in rows.parts])
+        people = among & rows.in_sheets([sheet.kind != "predictions" for sheet in rows.sheets])
         among = people if people.any() else among
         everything = np.arange(len(rows))
         for code, codes in zip(scope, self.scope.values(), strict=True):
             own = self._of_items(codes, everything)[self.item]
             among &= (code < 0) | (own < 0) | (own == code)
-        gold = [rows.part == i for i, part in enumerate(rows.parts) if part.kind == "gold"]
+        gold = [rows.sheet == i for i, sheet in enumerate(rows.sheets) if sheet.kind == "gold"]
         lists = [self.item[among & these] for these in (among, rows.labelled, *gold)]
         return [
             items[np.sort(np.unique(items, return_index=True)[1])] for items in lists if len(items)
@@ -247,7 +247,7 @@ def _id_codes(rows: Rows) -> Ints:
     plain = ids if all_plain else ids.map(plain_id)
     if plain is not ids:
         # Unless some rater has both spellings, as different items.
-        rater = combined(rows.part, rows.codes("coder"))
+        rater = combined(rows.sheet, rows.codes("coder"))
         typed, merged = (combined(rater, column.codes).max() for column in (ids, plain))
         ids = plain if typed == merged else ids
     return codes_of(ids)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from reportgen.read.align.copies import Listing, counterparts
+from reportgen.read.align.copies import TextOrder, counterparts
 from reportgen.read.content.texts import Sentence
 
 _OPENING = 12
@@ -27,7 +27,7 @@ class Placement:
     added: list[int] = field(default_factory=list)
 
 
-class Text:
+class CommonText:
     """The sentences of all raters, each as the first to have it cut it."""
 
     def __init__(self) -> None:
@@ -121,10 +121,10 @@ class Text:
         return len(shared) > half or (named and len(shared) == half)
 
 
-def _listing(sentences: Sequence[Sentence]) -> Listing:
-    return Listing.of((one.text, one.id, one.group, one.line) for one in sentences)
+def _listing(sentences: Sequence[Sentence]) -> TextOrder:
+    return TextOrder.of((one.text, one.id, one.group, one.line) for one in sentences)
 
 
-def _only_cut_otherwise(known: Listing, own: Listing) -> bool:
+def _only_cut_otherwise(known: TextOrder, own: TextOrder) -> bool:
     """Then reading on from the start is right, whatever a sentence's neighbours suggest."""
     return known.texts != own.texts and "".join(known.texts) == "".join(own.texts)

@@ -7,58 +7,58 @@ import numpy as np
 
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.errors import InputError
-from reportgen.read.content.column import Column
-from reportgen.read.layout.sheets import Part
+from reportgen.read.content.column import TextColumn
+from reportgen.read.layout.sheets import LabelSheet
 
 
 class Rows:
-    """A row is known by its position here. `part` gives each row's position in `parts`."""
+    """A row is known by its position here. `sheet` gives each row's position in `sheets`."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
-        self.parts = [part for part in parts if part.layout.answers]
-        sizes = [len(part.table) for part in self.parts]
+    def __init__(self, sheets: Sequence[LabelSheet]) -> None:
+        self.sheets = [sheet for sheet in sheets if sheet.layout.answers]
+        sizes = [len(sheet.table) for sheet in self.sheets]
         self.starts = np.cumsum([0, *sizes])
-        self.part = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-        self._columns: dict[str, Column] = {}
+        self.sheet = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        self._columns: dict[str, TextColumn] = {}
 
     def __len__(self) -> int:
-        return len(self.part)
+        return len(self.sheet)
 
-    def span(self, part: int) -> slice:
-        return slice(self.starts[part], self.starts[part + 1])
+    def span(self, sheet: int) -> slice:
+        return slice(self.starts[sheet], self.starts[sheet + 1])
 
-    def column(self, role: str) -> Column:
+    def column(self, role: str) -> TextColumn:
         if role not in self._columns:
-            joined = Column.joined([part.column(role) for part in self.parts])
+            joined = TextColumn.joined([sheet.column(role) for sheet in self.sheets])
             self._columns[role] = _one_spelling(joined) if role in ("split", "subset") else joined
         return self._columns[role]
 
     def codes(self, role: str) -> Ints:
         return codes_of(self.column(role))
 
-    def in_parts(self, flags: Sequence[bool]) -> Flags:
+    def in_sheets(self, flags: Sequence[bool]) -> Flags:
         """A flag per part, as one per row."""
-        return np.array(flags, dtype=bool)[self.part]
+        return np.array(flags, dtype=bool)[self.sheet]
 
     @cached_property
     def labelled(self) -> Flags:
         """Whether any cell for a label holds anything."""
         labelled = np.zeros(len(self), dtype=bool)
-        for position, part in enumerate(self.parts):
-            for answers in part.layout.answers:
-                labelled[self.span(position)] |= part.table.columns[answers.column].filled
+        for position, sheet in enumerate(self.sheets):
+            for answers in sheet.layout.answers:
+                labelled[self.span(position)] |= sheet.table.columns[answers.column].filled
         return labelled
 
-    def part_of(self, row: int) -> Part:
-        return self.parts[self.part[row]]
+    def sheet_of(self, row: int) -> LabelSheet:
+        return self.sheets[self.sheet[row]]
 
     def number(self, row: int) -> int:
-        return int(self.part_of(row).table.numbers[row - self.starts[self.part[row]]])
+        return int(self.sheet_of(row).table.numbers[row - self.starts[self.sheet[row]]])
 
     def where(self, row: int, seen_from: int | None = None) -> str:
         """The row's place, without its file where that of `seen_from` is the same."""
-        place = self.part_of(row).table.place
-        if seen_from is not None and self.part[seen_from] == self.part[row]:
+        place = self.sheet_of(row).table.place
+        if seen_from is not None and self.sheet[seen_from] == self.sheet[row]:
             return f"{place.unit} {self.number(row)}"
         return place.at(self.number(row))
 
@@ -66,12 +66,12 @@ class Rows:
         return InputError(f"{self.where(row)}: {message}")
 
 
-def _one_spelling(column: Column) -> Column:
+def _one_spelling(column: TextColumn) -> TextColumn:
     """Test and test are one split, under the spelling that comes first."""
     first: dict[str, str] = {}
     return column.map(lambda name: first.setdefault(name.casefold(), name))
 
 
-def codes_of(column: Column) -> Ints:
+def codes_of(column: TextColumn) -> Ints:
     """The codes, with `MISSING` for an empty cell."""
     return np.where(column.filled, column.codes, MISSING)

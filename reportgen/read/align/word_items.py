@@ -11,12 +11,12 @@ from reportgen.model.errors import InputError
 from reportgen.model.notice import Notice
 from reportgen.model.ratings import Rater
 from reportgen.read.align.copies import duplicates
-from reportgen.read.align.passages import Placement, Text
+from reportgen.read.align.passages import CommonText, Placement
 from reportgen.read.align.tokenisations import aligned
 from reportgen.read.content.texts import Sentence, Word
 from reportgen.read.files.place import quoted
 from reportgen.read.formats.tagged.treebank import BLANK
-from reportgen.read.layout.text_raters import Share
+from reportgen.read.layout.text_raters import Contribution
 
 _EXAMPLES = 3
 MAY_BE_BLANK = ("lemma", "feats")
@@ -31,7 +31,7 @@ class Annotation:
     """
 
     rater: Rater
-    sentences: list[tuple[Share, Sentence]]
+    sentences: list[tuple[Contribution, Sentence]]
     words: list[Word]
     within: Ints
     covered: Ints
@@ -62,7 +62,9 @@ class Annotation:
         return share.reading.place.error(lead + message, sentence.line)
 
 
-def placed(rater: Rater, shares: Sequence[Share], text: Text, origins: list[Share]) -> Annotation:
+def placed(
+    rater: Rater, shares: Sequence[Contribution], text: CommonText, origins: list[Contribution]
+) -> Annotation:
     own = [(share, one) for share in shares for one in _once_each(share)]
     placement = text.place([sentence for _, sentence in own], may_add=rater.role != "model")
     origins += [own[position][0] for position in placement.added]
@@ -79,7 +81,7 @@ def placed(rater: Rater, shares: Sequence[Share], text: Text, origins: list[Shar
     return Annotation(rater, [own[n] for n in order], words, within, covered, nothing, nothing)
 
 
-def _once_each(share: Share) -> list[Sentence]:
+def _once_each(share: Contribution) -> list[Sentence]:
     reading, sentences = share.reading, share.reading.sentences[share.who]
     names = [one.id and (one.group, one.id) for one in sentences]
     repeats = duplicates(names, [one.text for one in sentences])
@@ -97,9 +99,9 @@ def _once_each(share: Share) -> list[Sentence]:
     return [one for n, one in enumerate(sentences) if n not in repeats]
 
 
-def _note_left_out(own: Sequence[tuple[Share, Sentence]], placement: Placement) -> None:
+def _note_left_out(own: Sequence[tuple[Contribution, Sentence]], placement: Placement) -> None:
     differing = set(placement.differing)
-    lost: dict[tuple[Share, bool], list[Sentence]] = {}
+    lost: dict[tuple[Contribution, bool], list[Sentence]] = {}
     for position, (share, sentence) in enumerate(own):
         if position not in placement.starts:
             lost.setdefault((share, position in differing), []).append(sentence)
@@ -116,7 +118,9 @@ def _note_left_out(own: Sequence[tuple[Share, Sentence]], placement: Placement) 
 
 
 def check_shared(
-    annotations: Sequence[Annotation], shares: Mapping[Rater, Sequence[Share]], sentences: int
+    annotations: Sequence[Annotation],
+    shares: Mapping[Rater, Sequence[Contribution]],
+    sentences: int,
 ) -> None:
     raters = np.bincount(np.concatenate([one.covered for one in annotations]), minlength=sentences)
     for one in reversed(annotations):

@@ -10,7 +10,7 @@ from reportgen.model.notice import Notice
 from reportgen.model.study import Factor, Items
 from reportgen.read.align.matching import Matching
 from reportgen.read.align.rows import Rows
-from reportgen.read.content.column import Column
+from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined, first_rows
 from reportgen.read.content.names import SPLIT_NAMES
 from reportgen.read.content.spelling import fold, keyword, natural
@@ -24,12 +24,12 @@ def make_items(rows: Rows, matching: Matching, kept: Flags, item: Ints) -> Items
     """The kept items. `item` gives each row's position among them, or `MISSING`."""
     size = int(kept.sum())
 
-    def first(role: str, among: Flags | bool = True) -> Column:
+    def first(role: str, among: Flags | bool = True) -> TextColumn:
         column = rows.column(role)
         row = first_rows(item, size, (item >= 0) & column.filled & among)
         if (row >= 0).all():
             return column.take(row)
-        padded = Column.joined([column, Column.constant("", 1)])
+        padded = TextColumn.joined([column, TextColumn.constant("", 1)])
         return padded.take(row)
 
     ids, texts = first("id", matching.by_id), first("text")
@@ -38,7 +38,7 @@ def make_items(rows: Rows, matching: Matching, kept: Flags, item: Ints) -> Items
     cells[~ids.filled] = [f"{mark}{i + 1}" for i in np.flatnonzero(~ids.filled).tolist()]
     group = first("group")
     _refuse_two_groups(rows, item, group)
-    people = rows.in_parts([part.source.kind != "predictions" for part in rows.parts])
+    people = rows.in_sheets([sheet.source.kind != "predictions" for sheet in rows.sheets])
     return Items(
         ids=cells,
         texts=texts.cells if texts.filled.any() else None,
@@ -55,14 +55,14 @@ def _split_order(name: str) -> tuple[int, Any]:
     return SPLIT_NAMES.index(word) if word in SPLIT_NAMES else len(SPLIT_NAMES), natural(name)
 
 
-def _factor(column: Column, order: Callable[[str], Any]) -> Factor | None:
+def _factor(column: TextColumn, order: Callable[[str], Any]) -> Factor | None:
     names = sorted(column.distinct, key=order)
     position = {name: i for i, name in enumerate(names)}
     codes = np.array([position.get(value, MISSING) for value in column.values])[column.codes]
     return Factor(codes, tuple(names)) if names else None
 
 
-def _refuse_two_groups(rows: Rows, item: Ints, group: Column) -> None:
+def _refuse_two_groups(rows: Rows, item: Ints, group: TextColumn) -> None:
     column = rows.column("group")
     stated = np.flatnonzero(column.filled & (item >= 0))
     differing = stated[column.cells[stated] != group.cells[item[stated]]]
@@ -101,11 +101,11 @@ def check_texts(rows: Rows, matching: Matching) -> Iterator[Notice]:
     folded = texts.take(np.concatenate([unequal, first[item[unequal]]])).map(fold).codes
     differing = unequal[folded[: len(unequal)] != folded[len(unequal) :]]
     differing = differing[
-        np.unique(combined(rows.part[differing], item[differing]), return_index=True)[1]
+        np.unique(combined(rows.sheet[differing], item[differing]), return_index=True)[1]
     ]
-    for position in np.unique(rows.part[differing]):
-        own = differing[rows.part[differing] == position]
-        total = len(np.unique(item[shared[rows.part[shared] == position]]))
+    for position in np.unique(rows.sheet[differing]):
+        own = differing[rows.sheet[differing] == position]
+        total = len(np.unique(item[shared[rows.sheet[shared] == position]]))
         row, other = int(own[0]), int(first[item[own[0]]])
         if 2 * len(own) > total:
             raise rows.error(
@@ -117,4 +117,4 @@ def check_texts(rows: Rows, matching: Matching) -> Iterator[Notice]:
             )
         ids = [name for example in own[:EXAMPLES] if (name := rows.column("id")[example])]
         fields = {"count": len(own), "row": rows.number(row), "items": ids}
-        yield Notice("text-differs", origin(rows.parts[position].table.place) | fields)
+        yield Notice("text-differs", origin(rows.sheets[position].table.place) | fields)

@@ -15,7 +15,7 @@ from reportgen.model.spans import Marking, Ranges, Spans
 from reportgen.model.study import Items, Study
 from reportgen.read.align.breaks import with_common_breaks
 from reportgen.read.align.copies import duplicates
-from reportgen.read.align.library import Library, Matcher
+from reportgen.read.align.library import DocumentIndex, DocumentMatcher
 from reportgen.read.config.request import Request
 from reportgen.read.content.offsets import carried_over, checked
 from reportgen.read.content.spelling import plain_id
@@ -23,7 +23,7 @@ from reportgen.read.content.texts import Document, Range, Span, squeezed
 from reportgen.read.files.place import quoted
 from reportgen.read.labels.tags import Tagset, factor
 from reportgen.read.labels.vocabulary import Vocabulary
-from reportgen.read.layout.text_raters import Held, Share
+from reportgen.read.layout.text_raters import Contribution, Held
 
 _EXAMPLES = 3
 # Punctuation, and the scripts that put no space between words, count a character as a token.
@@ -37,11 +37,11 @@ class _Annotation:
 
     rater: Rater
     spans: dict[int, list[Span]] = field(default_factory=dict)
-    shares: dict[int, Share] = field(default_factory=dict)
+    shares: dict[int, Contribution] = field(default_factory=dict)
 
 
-def make_study(shares: Mapping[Rater, Sequence[Share]], request: Request) -> Study:
-    library = Library()
+def make_study(shares: Mapping[Rater, Sequence[Contribution]], request: Request) -> Study:
+    library = DocumentIndex()
     in_tokens = all(share.file.format == "bio" for own in shares.values() for share in own)
     held = {rater: _once_each(own) for rater, own in shares.items()}
     held = with_common_breaks(held) if in_tokens else held
@@ -68,7 +68,7 @@ def make_study(shares: Mapping[Rater, Sequence[Share]], request: Request) -> Stu
     return Study(items, (), task="spans", notices=tuple(tagset.notices), spans=spans)
 
 
-def _once_each(shares: Sequence[Share]) -> list[Held]:
+def _once_each(shares: Sequence[Contribution]) -> list[Held]:
     held = [
         (share, replace(one, about=one.about | share.about))
         for share in shares
@@ -93,51 +93,51 @@ def _once_each(shares: Sequence[Share]) -> list[Held]:
     return [one for n, one in enumerate(held) if n not in repeats]
 
 
-def _unit(share: Share) -> str:
+def _unit(share: Contribution) -> str:
     return "sentence" if share.file.format == "bio" else "document"
 
 
-def _annotation(rater: Rater, held: Sequence[Held], library: Library) -> _Annotation:
-    annotation, matcher = _Annotation(rater), Matcher(held, library)
-    by_share: dict[Share, dict[str, list[Document]]] = defaultdict(lambda: defaultdict(list))
+def _annotation(rater: Rater, held: Sequence[Held], library: DocumentIndex) -> _Annotation:
+    annotation, matcher = _Annotation(rater), DocumentMatcher(held, library)
+    by_share: dict[Contribution, dict[str, list[Document]]] = defaultdict(lambda: defaultdict(list))
     for position, (share, document) in enumerate(held):
-        item, fates = matcher.find(position), by_share[share]
+        item, account = matcher.find(position), by_share[share]
         if item is None and matcher.has_another_text(document):
-            fates["differs"].append(document)
+            account["differs"].append(document)
         elif item is None and rater.role == "model":
-            fates["unknown"].append(document)
+            account["unknown"].append(document)
         else:
             item = library.add(document) if item is None else item
             matcher.taken.add(item)
-            fates["taken"].append(document)
+            account["taken"].append(document)
             annotation.spans[item] = _settled(document, library.texts[item], share)
             annotation.shares[item] = share
-    for share, fates in by_share.items():
-        _account(share, fates)
+    for share, account in by_share.items():
+        _account(share, account)
     return annotation
 
 
-def _account(share: Share, fates: Mapping[str, Sequence[Document]]) -> None:
+def _account(share: Contribution, account: Mapping[str, Sequence[Document]]) -> None:
     reading = share.reading
-    if len(fates["differs"]) > max(1, len(fates["taken"])):
-        first = fates["differs"][0]
+    if len(account["differs"]) > max(1, len(account["taken"])):
+        first = account["differs"][0]
         raise reading.place.error(
             f"{quoted(first.id or '')} has another text than elsewhere in the study, as have most "
             "documents here, so their spans cannot be aligned. Annotate the same texts, or give "
             "different texts different ids.",
             first.line,
         )
-    for fate, code, reason in (
+    for outcome, code, reason in (
         ("differs", "text-differs", "texts that differ"),
         ("unknown", "unknown-texts", "texts that no person annotated"),
     ):
-        reading.skipped[reason] += len(fates[fate])
-        examples = [one.id for one in fates[fate][:_EXAMPLES] if one.id]
-        lines = [one.line for one in fates[fate]]
+        reading.skipped[reason] += len(account[outcome])
+        examples = [one.id for one in account[outcome][:_EXAMPLES] if one.id]
+        lines = [one.line for one in account[outcome]]
         reading.notice(code, lines, items=examples, unit=_unit(share), left_out=True)
 
 
-def _settled(document: Document, text: str, share: Share) -> list[Span]:
+def _settled(document: Document, text: str, share: Contribution) -> list[Span]:
     """The document's spans, checked, each in one piece, and counted in `text`."""
     reading, own = share.reading, text if document.text is None else document.text
     spans, counting = checked(document.spans, own, reading.place)
@@ -171,7 +171,7 @@ def _marking(annotation: _Annotation, tagset: Tagset) -> Marking:
     return Marking(document, start, end, label, annotation.rater, documents)
 
 
-def _tokens(library: Library) -> Ranges:
+def _tokens(library: DocumentIndex) -> Ranges:
     found: list[Sequence[Range]] = [
         document.tokens or [token.span() for token in _TOKEN.finditer(text)]
         for document, text in zip(library.documents, library.texts, strict=True)

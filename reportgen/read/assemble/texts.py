@@ -15,10 +15,10 @@ from reportgen.read.assemble import words
 from reportgen.read.assemble.authored import declared_model
 from reportgen.read.config.request import Request
 from reportgen.read.config.sources import OpenFile, Source
-from reportgen.read.content.texts import Reading
+from reportgen.read.content.texts import AnnotatedTexts
 from reportgen.read.formats.tagged import detection as formats
 from reportgen.read.formats.tagged.treebank import BLANK
-from reportgen.read.layout.text_raters import File, Share, assign
+from reportgen.read.layout.text_raters import Contribution, TextFile, assign
 
 TASKS = ("tokens", "dependencies", "spans")
 
@@ -67,14 +67,14 @@ def make_study(request: Request, sources: Sequence[Source]) -> Study:
     )
 
 
-def _read(sources: Sequence[Source], request: Request) -> Iterator[File]:
+def _read(sources: Sequence[Source], request: Request) -> Iterator[TextFile]:
     sources = list(filter(formats.is_annotation, sources)) or sources
     task, features = _stated_task(request), formats.webanno_features(sources)
     for source in progress.track(sources, "Reading files"):
         file = OpenFile(source)
         name = formats.format_of(file)
         reading = formats.read(source, file, name, task, request.spec.variables, features)
-        yield File(source, name, file.checksum, reading)
+        yield TextFile(source, name, file.checksum, reading)
 
 
 def _added_up(notices: Iterable[Notice]) -> list[Notice]:
@@ -89,16 +89,16 @@ def _added_up(notices: Iterable[Notice]) -> list[Notice]:
     return list(found.values())
 
 
-def _models(shares: Mapping[Rater, Sequence[Share]], request: Request) -> Iterator[Model]:
+def _models(shares: Mapping[Rater, Sequence[Contribution]], request: Request) -> Iterator[Model]:
     models = [rater for rater in shares if rater.role == "model"]
     for name in dict.fromkeys(rater.name for rater in models):
         specs = [s.file.source.spec for r in models if r.name == name for s in shares[r]]
         yield declared_model(name, specs, request.folder)
 
 
-def _accounts(files: Sequence[File]) -> Iterator[SourceAccount]:
+def _accounts(files: Sequence[TextFile]) -> Iterator[SourceAccount]:
     """A rater's folder with a file for each document is accounted for as a whole."""
-    together: dict[object, list[File]] = {}
+    together: dict[object, list[TextFile]] = {}
     for file in files:
         by_folder = file.source.owner or file.format == "brat"
         together.setdefault(file.source.path.parent if by_folder else file, []).append(file)
@@ -122,7 +122,7 @@ def _accounts(files: Sequence[File]) -> Iterator[SourceAccount]:
         )
 
 
-def _labels_in(reading: Reading) -> int:
+def _labels_in(reading: AnnotatedTexts) -> int:
     spans = sum(len(one.spans) for own in reading.documents.values() for one in own)
     columns = (c for own in reading.sentences.values() for one in own for c in one.tags.values())
     return spans + sum(len(cells) - cells.count(BLANK) - cells.count("") for cells in columns)

@@ -13,9 +13,9 @@ from reportgen.model.settings import Plan
 from reportgen.model.study import Variable
 from reportgen.read.align.matching import Matching
 from reportgen.read.align.rows import Rows
-from reportgen.read.assemble.account import Fate, Fates
-from reportgen.read.assemble.answers import Entries
+from reportgen.read.assemble.account import RowAccount, RowOutcome
 from reportgen.read.assemble.duplicates import duplicate_notices, find_repeats, is_own_rating
+from reportgen.read.assemble.judgements import Judgements
 from reportgen.read.content.spelling import fold, number
 from reportgen.read.files import limits
 from reportgen.read.files.place import listed, quoted, suggestion
@@ -36,38 +36,38 @@ class Rated:
 
 
 def make_variables(
-    fates: Fates,
+    account: RowAccount,
     matching: Matching,
-    entries: Mapping[str, Entries],
+    judgements: Mapping[str, Judgements],
     vocabularies: Mapping[str, Vocabulary],
     senses: bool,
 ) -> Rated:
-    rows = fates.rows
-    in_worksheet = rows.in_parts([part.table.is_worksheet for part in rows.parts])
-    kept = _rated_items(rows, matching, entries, vocabularies, ~in_worksheet)
+    rows = account.rows
+    in_worksheet = rows.in_sheets([sheet.table.is_worksheet for sheet in rows.sheets])
+    kept = _rated_items(rows, matching, judgements, vocabularies, ~in_worksheet)
     item = np.append(np.where(kept, np.cumsum(kept) - 1, MISSING), MISSING)[matching.item]
     _refuse_strangers(rows, item)
     variables: list[Variable] = []
     notices: list[Notice] = []
     duplicates = np.zeros(len(rows), dtype=bool)
-    for name, own in entries.items():
+    for name, own in judgements.items():
         vocabulary = vocabularies[name]
         known = item[own.row] >= 0
         # A person's row can only lack an item by saying that its label is missing.
         left_out = ~known & own.cell.filled & (own.by("model") | in_worksheet[own.row])
-        fates.record(own.row[left_out], Fate.UNKNOWN_ITEM)
+        account.record(own.row[left_out], RowOutcome.UNKNOWN_ITEM)
         own = own.where(known)
         _refuse_new_decisions(rows, own, in_worksheet[own.row], vocabulary)
         coding = code_labels(rows, own, vocabulary, senses)
         own, label = own.where(coding.label >= 0), coding.label[coding.label >= 0]
         replaced, repeated = find_repeats(rows, own, item[own.row], label)
         taken = ~replaced & ~repeated
-        for fate, which in (
-            (Fate.REPLACED, replaced),
-            (Fate.DUPLICATE, repeated),
-            (Fate.TAKEN, taken),
+        for outcome, which in (
+            (RowOutcome.REPLACED, replaced),
+            (RowOutcome.DUPLICATE, repeated),
+            (RowOutcome.TAKEN, taken),
         ):
-            fates.record(own.row[which], fate)
+            account.record(own.row[which], outcome)
         if repeated.any():
             duplicates[own.row[repeated & is_own_rating(rows, own)]] = True
         ratings, replies = _ratings(
@@ -82,20 +82,20 @@ def make_variables(
 def _rated_items(
     rows: Rows,
     matching: Matching,
-    entries: Mapping[str, Entries],
+    judgements: Mapping[str, Judgements],
     vocabularies: Mapping[str, Vocabulary],
     counted: Flags,
 ) -> Flags:
     """Which items a person gave a label. A worksheet brings in none, unless it is all there is."""
     rated = np.zeros(matching.n_items, dtype=bool)
-    alone = all(part.table.is_worksheet or part.kind == "predictions" for part in rows.parts)
-    for name, own in entries.items():
+    alone = all(sheet.table.is_worksheet or sheet.kind == "predictions" for sheet in rows.sheets)
+    for name, own in judgements.items():
         people = own.where(~own.by("model") & (counted[own.row] | alone))
         if (count := len(people.cell.values)) > limits.FINE_LABELS:
             raise people.error(rows, 0, too_many_labels(count, limits.FINE_LABELS))
         given = vocabularies[name].given(people.cell.values.tolist())[people.cell.codes]
         if not given.any():
-            raise rows.parts[0].table.place.error(
+            raise rows.sheets[0].table.place.error(
                 f"no person gave any {name}, here or in another file: those cells are empty or "
                 'count as missing. Check the file, and "missing" and "columns" in study.yml.'
             )
@@ -105,12 +105,12 @@ def _rated_items(
 
 def _refuse_strangers(rows: Rows, item: Ints) -> None:
     """A prediction file or worksheet that fits no item at all is the wrong file."""
-    for position, part in enumerate(rows.parts):
+    for position, sheet in enumerate(rows.sheets):
         span = rows.span(position)
-        if (part.kind == "predictions" or part.table.is_worksheet) and (item[span] < 0).all():
-            key = "id" if part.has("id") else "text"
-            own, others = part.column(key).distinct, rows.column(key).take(item >= 0).distinct
-            raise part.table.place.error(
+        if (sheet.kind == "predictions" or sheet.table.is_worksheet) and (item[span] < 0).all():
+            key = "id" if sheet.has("id") else "text"
+            own, others = sheet.column(key).distinct, rows.column(key).take(item >= 0).distinct
+            raise sheet.table.place.error(
                 f"none of its items is one that a person labelled: its {key}s are "
                 f"{listed(own[:3])}, theirs {listed(others[:3])}. Use the same {key}s, splits and "
                 'subsets in both, or name the right column under "columns".'
@@ -118,7 +118,7 @@ def _refuse_strangers(rows: Rows, item: Ints) -> None:
 
 
 def _refuse_new_decisions(
-    rows: Rows, entries: Entries, decided: Flags, vocabulary: Vocabulary
+    rows: Rows, judgements: Judgements, decided: Flags, vocabulary: Vocabulary
 ) -> None:
     """With no declared labels, a slip in a worksheet would become a label of its own."""
     if vocabulary.definitions or vocabulary.numeric or not decided.any():
@@ -127,7 +127,7 @@ def _refuse_new_decisions(
     def labels_in(cell: str) -> list[str]:
         return [vocabulary.meant(spelling) for spelling in vocabulary.spellings(cell) or ()]
 
-    cells = entries.cell.take(~decided & ~entries.by("model")).distinct
+    cells = judgements.cell.take(~decided & ~judgements.by("model")).distinct
     used = {fold(label): label for cell in cells for label in labels_in(cell)}
     steps = [number(key) or 0 for key in used] if vocabulary.level == "ordinal" else []
 
@@ -136,12 +136,12 @@ def _refuse_new_decisions(
         between = bool(steps) and value is not None and min(steps) <= value <= max(steps)
         return fold(label) not in used and not between
 
-    new = decided & entries.cell.test(lambda cell: any(map(is_new, labels_in(cell))))
+    new = decided & judgements.cell.test(lambda cell: any(map(is_new, labels_in(cell))))
     if used and new.any():
-        entry = int(new.argmax())
-        label = next(filter(is_new, labels_in(entries.cell[entry])))
+        judgement = int(new.argmax())
+        label = next(filter(is_new, labels_in(judgements.cell[judgement])))
         raise rows.error(
-            entries.row[entry],
+            judgements.row[judgement],
             f"the decision {quoted(label)} is a label that no coder used. "
             f"{suggestion(label, sorted(used.values()))} "
             'To add a label, declare them all under "labels" in study.yml.',
@@ -149,19 +149,19 @@ def _refuse_new_decisions(
 
 
 def _ratings(
-    entries: Entries, item_of_row: Ints, label: Ints, scheme: Scheme, n_items: int
+    judgements: Judgements, item_of_row: Ints, label: Ints, scheme: Scheme, n_items: int
 ) -> tuple[Ratings, dict[tuple[int, int], str]]:
     """The ratings by rater and item, whatever the shape of the files, and the invalid replies."""
-    active = np.unique(entries.rater).tolist()
-    active.sort(key=lambda code: _ROLE_ORDER.index(entries.raters[code].role))
-    recode = np.zeros(len(entries.raters), dtype=np.int64)
+    active = np.unique(judgements.rater).tolist()
+    active.sort(key=lambda code: _ROLE_ORDER.index(judgements.raters[code].role))
+    recode = np.zeros(len(judgements.raters), dtype=np.int64)
     recode[active] = np.arange(len(active))
-    item, rater = item_of_row[entries.row], recode[entries.rater]
+    item, rater = item_of_row[judgements.row], recode[judgements.rater]
     order = np.argsort(rater * n_items + item, kind="stable")
-    raters = tuple(entries.raters[code] for code in active)
+    raters = tuple(judgements.raters[code] for code in active)
     invalid = order[label[order] == scheme.invalid]
     keys = zip(rater[invalid].tolist(), item[invalid].tolist(), strict=True)
-    replies = dict(zip(keys, entries.cell.take(invalid).cells.tolist(), strict=True))
+    replies = dict(zip(keys, judgements.cell.take(invalid).cells.tolist(), strict=True))
     return Ratings(item[order], rater[order], label[order], scheme, raters, n_items), replies
 
 

@@ -12,7 +12,7 @@ from reportgen.model.ratings import Rater, Ratings
 from reportgen.model.settings import Plan
 from reportgen.model.study import Factor, Items, Study, Variable
 from reportgen.model.trees import ROOT, Parse, Trees
-from reportgen.read.align.passages import Text
+from reportgen.read.align.passages import CommonText
 from reportgen.read.align.word_items import (
     MAY_BE_BLANK,
     Annotation,
@@ -27,13 +27,13 @@ from reportgen.read.files.place import quoted, suggestion
 from reportgen.read.formats.tagged.treebank import BLANK
 from reportgen.read.labels.tags import Tagset, factor
 from reportgen.read.labels.vocabulary import Vocabulary
-from reportgen.read.layout.text_raters import Share
+from reportgen.read.layout.text_raters import Contribution
 
 _CASED = ("lemma", "xpos", "feats")
 
 
-def make_study(shares: Mapping[Rater, Sequence[Share]], request: Request) -> Study:
-    text, origins = Text(), list[Share]()
+def make_study(shares: Mapping[Rater, Sequence[Contribution]], request: Request) -> Study:
+    text, origins = CommonText(), list[Contribution]()
     annotations = [placed(rater, own, text, origins) for rater, own in shares.items()]
     check_shared(annotations, shares, len(text.sentences))
     forms, sentence = make_items(annotations)

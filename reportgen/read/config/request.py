@@ -35,7 +35,7 @@ NO_OPTIONS = Options()
 
 
 @dataclass(frozen=True)
-class Entry:
+class StatedSource:
     """One source as it was written, and the folder that its path starts from."""
 
     kind: Kind
@@ -50,7 +50,7 @@ class Request:
     spec: StudySpec
     folder: Path
     place: Place
-    entries: tuple[Entry, ...]
+    stated_sources: tuple[StatedSource, ...]
     variables: dict[str, VariableSpec]
     coders: tuple[str, ...] | None
     settings: Settings
@@ -75,12 +75,12 @@ def make_request(inputs: Sequence[str | Path], options: Options) -> Request:
         )
     spec = load_study_file(path, place.file) if path else StudySpec()
     folder = path.parent if path else Path()
-    typed = typed_entries([] if path else inputs, options)
-    entries: list[Entry] = []
+    typed = typed_sources([] if path else inputs, options)
+    stated_sources: list[StatedSource] = []
     for kind in ("annotations", "gold", "predictions"):
-        stated = [Entry(kind, source, folder) for source in getattr(spec, kind)]
-        entries += [entry for entry in typed if entry.kind == kind] or stated
-    if all(entry.kind == "predictions" for entry in entries):
+        in_file = [StatedSource(kind, source, folder) for source in getattr(spec, kind)]
+        stated_sources += [stated for stated in typed if stated.kind == kind] or in_file
+    if all(stated.kind == "predictions" for stated in stated_sources):
         raise InputError(
             f'{place.file}: it names no labels by people. Add "annotations: FILE" or "gold: FILE".'
             if path
@@ -94,21 +94,25 @@ def make_request(inputs: Sequence[str | Path], options: Options) -> Request:
         withhold_text=options.withhold_text or spec.share.withhold_text,
     )
     variables = _variables(spec, options)
-    return Request(spec, folder, place, tuple(entries), variables, options.coders, settings)
+    return Request(spec, folder, place, tuple(stated_sources), variables, options.coders, settings)
 
 
-def typed_entries(files: Sequence[str | Path], options: Options) -> list[Entry]:
+def typed_sources(files: Sequence[str | Path], options: Options) -> list[StatedSource]:
     """The sources named outside any study file, whose paths start from the working folder."""
-    entries = [Entry("annotations", SourceSpec(file=str(Path(file))), Path()) for file in files]
+    stated_sources = [
+        StatedSource("annotations", SourceSpec(file=str(Path(file))), Path()) for file in files
+    ]
     if options.gold:
-        entries.append(Entry("gold", SourceSpec(file=str(options.gold)), Path()))
+        stated_sources.append(StatedSource("gold", SourceSpec(file=str(options.gold)), Path()))
     for prediction in map(str, options.predictions):
         named = "=" in prediction and not is_file(Path(prediction))
         name, file = prediction.split("=", 1) if named else ("", prediction)
         if not file:
             raise InputError(f'--pred "{prediction}" names no file. Write --pred NAME=FILE.')
-        entries.append(Entry("predictions", PredictionSpec(file=file, name=name), Path()))
-    return entries
+        stated_sources.append(
+            StatedSource("predictions", PredictionSpec(file=file, name=name), Path())
+        )
+    return stated_sources
 
 
 def _variables(study: StudySpec, options: Options) -> dict[str, VariableSpec]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from reportgen.read.config.request import Entry
+from reportgen.read.config.request import StatedSource
 from reportgen.read.config.spec import Kind, SourceSpec
 from reportgen.read.content.spelling import natural
 from reportgen.read.files import limits
@@ -73,47 +73,47 @@ class OpenFile:
         return parse_json(self.text, self.place)
 
 
-def find_sources(entries: Iterable[Entry]) -> list[Source]:
-    found = [(entry, path) for entry in entries for path in matches(entry)]
-    folders = [entry.kind for entry, path in found if path.is_dir()]
+def find_sources(stated_sources: Iterable[StatedSource]) -> list[Source]:
+    found = [(stated, path) for stated in stated_sources for path in matches(stated)]
+    folders = [stated.kind for stated, path in found if path.is_dir()]
     sources: dict[tuple[Kind, str, Path], Source] = {}
-    for entry, path in found:
-        several = path.is_dir() and folders.count(entry.kind) > 1
-        one_raters = several or entry.kind != "annotations"
-        files = _files_in(path, entry, one_raters) if path.is_dir() else [path]
+    for stated, path in found:
+        several = path.is_dir() and folders.count(stated.kind) > 1
+        one_raters = several or stated.kind != "annotations"
+        files = _files_in(path, stated, one_raters) if path.is_dir() else [path]
         nested = any(file.parent != path for file in files) and path.is_dir()
         for file in files:
             source = Source(
-                entry.kind,
-                entry.spec,
+                stated.kind,
+                stated.spec,
                 file,
-                Place(_shown(file, entry)),
+                Place(_shown(file, stated)),
                 owner=path.resolve().name if several or nested else None,
             )
             # A file that two patterns match is still one file.
-            how = entry.spec.model_dump_json(exclude={"file"})
-            sources.setdefault((entry.kind, how, file.resolve()), source)
+            how = stated.spec.model_dump_json(exclude={"file"})
+            sources.setdefault((stated.kind, how, file.resolve()), source)
     return list(sources.values())
 
 
-def matches(entry: Entry) -> list[Path]:
+def matches(stated: StatedSource) -> list[Path]:
     """The files and folders that an entry names, or its path if that is no pattern."""
-    typed = os.path.expanduser(entry.spec.file)  # noqa: PTH111 (never raises for an unknown user)
+    typed = os.path.expanduser(stated.spec.file)  # noqa: PTH111 (never raises for an unknown user)
     if "\0" in typed or len(typed) > 4096 or max(map(len, typed.split("/"))) > 255:
-        raise Place(entry.kind).error("this is not the name of a file. Give the file's path.")
-    path = entry.folder / typed
+        raise Place(stated.kind).error("this is not the name of a file. Give the file's path.")
+    path = stated.folder / typed
     if not glob.has_magic(typed) or is_file(path):
         return [path]
-    names = glob.glob(typed, root_dir=entry.folder, recursive=True)  # noqa: PTH207 (may be absolute)
-    paths = [entry.folder / name for name in sorted(names, key=natural)]
+    names = glob.glob(typed, root_dir=stated.folder, recursive=True)  # noqa: PTH207 (may be absolute)
+    paths = [stated.folder / name for name in sorted(names, key=natural)]
     if not (paths := [path for path in paths if not _is_clutter(path)]):
-        raise Place(shown_name(entry.spec.file)).error(
+        raise Place(shown_name(stated.spec.file)).error(
             "no file matches this pattern. One in a study file starts from that file's folder."
         )
     return paths
 
 
-def _files_in(folder: Path, entry: Entry, one_raters: bool) -> list[Path]:
+def _files_in(folder: Path, stated: StatedSource, one_raters: bool) -> list[Path]:
     """Subfolders count only as brat's collections, within one rater's folder."""
     listed = (path for path in folder.glob("*") if path.suffix.lower() in DATA_SUFFIXES)
     files = [path for path in listed if path.is_file() and not _is_clutter(path)]
@@ -124,7 +124,7 @@ def _files_in(folder: Path, entry: Entry, one_raters: bool) -> list[Path]:
     if any(path.suffix.lower() in TAGGED_SUFFIXES for path in files):
         files = [path for path in files if path.suffix.lower() != ".txt"]
     if not files:
-        shown = _shown(folder, entry)
+        shown = _shown(folder, stated)
         raise Place(shown).error(
             "the folder holds no study.yml and no file of annotations. Name the files, or write "
             f"{shown}/* if it has a subfolder for each coder or document."
@@ -137,8 +137,8 @@ def _is_clutter(path: Path) -> bool:
     return path.name.startswith((".", "~$"))
 
 
-def _shown(path: Path, entry: Entry) -> str:
-    typed = entry.spec.file
+def _shown(path: Path, stated: StatedSource) -> str:
+    typed = stated.spec.file
     if Path(typed).is_absolute() or typed.startswith("~"):
         return path.name
-    return path.relative_to(entry.folder).as_posix()
+    return path.relative_to(stated.folder).as_posix()

@@ -50,7 +50,7 @@ Names = Annotated[list[str], BeforeValidator(_as_list)]
 Statement = Annotated[str, BeforeValidator(_as_statement)]
 
 
-class Section(BaseModel):
+class KnownKeys(BaseModel):
     """Known keys only. A key with nothing after it is as if left out."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
@@ -67,7 +67,7 @@ class Section(BaseModel):
         return {key: value for key, value in given.items() if value != ""}
 
 
-class SourceSpec(Section):
+class SourceSpec(KnownKeys):
     file: str
     sheet: str | None = None
     encoding: str | None = None
@@ -85,13 +85,13 @@ class PredictionSpec(SourceSpec):
     about: dict[str, Statement] = {}
 
 
-class PlanSpec(Section):
+class PlanSpec(KnownKeys):
     metric: str | None = None
     target: float | None = None
     positive: str | None = None
 
 
-class VariableSpec(Section):
+class VariableSpec(KnownKeys):
     labels: Annotated[dict[str, Statement], BeforeValidator(_as_mapping)] = {}
     level: Level = "nominal"
     aliases: dict[str, str] = {}
@@ -100,7 +100,7 @@ class VariableSpec(Section):
     plan: PlanSpec = Field(default_factory=PlanSpec)
 
 
-class AboutSpec(Section):
+class AboutSpec(KnownKeys):
     authors: Statement | None = None
     description: Statement | None = None
     unit: Statement | None = None
@@ -115,18 +115,18 @@ class AboutSpec(Section):
     licence: Statement | None = None
 
 
-class IntervalSpec(Section):
+class IntervalSpec(KnownKeys):
     method: IntervalMethod = IntervalSettings.method
     confidence: float = Field(default=IntervalSettings.confidence, gt=0, lt=1)
     resamples: int = Field(default=IntervalSettings.resamples, ge=100, le=100_000)
     seed: int = Field(default=IntervalSettings.seed, ge=0)
 
 
-class BenchmarkSpec(Section):
+class BenchmarkSpec(KnownKeys):
     epsilon: float = Field(default=Settings.epsilon, ge=0, le=1)
 
 
-class ShareSpec(Section):
+class ShareSpec(KnownKeys):
     anonymous: bool = False
     withhold_text: bool = False
 

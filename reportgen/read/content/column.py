@@ -13,24 +13,24 @@ from reportgen.model.arrays import Flags, Ints, Texts
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class TextColumn:
     """Cell `i` is `values[codes[i]]`. Values are distinct, and an empty cell is ""."""
 
     codes: Ints
     values: Texts
 
     @classmethod
-    def of(cls, cells: Sequence[str] | Texts) -> Column:
+    def of(cls, cells: Sequence[str] | Texts) -> TextColumn:
         builder = ColumnBuilder()
         builder.extend(cells)
         return builder.column()
 
     @classmethod
-    def constant(cls, value: str, length: int) -> Column:
+    def constant(cls, value: str, length: int) -> TextColumn:
         return cls(np.zeros(length, dtype=np.int32), np.array([value], dtype=object))
 
     @classmethod
-    def joined(cls, columns: Sequence[Column]) -> Column:
+    def joined(cls, columns: Sequence[TextColumn]) -> TextColumn:
         """The columns one below the other."""
         if len(columns) == 1:
             return columns[0]
@@ -54,21 +54,21 @@ class Column:
     def __getitem__(self, row: int) -> str:
         return self.values[self.codes[row]]
 
-    def take(self, rows: Ints | Flags | slice) -> Column:
+    def take(self, rows: Ints | Flags | slice) -> TextColumn:
         """These cells alone, without the values that only others held."""
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.values)) > 0
         if used.all():
-            return Column(codes, self.values)
-        return Column((np.cumsum(used, dtype=np.int32) - 1)[codes], self.values[used])
+            return TextColumn(codes, self.values)
+        return TextColumn((np.cumsum(used, dtype=np.int32) - 1)[codes], self.values[used])
 
-    def map(self, change: Callable[[str], str]) -> Column:
+    def map(self, change: Callable[[str], str]) -> TextColumn:
         values = self.values.tolist()
         changed = list(map(change, values))
         if changed == values:
             return self
-        merged = Column.of(changed)
-        return Column(merged.codes[self.codes], merged.values)
+        merged = TextColumn.of(changed)
+        return TextColumn(merged.codes[self.codes], merged.values)
 
     def test(self, holds: Callable[[str], object]) -> Flags:
         return np.array([bool(holds(value)) for value in self.values], dtype=bool)[self.codes]
@@ -106,7 +106,7 @@ class ColumnBuilder:
     def pad(self, length: int) -> None:
         self.extend([""] * (length - self.length))
 
-    def column(self) -> Column:
+    def column(self) -> TextColumn:
         first = np.concatenate(self._pieces)
         codes = np.cumsum(first == np.arange(self.length), dtype=np.int32)[first] - 1
-        return Column(codes, np.fromiter(self._first_row, object, len(self._first_row)))
+        return TextColumn(codes, np.fromiter(self._first_row, object, len(self._first_row)))

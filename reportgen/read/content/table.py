@@ -10,7 +10,7 @@ import numpy as np
 
 from reportgen.model.arrays import Flags, Ints
 from reportgen.model.notice import Notice
-from reportgen.read.content.column import Column
+from reportgen.read.content.column import TextColumn
 from reportgen.read.files import limits
 from reportgen.read.files.place import Place
 
@@ -20,7 +20,7 @@ class Grid:
     """Every row of a file or sheet, from row 1. A text file's rows also have their `lengths`."""
 
     place: Place
-    columns: tuple[Column, ...]
+    columns: tuple[TextColumn, ...]
     lengths: Ints | None = None
 
     def __len__(self) -> int:
@@ -37,7 +37,7 @@ class Grid:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class RawTable:
     """Named columns. `numbers` gives each row's position in the file, which rows may share.
 
     A format that knows more than the names say passes it on: `roles` like a source's `columns`,
@@ -46,7 +46,7 @@ class Table:
 
     place: Place
     names: tuple[str, ...]
-    columns: tuple[Column, ...]
+    columns: tuple[TextColumn, ...]
     numbers: Ints
     skipped: Counter[str] = field(default_factory=Counter)
     has_header: bool = True
@@ -59,14 +59,14 @@ class Table:
     @classmethod
     def of(
         cls, place: Place, cells: Mapping[str, Sequence[str]], numbers: Sequence[int] | Ints
-    ) -> Table:
-        columns = tuple(Column.of(column).map(str.strip) for column in cells.values())
+    ) -> RawTable:
+        columns = tuple(TextColumn.of(column).map(str.strip) for column in cells.values())
         return cls(place, tuple(cells), columns, np.asarray(numbers, dtype=int))
 
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def without(self, rows: Flags, reason: str) -> Table:
+    def without(self, rows: Flags, reason: str) -> RawTable:
         """The table less these rows, which the account lists under the reason."""
         if not rows.any():
             return self

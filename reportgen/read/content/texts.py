@@ -19,21 +19,21 @@ def squeezed(text: str) -> str:
     return "".join(text.replace("\ufeff", "").split())
 
 
-class Who(NamedTuple):
+class StatedRater(NamedTuple):
     """What a file itself says of a rater. Most say nothing, and are one rater's."""
 
     name: str | None = None
     role: Role | None = None
 
     @classmethod
-    def called(cls, name: str) -> "Who":
+    def called(cls, name: str) -> "StatedRater":
         """The rater of a column or key, with a role if its name gives one."""
         word = keyword(name)
         by_model = word in names.MODEL_NAMES or names.LIKE_A_MODEL.search(word)
         return cls(name, "gold" if word in names.GOLD_NAMES else "model" if by_model else None)
 
 
-class Block(NamedTuple):
+class TokenBlock(NamedTuple):
     """A sentence of a file with a token to a line: the number and the cells of each line."""
 
     id: str | None
@@ -90,14 +90,14 @@ class Document:
 
 
 @dataclass(eq=False)
-class Reading:
+class AnnotatedTexts:
     """`rows` counts the lines or records that hold data, the `skipped` ones included."""
 
     place: Place
     rows: int = 0
     columns: Sequence[tuple[str, str]] = ()
-    sentences: dict[Who, list[Sentence]] = field(default_factory=dict)
-    documents: dict[Who, list[Document]] = field(default_factory=dict)
+    sentences: dict[StatedRater, list[Sentence]] = field(default_factory=dict)
+    documents: dict[StatedRater, list[Document]] = field(default_factory=dict)
     skipped: Counter[str] = field(default_factory=Counter)
     notices: list[Notice] = field(default_factory=list)
     other_checksums: list[str] = field(default_factory=list)

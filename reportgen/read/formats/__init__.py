@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.table import Table
+from reportgen.read.content.table import RawTable
 from reportgen.read.files.place import quoted, suggestion
 from reportgen.read.formats.exports import doccano, label_studio, prodigy
 from reportgen.read.formats.replies import anthropic_batch, openai_batch
@@ -15,7 +15,7 @@ from reportgen.read.formats.tables import contingency, counts, plain_json, tabul
 class Format:
     """`read` also gets the variables' names. A format that recognises nothing must be stated."""
 
-    read: Callable[[OpenFile, Collection[str]], list[Table]]
+    read: Callable[[OpenFile, Collection[str]], list[RawTable]]
     recognises: Callable[[OpenFile], bool] | None = None
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from reportgen.read.content.names import KNOWN_NAMES, ROLE_NAMES
 from reportgen.read.content.spelling import keyword
-from reportgen.read.content.table import Table, check_size
+from reportgen.read.content.table import RawTable, check_size
 from reportgen.read.files import limits
 from reportgen.read.files.json_text import TOO_DEEP, Json, are_cells, as_cell
 from reportgen.read.files.place import Place
@@ -20,7 +20,7 @@ class NotClassLabelsError(Exception):
     """An export holds spans, boxes or the like."""
 
 
-def table_of(place: Place, records: Sequence[Record], numbers: Sequence[int]) -> Table:
+def table_of(place: Place, records: Sequence[Record], numbers: Sequence[int]) -> RawTable:
     """A column per key. Those of nested objects go by their own key where that is unique."""
     found = list(_columns(place, records, ()))
     uses = Counter(path[-1] for path, _ in found)
@@ -28,7 +28,7 @@ def table_of(place: Place, records: Sequence[Record], numbers: Sequence[int]) ->
         as_cell(path[-1] if uses[path[-1]] == 1 else ".".join(path)): column
         for path, column in found
     }
-    return Table.of(place, cells, numbers)
+    return RawTable.of(place, cells, numbers)
 
 
 def _columns(
@@ -50,7 +50,7 @@ def _columns(
             )
 
 
-def export_table(json: Json, tool: str, rows_of: Callable[[Record], Iterable[Record]]) -> Table:
+def export_table(json: Json, tool: str, rows_of: Callable[[Record], Iterable[Record]]) -> RawTable:
     """The rows that a tool's records stand for, with any annotator's id under "coder"."""
     rows, numbers = [], []
     for record, number in zip(json.records, json.numbers, strict=True):

@@ -12,7 +12,7 @@ from reportgen.model.errors import InputError
 from reportgen.model.notice import Notice
 from reportgen.model.scheme import Scheme
 from reportgen.read.align.rows import Rows
-from reportgen.read.assemble.answers import Entries
+from reportgen.read.assemble.judgements import Judgements
 from reportgen.read.content.spelling import fold, natural, number
 from reportgen.read.files import limits
 from reportgen.read.files.place import listed, quoted
@@ -40,8 +40,8 @@ class Coding:
     notices: tuple[Notice, ...]
 
 
-def code_labels(rows: Rows, entries: Entries, vocabulary: Vocabulary, senses: bool) -> Coding:
-    return _Coder(rows, entries, vocabulary, senses).run()
+def code_labels(rows: Rows, judgements: Judgements, vocabulary: Vocabulary, senses: bool) -> Coding:
+    return _Coder(rows, judgements, vocabulary, senses).run()
 
 
 def too_many_labels(count: int, most: int) -> str:
@@ -55,16 +55,18 @@ def too_many_labels(count: int, most: int) -> str:
 class _Coder:
     """Works on the distinct cells, each known by its position among them."""
 
-    def __init__(self, rows: Rows, entries: Entries, vocabulary: Vocabulary, senses: bool) -> None:
-        self.rows, self.entries, self.vocabulary = rows, entries, vocabulary
-        self.cells = entries.cell.values
-        self.by_model = entries.by("model")
+    def __init__(
+        self, rows: Rows, judgements: Judgements, vocabulary: Vocabulary, senses: bool
+    ) -> None:
+        self.rows, self.judgements, self.vocabulary = rows, judgements, vocabulary
+        self.cells = judgements.cell.values
+        self.by_model = judgements.by("model")
         self.most = limits.FINE_LABELS if senses or vocabulary.numeric else limits.LABELS
         self.spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self.cell_with: dict[str, int] = {}
 
     def run(self) -> Coding:
-        vocabulary, codes = self.vocabulary, self.entries.cell.codes
+        vocabulary, codes = self.vocabulary, self.judgements.cell.codes
         given = self._people()
         self._check_people()
         names = self._names()
@@ -84,13 +86,13 @@ class _Coder:
         return Coding(scheme, label, tuple(self._notices(names)))
 
     def _error(self, cell: int, message: str) -> InputError:
-        entry = ((self.entries.cell.codes == cell) & ~self.by_model).argmax()
-        return self.entries.error(self.rows, int(entry), message)
+        judgement = ((self.judgements.cell.codes == cell) & ~self.by_model).argmax()
+        return self.judgements.error(self.rows, int(judgement), message)
 
     def _people(self) -> dict[int, Keys]:
         """The labels in each cell that a person gave and that is not missing."""
         vocabulary = self.vocabulary
-        counts = np.bincount(self.entries.cell.codes[~self.by_model], minlength=len(self.cells))
+        counts = np.bincount(self.judgements.cell.codes[~self.by_model], minlength=len(self.cells))
         used = np.flatnonzero(counts)
         given = {}
         for cell in used[vocabulary.given(self.cells[used].tolist())].tolist():

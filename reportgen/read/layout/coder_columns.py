@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.read.content.column import Column
+from reportgen.read.content.column import TextColumn
 from reportgen.read.content.names import LIKE_A_CODER, LIKE_METADATA
 from reportgen.read.content.spelling import keyword, number
 from reportgen.read.labels.vocabulary import NOT_AVAILABLE, Vocabulary
@@ -30,7 +30,7 @@ class Profile:
     declared_share: float
 
     @classmethod
-    def of(cls, position: int, name: str, column: Column, vocabulary: Vocabulary) -> "Profile":
+    def of(cls, position: int, name: str, column: TextColumn, vocabulary: Vocabulary) -> "Profile":
         rows = np.flatnonzero(column.filled)
         sample = Counter(column.values[column.codes[rows[:: 1 + len(rows) // _SAMPLE_CELLS]]])
         labels: Counter[str] = Counter()

@@ -7,7 +7,7 @@ from reportgen.model.errors import InputError
 from reportgen.model.ratings import Role
 from reportgen.read.config.spec import Kind
 from reportgen.read.content.spelling import keyword
-from reportgen.read.content.table import Table
+from reportgen.read.content.table import RawTable
 from reportgen.read.labels.vocabulary import Vocabulary
 from reportgen.read.layout.coder_columns import Profile
 
@@ -53,7 +53,7 @@ class Expectations:
 class Draft:
     """A layout in the making. `free` holds the filled columns that have no role yet, in order."""
 
-    def __init__(self, table: Table, kind: Kind, expected: Expectations) -> None:
+    def __init__(self, table: RawTable, kind: Kind, expected: Expectations) -> None:
         self.table, self.kind, self.expected = table, kind, expected
         self.role = ROLE_OF_KIND[kind]
         self.variables = list(expected.vocabularies)

@@ -11,7 +11,7 @@ from reportgen.model.notice import Notice
 from reportgen.read.config.spec import SourceSpec
 from reportgen.read.content.names import KNOWN_NAMES
 from reportgen.read.content.spelling import fold, keyword, number
-from reportgen.read.content.table import Grid, Table, origin
+from reportgen.read.content.table import Grid, RawTable, origin
 
 _TOP_ROWS = 30
 _SAMPLE_ROWS = 500
@@ -20,12 +20,12 @@ _SENTENCE = re.compile(r"(\S+\s+){2,}\S*[.!。]$|(\S+\s+){7}")
 Row = list[str]
 
 
-def find_table(grid: Grid, spec: SourceSpec, also_known: Collection[str] = ()) -> Table:
+def find_table(grid: Grid, spec: SourceSpec, also_known: Collection[str] = ()) -> RawTable:
     """`also_known` are further words that mark a header, such as the variables' names."""
     filled = grid.filled_per_row()
     used = np.flatnonzero(filled)
     if not len(used):
-        return Table(grid.place, (), (), used)
+        return RawTable(grid.place, (), (), used)
     rows = [grid.row(position) for position in used[:_SAMPLE_ROWS]]
     stated = [name for names in spec.columns.values() for name in names]
     known = KNOWN_NAMES | {keyword(name) for name in [*stated, *also_known]}
@@ -48,7 +48,7 @@ def find_table(grid: Grid, spec: SourceSpec, also_known: Collection[str] = ()) -
         (padded[i], i, column.take(slice(start, None))) for i, column in enumerate(grid.columns)
     ]
     kept = [(name, i, column) for name, i, column in columns if name or column.filled.any()]
-    table = Table(
+    table = RawTable(
         grid.place,
         names=tuple(name or f"column {i + 1}" for name, i, _ in kept),
         columns=tuple(column for _, _, column in kept),
@@ -184,7 +184,7 @@ def _notices(grid: Grid, filled: Ints, start: int, width: int, named: bool) -> l
     return notices
 
 
-def _repeats_header(table: Table, names: Row) -> Flags:
+def _repeats_header(table: RawTable, names: Row) -> Flags:
     """Files that were joined end to end have their header again in the middle."""
     same = np.ones(len(table), dtype=bool)
     for name, column in zip(names, table.columns, strict=True):

@@ -3,7 +3,7 @@
 import re
 
 from reportgen.read.content import names
-from reportgen.read.content.column import Column
+from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined
 from reportgen.read.content.spelling import keyword
 from reportgen.read.layout.coder_columns import families
@@ -56,7 +56,7 @@ def _names_rows(draft: Draft) -> bool:
     return len(families([own, *beside])[0]) == 1 and not own.is_prose and not own.declared_share
 
 
-def _counts_up(column: Column) -> bool:
+def _counts_up(column: TextColumn) -> bool:
     cells = column.values[column.codes[:1000]].tolist()
     return any(cells == [str(start + i) for i in range(len(cells))] for start in (0, 1))
 
@@ -96,7 +96,7 @@ def _ends_in_id(draft: Draft, column: int) -> bool:
     return bool(re.search(r"(^|_)u?u?id$", _words(draft, column)))
 
 
-def _is_unique(column: Column) -> bool:
+def _is_unique(column: TextColumn) -> bool:
     return len(column.distinct) == column.filled.sum()
 
 

@@ -9,7 +9,7 @@ from reportgen.read.config.request import UNNAMED_VARIABLE
 from reportgen.read.config.spec import Kind
 from reportgen.read.content import names
 from reportgen.read.content.spelling import keyword
-from reportgen.read.content.table import Table
+from reportgen.read.content.table import RawTable
 from reportgen.read.files.place import listed, quoted, suggestion
 from reportgen.read.layout.draft import Draft, Expectations, Layout, NoLabelsError
 from reportgen.read.layout.key_columns import set_indexes_aside, take_unnamed_keys
@@ -20,7 +20,7 @@ _NAMED_RATERS: dict[Role, Sequence[str]] = {"gold": names.GOLD_NAMES, "model": n
 
 
 def assign_roles(
-    table: Table, kind: Kind, stated: Mapping[str, list[str]], expected: Expectations
+    table: RawTable, kind: Kind, stated: Mapping[str, list[str]], expected: Expectations
 ) -> Layout:
     draft = Draft(table, kind, expected)
     for role, columns in {**table.roles, **stated}.items():
@@ -148,7 +148,7 @@ def _take_gold_and_models(draft: Draft) -> None:
         draft.set_aside(column)
 
 
-def _refuse_rival_gold(table: Table, columns: list[int]) -> None:
+def _refuse_rival_gold(table: RawTable, columns: list[int]) -> None:
     first, *others = (table.columns[column].map(str.casefold) for column in columns)
     for position, other in zip(columns[1:], others, strict=True):
         if (differs := first.filled & other.filled & (first.cells != other.cells)).any():
@@ -175,7 +175,7 @@ def _take_named_roles(draft: Draft) -> None:
         draft.set_aside(model)
 
 
-def _refuse_twins(table: Table, layout: Layout) -> None:
+def _refuse_twins(table: RawTable, layout: Layout) -> None:
     uses = Counter(table.names)
     for answers in layout.answers:
         if uses[name := table.names[answers.column]] > 1:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from reportgen.model.ratings import Rater, Role
 from reportgen.read.config.request import Request
 from reportgen.read.config.sources import Source
-from reportgen.read.content.texts import Document, Reading, Who
+from reportgen.read.content.texts import AnnotatedTexts, Document, StatedRater
 from reportgen.read.files.place import listed, quoted, suggestion
 from reportgen.read.formats.tagged.detection import is_in_document_folder
 
@@ -16,22 +16,22 @@ _ORDER = ("gold", "coder", "model")
 
 
 @dataclass(frozen=True, eq=False)
-class File:
+class TextFile:
     source: Source
     format: str
     checksum: str
-    reading: Reading
+    reading: AnnotatedTexts
 
 
 @dataclass(frozen=True, eq=False)
-class Share:
+class Contribution:
     """One rater's part of one file."""
 
-    file: File
-    who: Who
+    file: TextFile
+    who: StatedRater
 
     @property
-    def reading(self) -> Reading:
+    def reading(self) -> AnnotatedTexts:
         return self.file.reading
 
     @property
@@ -41,14 +41,14 @@ class Share:
         return {key: value for key in ("split", "subset") if (value := getattr(spec, key))}
 
 
-Held = tuple[Share, Document]
+Held = tuple[Contribution, Document]
 
 
-def assign(files: Sequence[File], request: Request) -> dict[Rater, list[Share]]:
+def assign(files: Sequence[TextFile], request: Request) -> dict[Rater, list[Contribution]]:
     """Gold comes first and models last, since the first to have a text decides how it is cut."""
     stems = Counter((_peers(file), file.source.path.stem) for file in files)
     repeated = {peers for (peers, _), count in stems.items() if count > 1}
-    found: dict[Rater, list[Share]] = {}
+    found: dict[Rater, list[Contribution]] = {}
     for file in files:
         source, everyone = file.source, [*file.reading.sentences, *file.reading.documents]
         own_role = _ROLES[source.kind]
@@ -61,7 +61,7 @@ def assign(files: Sequence[File], request: Request) -> dict[Rater, list[Share]]:
             name = stated or column or _name(file, _peers(file) in repeated)
             when = {"run": source.spec.run} if role == "model" else {"round": source.spec.round}
             rater = Rater("gold" if role == "gold" else name, role, **when)
-            found.setdefault(rater, []).append(Share(file, who))
+            found.setdefault(rater, []).append(Contribution(file, who))
     for own in found.values():
         _refuse_columns_of_tags(own)
     coders = [rater.name for rater in found if rater.role == "coder"]
@@ -74,7 +74,7 @@ def assign(files: Sequence[File], request: Request) -> dict[Rater, list[Share]]:
     return {rater: found[rater] for rater in sorted(kept, key=lambda r: _ORDER.index(r.role))}
 
 
-def _refuse_columns_of_tags(shares: Sequence[Share]) -> None:
+def _refuse_columns_of_tags(shares: Sequence[Contribution]) -> None:
     """A rater has each text once. Named columns that give it twice are not raters."""
     seen: set[str | None] = set()
     for share in (one for one in shares if one.who.name and one.file.format == "bio"):
@@ -92,19 +92,19 @@ def _refuse_columns_of_tags(shares: Sequence[Share]) -> None:
         seen |= texts
 
 
-def _meant(everyone: Sequence[Who], role: Role) -> Sequence[Who]:
+def _meant(everyone: Sequence[StatedRater], role: Role) -> Sequence[StatedRater]:
     """A file of predictions may repeat the gold column, and one of gold the coders' columns."""
     named = [who for who in everyone if who.role == role]
     others = [who for who in everyone if who.role is None]
     return everyone if role == "coder" else named or others or everyone
 
 
-def _peers(file: File) -> tuple[object, ...]:
+def _peers(file: TextFile) -> tuple[object, ...]:
     spec = file.source.spec
     return file.source.kind, spec.round, spec.run, spec.split, spec.subset
 
 
-def _name(file: File, stems_repeat: bool) -> str:
+def _name(file: TextFile, stems_repeat: bool) -> str:
     source = file.source
     if file.format == "webanno" and is_in_document_folder(source):
         return source.path.stem

@@ -8,7 +8,7 @@ from reportgen.model.ratings import Role
 from reportgen.read.config.spec import SourceSpec
 from reportgen.read.content import names
 from reportgen.read.content.spelling import keyword
-from reportgen.read.content.texts import Block, Who
+from reportgen.read.content.texts import StatedRater, TokenBlock
 from reportgen.read.files.place import Place, listed, quoted, suggestion
 from reportgen.read.formats.tagged.bio import SPAN_TAG
 from reportgen.read.formats.tagged.treebank import VARIABLES
@@ -26,7 +26,9 @@ _SENTENCES_THAT_REPEAT_EVERY_TAG = 20
 _STATED_ROLES: dict[str, Role | None] = {"coders": "coder", "gold": "gold", "models": "model"}
 
 
-def take_header(found: Sequence[Block], spec: SourceSpec, variables: Collection[str]) -> list[str]:
+def take_header(
+    found: Sequence[TokenBlock], spec: SourceSpec, variables: Collection[str]
+) -> list[str]:
     """Takes the header's line out of the first block, if the file has one."""
     if _has_header(found, spec, variables):
         found[0].numbers.pop(0)
@@ -40,7 +42,7 @@ def _width(row: Sequence[str]) -> int:
     return max((n for n, cell in enumerate(row, 1) if cell), default=1)
 
 
-def _has_header(found: Sequence[Block], spec: SourceSpec, variables: Collection[str]) -> bool:
+def _has_header(found: Sequence[TokenBlock], spec: SourceSpec, variables: Collection[str]) -> bool:
     cells = [cell.removeprefix("#") or cell for cell in found[0].rows[0]]
     first = [keyword(cell) for cell in cells]
     stated = {keyword(name) for own in spec.columns.values() for name in own}
@@ -71,7 +73,7 @@ def _column(name: str, header: Sequence[str], place: Place) -> int:
 
 
 def token_column(
-    header: Sequence[str], found: Sequence[Block], spec: SourceSpec, place: Place
+    header: Sequence[str], found: Sequence[TokenBlock], spec: SourceSpec, place: Place
 ) -> int:
     """The one that is named so, else the first that does more than number the lines."""
     if stated := spec.columns.get("text"):
@@ -81,11 +83,11 @@ def token_column(
     return next(named, next(worded, 0))
 
 
-def _holds_numbers(found: Sequence[Block], column: int) -> bool:
+def _holds_numbers(found: Sequence[TokenBlock], column: int) -> bool:
     return all(row[column].isdecimal() for block in found for row in block.rows)
 
 
-def tag_columns(header: Sequence[str], found: Sequence[Block], token: int) -> list[int]:
+def tag_columns(header: Sequence[str], found: Sequence[TokenBlock], token: int) -> list[int]:
     return [
         n
         for n, name in enumerate(header)
@@ -114,7 +116,7 @@ def roles_of(
     spec: SourceSpec,
     variables: Collection[str],
     place: Place,
-) -> dict[int, tuple[Who, str]]:
+) -> dict[int, tuple[StatedRater, str]]:
     """Each column's rater and variable. Several BIO columns of one rater are layers."""
     sole = next(iter(variables)) if len(variables) == 1 else SOLE_VARIABLE
     roles = {}
@@ -122,19 +124,19 @@ def roles_of(
         if role not in (known := ["text", "label", *_STATED_ROLES, *variables]):
             raise place.error(f'"columns" has no role {quoted(role)}. Use {listed(known)}.')
         for name in columns if role != "text" else ():
-            who = Who(name, _STATED_ROLES[role]) if role in _STATED_ROLES else Who()
+            who = StatedRater(name, _STATED_ROLES[role]) if role in _STATED_ROLES else StatedRater()
             roles[_column(name, header, place)] = who, role if role in variables else sole
     if roles:
         return roles
     for column in usable:
         name, word = header[column], keyword(header[column])
-        if (who := Who.called(name)).role:
+        if (who := StatedRater.called(name)).role:
             roles[column] = who, sole
         elif word in _TAG_NAMES or (len(usable) == 1 and _LAYER.fullmatch(word)):
-            roles[column] = Who(), sole
+            roles[column] = StatedRater(), sole
         elif word in (*VARIABLES, "pos") or name in variables or _LAYER.fullmatch(word):
-            roles[column] = Who(), name
+            roles[column] = StatedRater(), name
         else:
-            roles[column] = Who(name), sole
+            roles[column] = StatedRater(name), sole
     # Beside columns that are named for raters, the others describe the tokens.
     return {column: role for column, role in roles.items() if role[0].name} or roles

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from reportgen.read.config.request import UNNAMED_VARIABLE
-from reportgen.read.content.table import Table
+from reportgen.read.content.table import RawTable
 from reportgen.read.labels.vocabulary import EMPTY_SET, SET_JOINER, Vocabulary
 
 OCCURRENCE = "occurrence"
@@ -20,12 +20,12 @@ def heading(word: str, variable: str) -> str:
     return word if variable == UNNAMED_VARIABLE else f"{word} ({variable})"
 
 
-def is_worksheet(table: Table) -> bool:
+def is_worksheet(table: RawTable) -> bool:
     words = {name.partition(" (")[0] for name in table.names}
     return {AGREED, FINAL} <= words and bool({"id", OCCURRENCE} & words)
 
 
-def as_gold(table: Table, vocabularies: Mapping[str, Vocabulary]) -> Table:
+def as_gold(table: RawTable, vocabularies: Mapping[str, Vocabulary]) -> RawTable:
     """The worksheet less the columns that only inform the adjudicator."""
     columns = dict(zip(table.names, table.columns, strict=True))
     kept = {name: columns[name] for name in (*KEYS, REASON) if name in columns}

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.table import Table
+from reportgen.read.content.table import RawTable
 from reportgen.read.formats.records import NotClassLabelsError, Record, export_table, item_fields
 
 
@@ -16,7 +16,7 @@ def recognises(file: OpenFile) -> bool:
     )
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
     return [export_table(file.json, "doccano", _rows)]
 
 

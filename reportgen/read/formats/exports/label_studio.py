@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.table import Table
+from reportgen.read.content.table import RawTable
 from reportgen.read.formats.records import NotClassLabelsError, Record, export_table, item_fields
 
 _CLASS_CONTROLS = ("choices", "rating", "number", "taxonomy")
@@ -20,7 +20,7 @@ def recognises(file: OpenFile) -> bool:
     )
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
     by_model = is_read_for_predictions(file)
     return [export_table(file.json, "Label Studio", lambda task: _rows(task, by_model))]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.table import Table
+from reportgen.read.content.table import RawTable
 from reportgen.read.files.json_text import as_cell
 from reportgen.read.formats.records import NotClassLabelsError, Record, export_table, item_fields
 
@@ -18,7 +18,7 @@ def recognises(file: OpenFile) -> bool:
     )
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
     questions = {as_cell(task.get("label")) for task in file.json.objects if "accept" not in task}
     return [export_table(file.json, "Prodigy", lambda task: _rows(task, len(questions) > 1))]
 

@@ -6,14 +6,14 @@ from typing import Any
 
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.offsets import UTF16, from_utf16
-from reportgen.read.content.texts import Document, Reading, Span, Who
+from reportgen.read.content.texts import AnnotatedTexts, Document, Span, StatedRater
 from reportgen.read.files.json_text import as_cell
 from reportgen.read.formats.exports import label_studio, prodigy
 from reportgen.read.formats.records import Record, item_fields
 
 Marks = list[tuple[Any, Any, Any, Any]]
 """The start, end, label and quoted text of each span."""
-Answer = tuple[Who, Record, Any, Marks | None]
+Answer = tuple[StatedRater, Record, Any, Marks | None]
 """Who answered, what is known of the item, its text, and the spans: None if it was skipped."""
 Answers = Callable[[Record], Iterator[Answer]]
 _SPAN_KEYS = ("entities", "label", "labels", "annotations", "spans")
@@ -29,7 +29,7 @@ def _label_studio(file: OpenFile) -> Answers:
         about = {"id": task.get("id")} | item_fields(data)
         text = data[marked] if marked in data else label_studio.text_of(data)
         for annotation in label_studio.annotations_of(task, by_model) or [{"skipped": True}]:
-            who = Who(as_cell(label_studio.author_of(annotation, by_model)) or None)
+            who = StatedRater(as_cell(label_studio.author_of(annotation, by_model)) or None)
             values = [result.get("value", {}) for result in annotation.get("result", ())]
             marks = [mark for value in values if "labels" in value for mark in _marks(value, text)]
             yield who, about, text, None if label_studio.is_cancelled(annotation) else marks
@@ -66,17 +66,17 @@ def _doccano(file: OpenFile) -> Answers:
     return answers
 
 
-def _raters_by_key(file: OpenFile) -> dict[Who, list[str]]:
+def _raters_by_key(file: OpenFile) -> dict[StatedRater, list[str]]:
     """Spans under a key of their own, such as `pred` or `ents`, are those of a rater so named."""
     records = file.json.objects
     usual = [key for key in _SPAN_KEYS if any(key in record for record in records)]
     named = {}
     for key in dict.fromkeys(key for record in records for key in record if key not in _SPAN_KEYS):
-        who, values = Who.called(key), [record[key] for record in records if key in record]
+        who, values = StatedRater.called(key), [record[key] for record in records if key in record]
         found_none = who.role and all(value == [] for value in values)
         if found_none or ((who.role or not usual) and any(map(_lists_spans, values))):
             named[who] = [key]
-    return ({Who(): usual} if usual else {}) | named
+    return ({StatedRater(): usual} if usual else {}) | named
 
 
 def _lists_spans(value: Any) -> bool:
@@ -93,7 +93,7 @@ def _prodigy(file: OpenFile) -> Answers:
         text, who = task.get("text"), prodigy.annotator_of(task)
         spans = (mark for span in task.get("spans") or () for mark in _marks(span, text))
         accepted = task.get("answer", "accept") == "accept"
-        yield Who(who or None), about, text, list(spans) if accepted else None
+        yield StatedRater(who or None), about, text, list(spans) if accepted else None
 
     return answers
 
@@ -140,10 +140,10 @@ def holds_spans(file: OpenFile) -> bool:
     return False
 
 
-def read(file: OpenFile, tool: str) -> Reading:
+def read(file: OpenFile, tool: str) -> AnnotatedTexts:
     json, (title, reader) = file.json, TOOLS[tool]
-    reading, answers_of = Reading(json.place, len(json.records)), reader(file)
-    found: dict[Who, list[Document]] = {}
+    reading, answers_of = AnnotatedTexts(json.place, len(json.records)), reader(file)
+    found: dict[StatedRater, list[Document]] = {}
     for record, number in zip(json.records, json.numbers, strict=True):
         try:
             for who, about, text, marks in answers_of(record):
@@ -164,15 +164,15 @@ def read(file: OpenFile, tool: str) -> Reading:
         )
     # Old doccano files list no user under a text in which nobody marked anything.
     users = any(who.name and not who.role for who in found)
-    unmarked = found.pop(Who()) if Who() in found and users else []
+    unmarked = found.pop(StatedRater()) if StatedRater() in found and users else []
     if any(document.spans for document in unmarked):
-        found[Who()], unmarked = unmarked, []
+        found[StatedRater()], unmarked = unmarked, []
     recounted = from_utf16([one for documents in found.values() for one in documents])
     pairs = (p for old, new in recounted.items() for p in zip(old.spans, new.spans, strict=True))
     reading.notice("offsets-repaired", [a.line for a, b in pairs if a != b], counting=UTF16)
     for who, documents in found.items():
         own = [recounted.get(one, one) for one in documents]
-        reading.documents[who if len(found) > 1 else Who()] = own + unmarked
+        reading.documents[who if len(found) > 1 else StatedRater()] = own + unmarked
     return reading
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.table import Table
+from reportgen.read.content.table import RawTable
 from reportgen.read.formats.records import Record, export_table
 from reportgen.read.labels.replies import failure
 
@@ -17,7 +17,7 @@ def recognises(file: OpenFile) -> bool:
     )
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
     return [export_table(file.json, "OpenAI's Batch API", _rows)]
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.config.spec import Kind
-from reportgen.read.content.column import Column
+from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import fold
-from reportgen.read.content.table import Grid, Table, check_size
+from reportgen.read.content.table import Grid, RawTable, check_size
 from reportgen.read.files import limits
 from reportgen.read.files.place import Place, listed
 from reportgen.read.formats.tables.printed import (
@@ -25,7 +25,7 @@ from reportgen.read.formats.tables.tabular import read_grids
 Rows = dict[int, list[str]]
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
     grids = [grid for grid in read_grids(file) if (grid.filled_per_row() > 1).any()]
     if not grids:
         raise file.place.error(
@@ -35,7 +35,7 @@ def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
     return [_table(grid, file.kind) for grid in grids]
 
 
-def _table(grid: Grid, kind: Kind) -> Table:
+def _table(grid: Grid, kind: Kind) -> RawTable:
     place = grid.place
     check_size(place, len(grid), len(grid.columns), limits.LABELS**2)
     filled = grid.filled_per_row()
@@ -71,7 +71,7 @@ def _table(grid: Grid, kind: Kind) -> Table:
     check_ratings(2 * sum(map(sum, counts)), place)
 
     side, along = np.divmod(np.repeat(np.arange(np.size(counts)), np.ravel(counts)), len(across))
-    sides = [Column.of(down).take(side), Column.of(across).take(along)]
+    sides = [TextColumn.of(down).take(side), TextColumn.of(across).take(along)]
     # Against gold, rows are gold and columns are predictions.
     wanted = {"annotations": [0, 1], "gold": [0], "predictions": [1]}[kind]
     names = _coders(corner) if kind == "annotations" else ["label"]
@@ -80,10 +80,13 @@ def _table(grid: Grid, kind: Kind) -> Table:
         "empty": int((filled == 0).sum()) + sum(not any(own) for own in counts),
         "totals": int(totals is not None),
     }
-    return Table(
+    return RawTable(
         place,
         names=("id", *names),
-        columns=(Column.of([str(i + 1) for i in range(len(side))]), *(sides[s] for s in wanted)),
+        columns=(
+            TextColumn.of([str(i + 1) for i in range(len(side))]),
+            *(sides[s] for s in wanted),
+        ),
         numbers=np.array(list(rows))[side],
         skipped=+Counter(skipped),
         roles={"coders": names} if kind == "annotations" else {},

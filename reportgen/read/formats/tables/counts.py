@@ -8,11 +8,11 @@ import numpy as np
 from reportgen.model.arrays import Ints
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.config.spec import SourceSpec
-from reportgen.read.content.column import Column
+from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import repeats
 from reportgen.read.content.names import GOLD_NAMES, LIKE_AN_ID, MODEL_NAMES, ROLE_NAMES, UNNAMED
 from reportgen.read.content.spelling import keyword, number
-from reportgen.read.content.table import Grid, Table
+from reportgen.read.content.table import Grid, RawTable
 from reportgen.read.formats.tables.printed import (
     check_labels,
     check_ratings,
@@ -30,7 +30,7 @@ _ITEM_COLUMNS = {
 }
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
     grids = [grid for grid in read_grids(file) if (grid.filled_per_row() > 1).any()]
     if not grids or file.kind != "annotations":
         raise file.place.error(
@@ -39,7 +39,7 @@ def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
     return [_spread(_headed(grid, file.spec), file.spec) for grid in grids]
 
 
-def _headed(grid: Grid, spec: SourceSpec) -> Table:
+def _headed(grid: Grid, spec: SourceSpec) -> RawTable:
     """The first full row is the header, though labels that are numbers look like counts."""
     top = int((grid.filled_per_row() > 1).argmax())
     numerals = [cell for cell in grid.row(top) if number(cell) is not None]
@@ -54,7 +54,7 @@ def _headed(grid: Grid, spec: SourceSpec) -> Table:
     return table
 
 
-def _spread(table: Table, spec: SourceSpec) -> Table:
+def _spread(table: RawTable, spec: SourceSpec) -> RawTable:
     """A row per rating, with the coders of each item numbered from 1."""
     place, names = table.place, table.names
     if (early := table.columns[0].test(is_total)[:-1]).any():
@@ -88,10 +88,10 @@ def _spread(table: Table, spec: SourceSpec) -> Table:
     nth = repeats(row)
     spread = {names[i]: table.columns[i].take(row) for i in kept}
     if not has_id:
-        numbered = Column.of([str(i + 1) for i in range(len(table))])
+        numbered = TextColumn.of([str(i + 1) for i in range(len(table))])
         spread["id"] = (table.columns[0] if first_is_id else numbered).take(row)
-    spread["coder"] = Column.of([f"Rating {n + 1}" for n in range(nth.max() + 1)]).take(nth)
-    spread["label"] = Column.of(labels).take(label)
+    spread["coder"] = TextColumn.of([f"Rating {n + 1}" for n in range(nth.max() + 1)]).take(nth)
+    spread["label"] = TextColumn.of(labels).take(label)
     return replace(
         table,
         names=tuple(spread),
@@ -102,7 +102,7 @@ def _spread(table: Table, spec: SourceSpec) -> Table:
     )
 
 
-def _names_items(name: str, column: Column) -> bool:
+def _names_items(name: str, column: TextColumn) -> bool:
     """Whether a first column that is not called id holds the items' names or numbers."""
     cells = column.cells.tolist()
     return bool(
@@ -114,7 +114,7 @@ def _names_items(name: str, column: Column) -> bool:
     )
 
 
-def _counts(table: Table, column: Column) -> Ints:
+def _counts(table: RawTable, column: TextColumn) -> Ints:
     rows = table.numbers[np.unique(column.codes, return_index=True)[1]]
     counts = [
         count_in(cell, table.place, row) for cell, row in zip(column.values, rows, strict=True)

@@ -11,7 +11,7 @@ import numpy as np
 
 from reportgen import progress
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.column import Column, ColumnBuilder
+from reportgen.read.content.column import ColumnBuilder, TextColumn
 from reportgen.read.content.table import Grid, check_size
 from reportgen.read.files import limits
 from reportgen.read.files.formulas import as_typed
@@ -46,7 +46,7 @@ def read_delimited(file: OpenFile) -> Grid:
     return grid
 
 
-def _columns(chunks: Iterator[list[list[str]]], place: Place) -> tuple[list[Column], list[int]]:
+def _columns(chunks: Iterator[list[list[str]]], place: Place) -> tuple[list[TextColumn], list[int]]:
     """The columns, and how many cells each row had."""
     builders: list[ColumnBuilder] = []
     lengths: list[int] = []

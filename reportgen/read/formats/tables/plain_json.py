@@ -7,13 +7,13 @@ from typing import Any
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.names import ROLE_NAMES
 from reportgen.read.content.spelling import keyword
-from reportgen.read.content.table import Table
+from reportgen.read.content.table import RawTable
 from reportgen.read.files.json_text import Json, as_cell
 from reportgen.read.files.place import Place
 from reportgen.read.formats.records import Record, has_known_key, table_of
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
     json = file.json
     if not json.value:
         raise file.place.error("the file holds an empty list or object. Export it again.")
@@ -24,7 +24,7 @@ def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
 
 def _from_list(
     place: Place, entries: list[Any], numbers: Sequence[int], header: list[str] | None = None
-) -> Table:
+) -> RawTable:
     if header and all(isinstance(entry, list) for entry in entries):
         for entry, number in zip(entries, numbers, strict=True):
             if len(entry) != len(header):
@@ -36,7 +36,7 @@ def _from_list(
         entries = [dict(zip(header, entry, strict=True)) for entry in entries]
     objects = [isinstance(entry, dict) for entry in entries]
     if not any(objects):
-        return Table.of(place, {"label": list(map(as_cell, entries))}, numbers)
+        return RawTable.of(place, {"label": list(map(as_cell, entries))}, numbers)
     if not all(objects):
         raise place.error(
             "this is not an object as the other records are. Correct or remove it.",
@@ -69,7 +69,7 @@ def _are_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
 
 
-def _from_object(json: Json, variables: Collection[str]) -> Table:
+def _from_object(json: Json, variables: Collection[str]) -> RawTable:
     whole: Record = json.value
     place = replace(json.place, unit="entry")
     values = list(whole.values())
@@ -90,7 +90,7 @@ def _from_object(json: Json, variables: Collection[str]) -> Table:
         if len(set(map(len, values))) > 1:
             sizes = ", ".join(f"{name} has {len(column):,}" for name, column in cells.items())
             raise place.error(f"the lists differ in length: {sizes}. Write null for a gap.")
-        return Table.of(place, cells, _counted(values[0]))
+        return RawTable.of(place, cells, _counted(values[0]))
     if is_record:
         return _from_list(json.place, [whole], [1])
     return table_of(place, [{"id": k, "label": v} for k, v in whole.items()], _counted(values))
@@ -101,7 +101,9 @@ def _are_columns(lists: Record, named: bool) -> bool:
     return named or len(lists) < max(map(len, lists.values()))
 
 
-def _from_nested(place: Place, whole: Record, by_column: bool, variables: Collection[str]) -> Table:
+def _from_nested(
+    place: Place, whole: Record, by_column: bool, variables: Collection[str]
+) -> RawTable:
     first = next(iter(whole.values()))
     if by_column:
         # As pandas writes a table: {column: {row: value}}.

@@ -8,13 +8,13 @@ from reportgen.model.arrays import Flags
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.names import LIKE_A_STATISTIC, TOTAL_NAMES
 from reportgen.read.content.spelling import keyword, number
-from reportgen.read.content.table import Grid, Table
+from reportgen.read.content.table import Grid, RawTable
 from reportgen.read.formats.tables.delimited import read_delimited
 from reportgen.read.formats.tables.workbook import read_workbook
 from reportgen.read.layout.header import find_table
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[Table]:
+def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
     tables = (find_table(grid, file.spec, variables) for grid in read_grids(file))
     return [table.without(_totals(table), "totals") for table in tables]
 
@@ -23,7 +23,7 @@ def read_grids(file: OpenFile) -> list[Grid]:
     return read_workbook(file) if file.is_workbook else [read_delimited(file)]
 
 
-def _totals(table: Table) -> Flags:
+def _totals(table: RawTable) -> Flags:
     """Rows such as "Total" and "Kappa" at the foot of the table."""
     totals = np.zeros(len(table), dtype=bool)
     last = len(table) - 1

@@ -12,7 +12,7 @@ from xml.parsers.expat import ExpatError
 
 from reportgen import progress
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.column import Column
+from reportgen.read.content.column import TextColumn
 from reportgen.read.content.table import Grid, check_size
 from reportgen.read.files import limits
 from reportgen.read.files.place import Place, quoted, suggestion
@@ -63,7 +63,7 @@ def _grid(sheet: CalamineSheet, place: Place) -> Grid:
         if left <= last_column:
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
-    columns = (Column.of([_text(cell) for cell in cells]) for cells in zip(*rows, strict=True))
+    columns = (TextColumn.of([_text(cell) for cell in cells]) for cells in zip(*rows, strict=True))
     return Grid(place, tuple(column.map(str.strip) for column in columns))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import accumulate, combinations, product
 
-from reportgen.read.content.texts import Block, Document, Span
+from reportgen.read.content.texts import Document, Span, TokenBlock
 from reportgen.read.files.place import Place, quoted
 from reportgen.read.formats.tagged.treebank import BLANK
 
@@ -21,14 +21,14 @@ def holds_spans(cells: Collection[str]) -> bool:
     return telling and 2 * len(fitting) > len(cells)
 
 
-def are_unrelated(found: Sequence[Block], layers: Sequence[int]) -> bool:
+def are_unrelated(found: Sequence[TokenBlock], layers: Sequence[int]) -> bool:
     """Whether no two layers share a label, like the chunks and the names of CoNLL-2003."""
     cells = ({row[layer] for block in found for row in block.rows} for layer in layers)
     labels = [own for tags in cells if (own := set(map(_label, tags - {"O", BLANK})))]
     return len(labels) > 1 and all(a.isdisjoint(b) for a, b in combinations(labels, 2))
 
 
-def annotated(found: Sequence[Block], layers: Sequence[int]) -> list[Block]:
+def annotated(found: Sequence[TokenBlock], layers: Sequence[int]) -> list[TokenBlock]:
     """Where O stands outside spans, a sentence with no tag at all was left out."""
     cells = [{row[layer] for row in block.rows for layer in layers} for block in found]
     blank = {"", BLANK} if any("O" in own for own in cells) else {""}
@@ -36,7 +36,7 @@ def annotated(found: Sequence[Block], layers: Sequence[int]) -> list[Block]:
 
 
 def document(
-    block: Block, token: int, layers: Sequence[int], strays: list[int], place: Place
+    block: TokenBlock, token: int, layers: Sequence[int], strays: list[int], place: Place
 ) -> Document:
     """As in conlleval, a tag that continues no span opens one; its line is added to `strays`."""
     forms = [row[token] for row in block.rows]

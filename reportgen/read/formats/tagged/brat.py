@@ -4,7 +4,7 @@ import hashlib
 import re
 from pathlib import Path, PurePosixPath
 
-from reportgen.read.content.texts import Document, Reading, Span, Who
+from reportgen.read.content.texts import AnnotatedTexts, Document, Span, StatedRater
 from reportgen.read.files import limits
 from reportgen.read.files.place import Place, quoted
 from reportgen.read.files.text import decode, decode_as_written, is_file, read_bytes
@@ -19,9 +19,9 @@ _OTHER_LINES = {
 }
 
 
-def read(data: bytes, path: Path, place: Place, encoding: str | None) -> Reading:
+def read(data: bytes, path: Path, place: Place, encoding: str | None) -> AnnotatedTexts:
     """An empty .ann file is an annotation that found nothing."""
-    reading, spans = Reading(place), []
+    reading, spans = AnnotatedTexts(place), []
     for number, line in enumerate(decode(data, place, encoding).split("\n"), 1):
         if not line.strip():
             continue
@@ -39,11 +39,11 @@ def read(data: bytes, path: Path, place: Place, encoding: str | None) -> Reading
                 number,
             )
     text = _text(path.with_suffix(".txt"), reading, encoding)
-    reading.documents[Who()] = [Document(path.stem, text, 1, spans)]
+    reading.documents[StatedRater()] = [Document(path.stem, text, 1, spans)]
     return reading
 
 
-def _text(path: Path, reading: Reading, encoding: str | None) -> str | None:
+def _text(path: Path, reading: AnnotatedTexts, encoding: str | None) -> str | None:
     if not is_file(path):
         return None
     place = Place(str(PurePosixPath(reading.place.file).with_suffix(".txt")))

@@ -14,7 +14,7 @@ from reportgen.read.config.sources import (
     OpenFile,
     Source,
 )
-from reportgen.read.content.texts import Reading
+from reportgen.read.content.texts import AnnotatedTexts
 from reportgen.read.files.place import quoted, suggestion
 from reportgen.read.files.text import is_file
 from reportgen.read.formats.exports import spans as exports
@@ -103,7 +103,7 @@ def read(
     task: Task | None,
     variables: Collection[str],
     features: Collection[webanno.Feature],
-) -> Reading:
+) -> AnnotatedTexts:
     """`name` is the format's. `task` and `variables` are what the study file states."""
     place, spec = replace(file.place, unit="line"), file.spec
     match name:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import accumulate
 
 from reportgen.read.config.spec import SourceSpec
-from reportgen.read.content.texts import Block, Reading, Sentence, Word, squeezed
+from reportgen.read.content.texts import AnnotatedTexts, Sentence, TokenBlock, Word, squeezed
 from reportgen.read.files.place import Place
 from reportgen.read.formats.tagged import bio
 from reportgen.read.formats.tagged.treebank import blocks
@@ -32,13 +32,13 @@ def cells_of(line: str) -> list[str]:
 
 def read(
     text: str, place: Place, spec: SourceSpec, variables: Collection[str], spans: bool | None
-) -> Reading:
+) -> AnnotatedTexts:
     """`spans` is None where the tags are to tell."""
     found = _filled(_blocks(text, place), place)
     header = take_header(found, spec, variables)
     _check_widths(found, len(header), place)
     token = token_column(header, found, spec, place)
-    reading = Reading(place, sum(len(block.rows) for block in found))
+    reading = AnnotatedTexts(place, sum(len(block.rows) for block in found))
     found = _filled([_with_tokens(block, token, reading) for block in found], place)
     values = {
         column: {row[column] for block in found for row in block.rows}
@@ -75,15 +75,15 @@ def read(
     return reading
 
 
-def _blocks(text: str, place: Place) -> list[Block]:
+def _blocks(text: str, place: Place) -> list[TokenBlock]:
     found, group, tabbed = [], None, "\t" in text
     for lines in blocks(text):
-        block = Block(None, group, [], [])
+        block = TokenBlock(None, group, [], [])
         for number, line in lines:
             if line.startswith("-DOCSTART-"):
                 group = f"{place.file}, line {number}"
                 found.append(block)
-                block = Block(None, group, [], [])
+                block = TokenBlock(None, group, [], [])
             elif not block.rows and (comment := _COMMENT.match(line)):
                 key, value = comment[1] or comment[3], (comment[2] or "").strip()
                 if key in ("newdoc", "newdoc id", "doc_id"):
@@ -96,13 +96,13 @@ def _blocks(text: str, place: Place) -> list[Block]:
     return found
 
 
-def _filled(found: Sequence[Block], place: Place) -> list[Block]:
+def _filled(found: Sequence[TokenBlock], place: Place) -> list[TokenBlock]:
     if not (filled := [block for block in found if block.rows]):
         raise place.error("the file holds no token. Export it again.")
     return filled
 
 
-def _check_widths(found: Sequence[Block], width: int, place: Place) -> None:
+def _check_widths(found: Sequence[TokenBlock], width: int, place: Place) -> None:
     for block in found:
         for number, row in zip(block.numbers, block.rows, strict=True):
             if len(row) < width or any(row[width:]):
@@ -113,7 +113,7 @@ def _check_widths(found: Sequence[Block], width: int, place: Place) -> None:
                 )
 
 
-def _with_tokens(block: Block, token: int, reading: Reading) -> Block:
+def _with_tokens(block: TokenBlock, token: int, reading: AnnotatedTexts) -> TokenBlock:
     """Some tokenisers make a token of a second space."""
     kept = [n for n, row in enumerate(block.rows) if squeezed(row[token])]
     if len(kept) == len(block.rows):
@@ -123,7 +123,7 @@ def _with_tokens(block: Block, token: int, reading: Reading) -> Block:
     return block._replace(numbers=numbers, rows=rows)
 
 
-def _sentence(block: Block, token: int, variables: dict[int, str]) -> Sentence:
+def _sentence(block: TokenBlock, token: int, variables: dict[int, str]) -> Sentence:
     forms = [squeezed(row[token]) for row in block.rows]
     ends = accumulate(map(len, forms))
     words = [

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from conllu.exceptions import ParseException
 from conllu.parser import parse_comment_line, parse_id_value, parse_int_value
 
-from reportgen.read.content.texts import Reading, Sentence, Who, Word, squeezed
+from reportgen.read.content.texts import AnnotatedTexts, Sentence, StatedRater, Word, squeezed
 from reportgen.read.files.place import Place, quoted
 
 BLANK = "_"
@@ -53,9 +53,11 @@ def blocks(text: str) -> Iterator[Lines]:
             yield list(lines)
 
 
-def read(text: str, place: Place, *, one_root: bool, with_trees: bool) -> Reading:
+def read(text: str, place: Place, *, one_root: bool, with_trees: bool) -> AnnotatedTexts:
     """CoNLL-U demands `one_root`; CoNLL-X allows several. Relations lose their subtypes."""
-    reading = Reading(place, columns=[("form", "text"), *((name, "label") for name in VARIABLES)])
+    reading = AnnotatedTexts(
+        place, columns=[("form", "text"), *((name, "label") for name in VARIABLES)]
+    )
     sentences, group = [], None
     for lines in blocks(text):
         comments = [line.strip() for _, line in lines if line.startswith("#")]
@@ -82,7 +84,7 @@ def read(text: str, place: Place, *, one_root: bool, with_trees: bool) -> Readin
             '"task: tokens" in study.yml to compare the tags alone.',
             next(sentence.line for sentence in sentences if sentence.heads is None),
         )
-    reading.sentences[Who()] = sentences
+    reading.sentences[StatedRater()] = sentences
     return reading
 
 
@@ -103,7 +105,7 @@ def _row(line: str, place: Place, number: int) -> _Row:
     return row
 
 
-def _words(rows: Rows, reading: Reading) -> tuple[str, list[Word], Rows]:
+def _words(rows: Rows, reading: AnnotatedTexts) -> tuple[str, list[Word], Rows]:
     """A sentence's characters, its syntactic words, and the row of each."""
     tokens, own, start, end, fused_until = [], [], 0, 0, 0
     words: list[Word] = []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from reportgen.read.content.texts import Document, Range, Reading, Span, Who
+from reportgen.read.content.texts import AnnotatedTexts, Document, Range, Span, StatedRater
 from reportgen.read.files.place import Place, listed, quoted
 
 SIGNATURE = "#FORMAT=WebAnno TSV"
@@ -28,7 +28,7 @@ class Feature(NamedTuple):
 
 def read(
     text: str, place: Place, name: str, features: Collection[Feature], stated: Sequence[str]
-) -> Reading:
+) -> AnnotatedTexts:
     """`features` are the whole study's. `stated` names those that hold the labels."""
     lines = text.split("\n")
     if not lines[0].startswith(f"{SIGNATURE} 3"):
@@ -37,7 +37,7 @@ def read(
     labelling = _labelling({*features, *columns}, stated, place)
     chosen = [n for n, feature in enumerate(columns) if feature in labelling]
     roles = [(one.title, "label" if one in labelling else "ignored") for one in columns]
-    reading, written = Reading(place, columns=roles), _Text(place)
+    reading, written = AnnotatedTexts(place, columns=roles), _Text(place)
     used = {*_OF_WORDS, *(one.layer for one in labelling)}
     if ignored := [one.title for one in columns if one.layer not in used]:
         reading.notice("ignored-columns", [2], columns=ignored)
@@ -74,7 +74,9 @@ def read(
                 ((first, last),) = span.pieces
                 spans[key] = span._replace(pieces=((min(first, start), max(last, end)),))
     whole = "".join(written.pieces)
-    reading.documents[Who()] = [Document(name, whole, 1, list(spans.values()), written.tokens)]
+    reading.documents[StatedRater()] = [
+        Document(name, whole, 1, list(spans.values()), written.tokens)
+    ]
     return reading
 
 

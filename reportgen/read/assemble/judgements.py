@@ -11,27 +11,27 @@ from reportgen.model.arrays import Flags, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.ratings import Rater, Role
 from reportgen.read.align.rows import Rows
-from reportgen.read.content.column import Column
+from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined, first_rows
 from reportgen.read.content.names import GOLD_NAMES
 from reportgen.read.content.spelling import keyword, natural, tidy
 from reportgen.read.files.place import quoted, suggestion
 from reportgen.read.layout.draft import ROLE_OF_KIND, Answers
-from reportgen.read.layout.sheets import Part
+from reportgen.read.layout.sheets import LabelSheet
 
 GOLD = "gold"
 
 
 @dataclass(frozen=True, eq=False)
-class Entries:
+class Judgements:
     """One variable's entries. People's empty cells have none; a model's is an empty reply."""
 
     row: Ints
     rater: Ints
-    cell: Column
+    cell: TextColumn
     raters: tuple[Rater, ...]
 
-    def where(self, keep: Flags) -> Entries:
+    def where(self, keep: Flags) -> Judgements:
         if keep.all():
             return self
         return replace(self, row=self.row[keep], rater=self.rater[keep], cell=self.cell.take(keep))
@@ -39,54 +39,56 @@ class Entries:
     def by(self, role: Role) -> Flags:
         return np.array([rater.role == role for rater in self.raters], dtype=bool)[self.rater]
 
-    def error(self, rows: Rows, entry: int, message: str) -> InputError:
+    def error(self, rows: Rows, judgement: int, message: str) -> InputError:
         """The message follows who gave what."""
-        rater = self.raters[self.rater[entry]]
+        rater = self.raters[self.rater[judgement]]
         who = "the gold label is" if rater.role == "gold" else f"{rater.name} gave"
-        return rows.error(self.row[entry], f"{who} {quoted(self.cell[entry])}, {message}")
+        return rows.error(self.row[judgement], f"{who} {quoted(self.cell[judgement])}, {message}")
 
 
-def gather_entries(rows: Rows, variables: Sequence[str]) -> dict[str, Entries]:
+def gather_judgements(rows: Rows, variables: Sequence[str]) -> dict[str, Judgements]:
     """All variables share one list of raters, in the order given."""
     raters: dict[Rater, int] = {}
-    found: dict[str, list[tuple[Ints, Ints, Column]]] = {name: [] for name in variables}
-    for position, part in enumerate(rows.parts):
-        for answers in part.layout.answers:
-            column = part.table.columns[answers.column]
-            own = np.flatnonzero(_asked(part, column) if answers.role == "model" else column.filled)
-            rater = _raters(part, answers, own, raters)
+    found: dict[str, list[tuple[Ints, Ints, TextColumn]]] = {name: [] for name in variables}
+    for position, sheet in enumerate(rows.sheets):
+        for answers in sheet.layout.answers:
+            column = sheet.table.columns[answers.column]
+            own = np.flatnonzero(
+                _asked(sheet, column) if answers.role == "model" else column.filled
+            )
+            rater = _raters(sheet, answers, own, raters)
             found[answers.variable].append((own + rows.starts[position], rater, column.take(own)))
     _refuse_mixed_rounds(rows, list(raters))
-    entries = {}
+    judgements = {}
     for name, pieces in found.items():
         if not pieces:
-            raise rows.parts[0].table.place.error(
+            raise rows.sheets[0].table.place.error(
                 f'neither this nor any other file has a column for the variable "{name}". Name it '
                 f'under "columns", as in "columns: {{{name}: …}}", or remove the variable.'
             )
         row, who, cells = zip(*pieces, strict=True)
-        entries[name] = Entries(
-            np.concatenate(row), np.concatenate(who), Column.joined(cells), tuple(raters)
+        judgements[name] = Judgements(
+            np.concatenate(row), np.concatenate(who), TextColumn.joined(cells), tuple(raters)
         )
-    return entries
+    return judgements
 
 
-def _asked(part: Part, replies: Column) -> Flags:
+def _asked(sheet: LabelSheet, replies: TextColumn) -> Flags:
     """A model was not run on a split in which its column is empty throughout."""
-    split = part.column("split").codes
+    split = sheet.column("split").codes
     return np.isin(split, split[replies.filled]) | ~replies.filled.any()
 
 
-def _raters(part: Part, answers: Answers, own: Ints, raters: dict[Rater, int]) -> Ints:
+def _raters(sheet: LabelSheet, answers: Answers, own: Ints, raters: dict[Rater, int]) -> Ints:
     """The rater of each of these rows, who is added to `raters` when first met."""
-    by_column = part.has("coder") and answers.rater is None and answers.role != "gold"
-    by_column &= answers.role == ROLE_OF_KIND[part.kind]
+    by_column = sheet.has("coder") and answers.rater is None and answers.role != "gold"
+    by_column &= answers.role == ROLE_OF_KIND[sheet.kind]
     names = (
-        part.column("coder")
+        sheet.column("coder")
         if by_column
-        else Column.constant(answers.rater or part.name, len(part.table))
+        else TextColumn.constant(answers.rater or sheet.name, len(sheet.table))
     )
-    times = part.column("run" if answers.role == "model" else "round")
+    times = sheet.column("run" if answers.role == "model" else "round")
     key = combined(names.codes[own], times.codes[own])
     firsts = own[first_rows(key, int(key.max(initial=-1)) + 1)].tolist()
     # Rounds called "pilot" and "main" have no order but that of the rows.
@@ -103,9 +105,9 @@ def _raters(part: Part, answers: Answers, own: Ints, raters: dict[Rater, int]) -
     for code in sorted(range(len(firsts)), key=order):
         name, time = tidy(names[firsts[code]]), tidy(times[firsts[code]]) or None
         if not name:
-            raise part.table.place.error(
+            raise sheet.table.place.error(
                 f"the row does not say which {answers.role} gave its label. Fill that cell in.",
-                part.table.numbers[firsts[code]],
+                sheet.table.numbers[firsts[code]],
             )
         if answers.role == "model":
             rater = Rater(name, "model", run=time)
@@ -120,8 +122,8 @@ def _raters(part: Part, answers: Answers, own: Ints, raters: dict[Rater, int]) -
 def _refuse_mixed_rounds(rows: Rows, raters: Sequence[Rater]) -> None:
     rounds = [rater.round for rater in raters if rater.role == "coder"]
     if None in rounds and any(rounds):
-        coded = [any(a.role == "coder" for a in part.layout.answers) for part in rows.parts]
-        lacking = rows.in_parts(coded) & rows.labelled & ~rows.column("round").filled
+        coded = [any(a.role == "coder" for a in sheet.layout.answers) for sheet in rows.sheets]
+        lacking = rows.in_sheets(coded) & rows.labelled & ~rows.column("round").filled
         raise rows.error(
             int(lacking.argmax()),
             "these labels belong to no round, while others do. Give them one: in a round column, "
