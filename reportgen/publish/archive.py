@@ -35,24 +35,24 @@ def unzipped(path: Path) -> dict[str, bytes]:
     with path.open("rb") as stream:
         try:
             with zipfile.ZipFile(stream) as archive:
-                entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-                _check(entries)
-                return {entry.filename: _read(archive, entry) for entry in entries}
+                listing = [entry for entry in archive.infolist() if not entry.is_dir()]
+                _check(listing)
+                return {entry.filename: _read(archive, entry) for entry in listing}
         except ArchiveError:
             raise
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
             raise ArchiveError("it is not a zip archive, or a damaged or encrypted one") from None
 
 
-def _check(entries: list[zipfile.ZipInfo]) -> None:
-    if len(entries) > MOST_MEMBERS:
+def _check(listing: list[zipfile.ZipInfo]) -> None:
+    if len(listing) > MOST_MEMBERS:
         raise ArchiveError(f"it holds more than {MOST_MEMBERS:,} files")
-    if sum(entry.file_size for entry in entries) > MOST_BYTES:
+    if sum(entry.file_size for entry in listing) > MOST_BYTES:
         raise ArchiveError(f"unpacked, it would be larger than {MOST_BYTES // 10**6} MB")
     # Another program might show the reader the copy that was not checked.
-    if len({entry.filename for entry in entries}) < len(entries):
+    if len({entry.filename for entry in listing}) < len(listing):
         raise ArchiveError("it holds two files of one name")
-    for entry in entries:
+    for entry in listing:
         place = PureWindowsPath(entry.filename)
         if place.anchor or ".." in place.parts:
             raise ArchiveError(f"its file {entry.filename[:80]!r} would lie outside its folder")

@@ -11,7 +11,7 @@ from reportgen.model.arrays import Ints, spelt
 from reportgen.model.ratings import Ratings
 from reportgen.model.study import Study, Variable
 from reportgen.publish.files import replacing
-from reportgen.publish.worksheet_files import NOTES, Sheet
+from reportgen.publish.worksheet_files import NOTES, Worksheet
 from reportgen.read.decisions import Cells, is_decided, read_earlier
 from reportgen.read.files.place import Place
 from reportgen.read.files.text import shown_name
@@ -52,19 +52,21 @@ def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
     columns[REASON] = [""] * len(items)
     if study.items.notes:
         columns[NOTES] = [study.items.notes.get(item, "") for item in items.tolist()]
-    own = [name for name in earlier.headings if name not in columns and not _is_context(name)]
+    added = [name for name in earlier.headings if name not in columns and not _is_context(name)]
 
     rows = _as_rows(columns)
     rated = {name: ratings.per_item()[items] > 0 for name, ratings in coded.items()}
     states = []
     for position, cells in enumerate(rows):
         asked = [name for name in schemes if rated[name][position]]
-        _fill_in(cells, earlier.by_item.get(position), list(schemes), own)
+        _fill_in(cells, earlier.by_item.get(position), list(schemes), added)
         states.append(_state(cells, asked))
-    departed = [cells for cells in earlier.departed if _has_entries(cells, own)]
+    departed = [cells for cells in earlier.departed if _was_edited(cells, added)]
     # Decided items keep their place, so that nothing moves under an adjudicator at work.
     order = sorted(range(len(rows)), key=lambda position: states[position] == "agreed")
-    sheet = Sheet([*columns, *own], [*(rows[position] for position in order), *departed], schemes)
+    sheet = Worksheet(
+        [*columns, *added], [*(rows[position] for position in order), *departed], schemes
+    )
     try:
         with replacing(target) as draft:
             sheet.write_csv(draft) if suffix == ".csv" else sheet.write_xlsx(draft, place)
@@ -128,7 +130,7 @@ def _is_context(name: str) -> bool:
     return word in (_VOTES, NOTES) or word.endswith(f" {_CHOSE}")
 
 
-def _fill_in(cells: Cells, before: Cells | None, variables: list[str], own: list[str]) -> None:
+def _fill_in(cells: Cells, before: Cells | None, variables: list[str], added: list[str]) -> None:
     """A final label is the earlier decision, else the study's gold, else the agreed label."""
     for variable in variables:
         final, agreed = heading(FINAL, variable), heading(AGREED, variable)
@@ -140,7 +142,7 @@ def _fill_in(cells: Cells, before: Cells | None, variables: list[str], own: list
         elif cells[final] != cells[agreed]:
             cells[REASON] = cells.get(NOTES, "")
     if before:
-        cells.update({name: before[name] for name in (REASON, *own) if before.get(name)})
+        cells.update({name: before[name] for name in (REASON, *added) if before.get(name)})
     if cells.get(NOTES) == cells[REASON]:
         cells[NOTES] = ""
 
@@ -152,10 +154,10 @@ def _state(cells: Cells, variables: list[str]) -> str:
     return "agreed" if all(final == agreed for final, agreed in pairs) else "decided"
 
 
-def _has_entries(cells: Cells, own: list[str]) -> bool:
+def _was_edited(cells: Cells, added: list[str]) -> bool:
     changed = (
         cell != cells.get(name.replace(FINAL, AGREED, 1))
         for name, cell in cells.items()
         if cell and name.startswith(FINAL)
     )
-    return any(changed) or any(cells.get(name) for name in (REASON, *own) if name not in KEYS)
+    return any(changed) or any(cells.get(name) for name in (REASON, *added) if name not in KEYS)

@@ -17,7 +17,9 @@ _WIDTHS = {"id": 10, "text": 70, REASON: 40, NOTES: 30}
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
+    """The rows to write, and the scheme of each variable for its drop-down."""
+
     headings: list[str]
     rows: list[Cells]
     schemes: Mapping[str, Scheme]

@@ -45,6 +45,7 @@ def verified(run, packed):
     return verified
 
 
+@pytest.mark.slow
 def test_a_bundle_verifies_and_is_the_same_each_time(run, packed):
     assert run("appendix", EXAMPLES / "fifty-sentences", "-o", "a.zip").exit_code == 0
     assert Path("a.zip").read_bytes() == archive.zipped(packed)
@@ -75,6 +76,7 @@ def test_bundles_of_format_1_still_open_and_give_their_values(task):
         ("task: senses", ["1", "2", "3", "4"]),
     ],
 )
+@pytest.mark.slow
 def test_the_data_give_back_the_very_same_results(write, study, labels):
     rows = [
         (
@@ -146,6 +148,7 @@ def test_changed_added_and_removed_files_are_named(verified):
 
 
 @pytest.mark.parametrize("method", ["bayesian", "percentile"])
+@pytest.mark.slow
 def test_intervals_from_other_random_draws_pass(verified, method):
     study = read_study([EXAMPLES / "fifty-sentences"])
 

@@ -60,6 +60,7 @@ def test_each_problem_has_its_solution_folded_away():
         assert "interval" not in solution
 
 
+@pytest.mark.slow
 def test_a_handout_holds_no_answer_in_any_file(tmp_path):
     write_exercises(tmp_path, 0, solutions=True)
     write_exercises(tmp_path, 0, solutions=False)

@@ -61,6 +61,7 @@ def test_an_interruption_at_any_move_leaves_the_previous_report(folder, monkeypa
     assert marks(folder) == {"old"}
 
 
+@pytest.mark.slow
 def test_a_killed_build_leaves_the_report_whole_and_the_next_one_works(folder):
     script = (
         "import os, pathlib, sys\n"
@@ -81,6 +82,7 @@ def test_builds_at_once_take_turns(folder):
     assert marks(folder) in ({"a"}, {"b"}, {"c"})
 
 
+@pytest.mark.slow
 def test_a_full_disk_gets_a_message_and_leaves_the_report_whole(folder, run, write, monkeypatch):
     def full(path, *_):
         raise OSError(errno.ENOSPC, "No space left on device", str(path))

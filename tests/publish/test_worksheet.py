@@ -82,6 +82,7 @@ def test_text_is_never_a_formula_and_labels_drop_down():
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+@pytest.mark.slow
 def test_it_reads_back_after_libreoffice_saved_it(tmp_path):
     write_worksheet(read(CODING), Path("sheet.xlsx"))
     enter(Path("sheet.xlsx"), 3, final="x")

@@ -18,19 +18,25 @@ RATER_COLUMNS = ("rater", "role", "round", "run")
 class Record(BaseModel):
     """Unknown keys are passed over, so that a later release can add some within one format."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, from_attributes=True)
 
 
 class Version(Record):
+    """The one key that every format has."""
+
     format: int
 
 
 class Manifest(Version):
+    """What made the bundle, and the checksum of each file."""
+
     made_with: dict[str, str]
     sha256: dict[str, str]
 
 
 class RaterRecord(Record):
+    """A coder, the gold standard or a run of a model."""
+
     name: str
     role: Literal["coder", "gold", "model"]
     round: str | None
@@ -43,6 +49,8 @@ class RaterRecord(Record):
 
 
 class PlanRecord(Record):
+    """The metric and target that were chosen beforehand."""
+
     metric: str | None
     target: float | None
     positive: str | None
@@ -62,10 +70,14 @@ class VariableRecord(Record):
 
 
 class SpansRecord(VariableRecord):
+    """The scheme of spans, and what their offsets count."""
+
     unit: Literal["character", "token"]
 
 
 class TreesRecord(Record):
+    """The relations, tags and raters of dependency trees."""
+
     relations: list[str]
     tags: list[str]
     plan: PlanRecord
@@ -73,6 +85,8 @@ class TreesRecord(Record):
 
 
 class IntervalRecord(Record):
+    """How intervals were computed."""
+
     method: Literal["auto", "bayesian", "jackknife", "percentile", "analytic"]
     confidence: float = Field(gt=0, lt=1)
     resamples: int = Field(ge=100, le=100_000)
@@ -98,6 +112,8 @@ class SettingsRecord(Record):
 
 
 class EstimateRecord(Record):
+    """One estimate of results.json."""
+
     id: str
     value: float | None
     low: float | None
@@ -110,6 +126,8 @@ class EstimateRecord(Record):
 
 
 class MatrixRecord(Record):
+    """One matrix of counts of results.json."""
+
     raters: list[str] | None
     rows: list[str]
     columns: list[str]
@@ -119,5 +137,7 @@ class MatrixRecord(Record):
 
 
 class ResultsRecord(Record):
+    """What `verify` compares of results.json."""
+
     estimates: list[EstimateRecord]
     matrices: list[MatrixRecord]

@@ -18,7 +18,7 @@ from reportgen.model.study import Factor, Items, Model, Study, Variable
 from reportgen.model.trees import Parse, Trees
 from reportgen.publish.archive import MOST_BYTES, ArchiveError
 from reportgen.publish.bundle import layout
-from reportgen.publish.bundle.sheets import Sheet, member
+from reportgen.publish.bundle.sheets import CheckedCsv, member
 
 Members = Mapping[str, bytes]
 Parsed = TypeVar("Parsed", bound=layout.Record)
@@ -38,7 +38,7 @@ def record(members: Members, name: str, kind: type[Parsed]) -> Parsed:
 def load_study(members: Members) -> Study:
     said, items = (
         record(members, layout.SETTINGS, layout.SettingsRecord),
-        Sheet.of(members, layout.ITEMS),
+        CheckedCsv.of(members, layout.ITEMS),
     )
     in_order = items.positions("item", len(items)) == np.arange(len(items))
     items.require(in_order, "items are numbered from 1, in order")
@@ -62,7 +62,7 @@ def load_study(members: Members) -> Study:
     )
 
 
-def _factor(items: Sheet, column: str, names: Sequence[str]) -> Factor | None:
+def _factor(items: CheckedCsv, column: str, names: Sequence[str]) -> Factor | None:
     if not names:
         return None
     codes = items.codes(column, [*names, ""])
@@ -71,9 +71,9 @@ def _factor(items: Sheet, column: str, names: Sequence[str]) -> Factor | None:
 
 def _scheme(said: layout.VariableRecord) -> Scheme:
     code = {element: place for place, element in enumerate(said.elements)}
-    if any(element not in code for own in said.sets for element in own):
+    if any(element not in code for chosen in said.sets for element in chosen):
         raise ArchiveError(f"in {layout.SETTINGS}, a set holds something that is no element")
-    members = tuple(frozenset(map(code.__getitem__, own)) for own in said.sets)
+    members = tuple(frozenset(map(code.__getitem__, chosen)) for chosen in said.sets)
     return Scheme(tuple(said.labels), said.level, said.declared, {}, tuple(code), members)
 
 
@@ -86,7 +86,7 @@ def _variables(
 ) -> Iterator[Variable]:
     if not listed:
         return
-    every = Sheet.of(members, layout.RATINGS)
+    every = CheckedCsv.of(members, layout.RATINGS)
     asked = every.codes("variable", [said.name for said in listed])
     for position, said in enumerate(listed):
         rows, scheme = every.where(asked == position), _scheme(said)
@@ -103,15 +103,15 @@ def _variables(
 
 def _by_rater(
     members: Members, name: str, raters: Sequence[layout.RaterRecord]
-) -> Iterator[tuple[Rater, Sheet, Sheet]]:
+) -> Iterator[tuple[Rater, CheckedCsv, CheckedCsv]]:
     """Each rater with their rows of this file, and of the one that says what they covered."""
-    rows, covered = Sheet.of(members, name), Sheet.of(members, layout.COVERAGE)
+    rows, covered = CheckedCsv.of(members, name), CheckedCsv.of(members, layout.COVERAGE)
     whose, whose_covered = rows.raters(raters), covered.raters(raters)
     for code, rater in enumerate(raters):
         yield _rater(rater), rows.where(whose == code), covered.where(whose_covered == code)
 
 
-def _trees(members: Members, said: layout.TreesRecord, items: Sheet) -> Trees:
+def _trees(members: Members, said: layout.TreesRecord, items: CheckedCsv) -> Trees:
     sentence = items.positions("sentence", len(items))
     ids = np.full(sentence.max(initial=-1) + 1, "", dtype=object)
     ids[sentence] = items.texts("sentence_id")
@@ -130,16 +130,16 @@ def _trees(members: Members, said: layout.TreesRecord, items: Sheet) -> Trees:
     return Trees(parses, sentence, ids, tuple(said.relations), tuple(said.tags), plan)
 
 
-def _spans(members: Members, said: layout.SpansRecord, items: Sheet) -> Spans:
+def _spans(members: Members, said: layout.SpansRecord, items: CheckedCsv) -> Spans:
     lengths = items.numbers("length", 0, MOST_BYTES)
     items.require(lengths.cumsum() <= MOST_BYTES, "the documents are longer than a bundle can hold")
 
-    def ranges(rows: Sheet) -> Ranges:
+    def ranges(rows: CheckedCsv) -> Ranges:
         document = rows.positions("item", len(items))
         end = rows.numbers("end", 0, lengths[document])
         return Ranges(document, rows.numbers("start", 0, end), end)
 
-    def labels(rows: Sheet, rater: Rater) -> Ints:
+    def labels(rows: CheckedCsv, rater: Rater) -> Ints:
         """A model's span with a label outside the scheme has an empty cell."""
         return rows.codes("label", [*said.labels, ""] if rater.role == "model" else said.labels)
 
@@ -152,5 +152,5 @@ def _spans(members: Members, said: layout.SpansRecord, items: Sheet) -> Spans:
         )
         for rater, marked, covered in _by_rater(members, layout.SPANS, said.raters)
     )
-    tokens, plan = ranges(Sheet.of(members, layout.TOKENS)), Plan(**said.plan.model_dump())
+    tokens, plan = ranges(CheckedCsv.of(members, layout.TOKENS)), Plan(**said.plan.model_dump())
     return Spans(markings, _scheme(said), lengths, tokens, said.unit, plan)

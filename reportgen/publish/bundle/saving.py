@@ -22,10 +22,10 @@ Rows = dict[str, Any]
 
 
 def data_files(study: Study) -> dict[str, bytes]:
-    parts = {layout.ITEMS: [_items(study)], layout.RATINGS: list(map(_ratings, study.variables))}
-    parts |= _trees(study.trees) if study.trees else {}
-    parts |= _spans(study.spans) if study.spans else {}
-    files = {name: _csv(rows) for name, rows in parts.items() if rows}
+    rows = {layout.ITEMS: [_items(study)], layout.RATINGS: list(map(_ratings, study.variables))}
+    rows |= _trees(study.trees) if study.trees else {}
+    rows |= _spans(study.spans) if study.spans else {}
+    files = {name: _csv(blocks) for name, blocks in rows.items() if blocks}
     return {layout.SETTINGS: f"{_settings(study).model_dump_json(indent=1)}\n".encode(), **files}
 
 
@@ -37,7 +37,7 @@ def _settings(study: Study) -> layout.SettingsRecord:
     return layout.SettingsRecord(
         task=study.task,
         consensus=settings.consensus,
-        intervals=layout.IntervalRecord.model_validate(settings.intervals, from_attributes=True),
+        intervals=layout.IntervalRecord.model_validate(settings.intervals),
         epsilon=settings.epsilon,
         coders_known=study.coders_known,
         rounds=list(study.rounds),
@@ -58,13 +58,13 @@ def _trees_record(trees: Trees) -> layout.TreesRecord:
     return layout.TreesRecord(
         relations=list(trees.relations),
         tags=list(trees.tags),
-        plan=_plan(trees.plan),
+        plan=layout.PlanRecord.model_validate(trees.plan),
         raters=[_rater(parse.rater) for parse in trees.parses],
     )
 
 
 def _spans_record(spans: Spans) -> layout.SpansRecord:
-    question = _question("spans", spans.scheme, spans.plan, (own.rater for own in spans.markings))
+    question = _question("spans", spans.scheme, spans.plan, (m.rater for m in spans.markings))
     return layout.SpansRecord(**question, unit=spans.unit)
 
 
@@ -75,23 +75,19 @@ def _question(name: str, scheme: Scheme, plan: Plan, raters: Iterable[Rater]) ->
         "labels": scheme.labels,
         "declared": scheme.declared,
         "elements": scheme.elements,
-        "sets": [[scheme.elements[code] for code in sorted(own)] for own in scheme.members],
-        "plan": _plan(plan),
+        "sets": [[scheme.elements[code] for code in sorted(codes)] for codes in scheme.members],
+        "plan": plan,
         "raters": list(map(_rater, raters)),
     }
 
 
-def _plan(plan: Plan) -> layout.PlanRecord:
-    return layout.PlanRecord.model_validate(plan, from_attributes=True)
-
-
 def _rater(rater: Rater) -> layout.RaterRecord:
-    return layout.RaterRecord.model_validate(rater, from_attributes=True)
+    return layout.RaterRecord.model_validate(rater)
 
 
 def _by(raters: Sequence[Rater], codes: Ints) -> Rows:
     columns = zip(*(_rater(rater).cells for rater in raters), strict=True)
-    return {k: spelt(own, codes) for k, own in zip(layout.RATER_COLUMNS, columns, strict=True)}
+    return {k: spelt(cells, codes) for k, cells in zip(layout.RATER_COLUMNS, columns, strict=True)}
 
 
 def _all_by(rater: Rater, rows: Rows) -> Rows:
@@ -132,17 +128,17 @@ def _trees(trees: Trees) -> dict[str, list[Rows]]:
 
 
 def _spans(spans: Spans) -> dict[str, list[Rows]]:
-    def ranges(own: Ranges) -> Rows:
-        return {"item": own.document + 1, "start": own.start, "end": own.end}
+    def ranges(marked: Ranges) -> Rows:
+        return {"item": marked.document + 1, "start": marked.start, "end": marked.end}
 
+    labels = spans.scheme.labels
     marked = [
-        _all_by(own.rater, ranges(own) | {"label": spelt(spans.scheme.labels, own.label)})
-        for own in spans.markings
+        _all_by(m.rater, ranges(m) | {"label": spelt(labels, m.label)}) for m in spans.markings
     ]
-    covered = [_all_by(own.rater, {"item": own.documents + 1}) for own in spans.markings]
+    covered = [_all_by(m.rater, {"item": m.documents + 1}) for m in spans.markings]
     return {layout.SPANS: marked, layout.TOKENS: [ranges(spans.tokens)], layout.COVERAGE: covered}
 
 
-def _csv(parts: list[Rows]) -> bytes:
-    joined = (Column(name, np.concatenate([part[name] for part in parts])) for name in parts[0])
+def _csv(blocks: list[Rows]) -> bytes:
+    joined = (Column(name, np.concatenate([block[name] for block in blocks])) for name in blocks[0])
     return table_csv(Table.of(*joined))

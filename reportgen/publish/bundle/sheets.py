@@ -22,12 +22,14 @@ def member(members: Mapping[str, bytes], name: str) -> bytes:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class CheckedCsv:
+    """The rows of a CSV file in a bundle. A cell that is out of place raises `ArchiveError`."""
+
     name: str
     frame: pd.DataFrame
 
     @classmethod
-    def of(cls, members: Mapping[str, bytes], name: str) -> Sheet:
+    def of(cls, members: Mapping[str, bytes], name: str) -> CheckedCsv:
         """Texts are left unread: no number depends on them."""
         content = io.BytesIO(member(members, name))
         try:
@@ -46,8 +48,8 @@ class Sheet:
     def __len__(self) -> int:
         return len(self.frame)
 
-    def where(self, keep: Flags) -> Sheet:
-        return Sheet(self.name, self.frame[keep])
+    def where(self, keep: Flags) -> CheckedCsv:
+        return CheckedCsv(self.name, self.frame[keep])
 
     def texts(self, column: str) -> Texts:
         place, cells = self._distinct(column)

@@ -21,7 +21,7 @@ from reportgen.publish.archive import ArchiveError, unzipped
 from reportgen.publish.bundle import layout
 from reportgen.publish.bundle.layout import EstimateRecord, MatrixRecord, ResultsRecord
 from reportgen.publish.bundle.loading import load_study, record
-from reportgen.publish.bundle.sheets import Sheet
+from reportgen.publish.bundle.sheets import CheckedCsv
 from reportgen.read.files.text import is_file, shown_name
 from reportgen.render.downloads import results_json
 
@@ -34,6 +34,8 @@ _WORDING = ("caveat", "undefined")
 
 @dataclass(frozen=True)
 class Verification:
+    """How much of a bundle was recomputed, and each way in which it differs."""
+
     estimates: int
     cells: int
     made_with: Mapping[str, str]
@@ -50,7 +52,7 @@ def verify(path: Path) -> Verification:
         manifest = _manifest(members)
         stated, study = record(members, layout.RESULTS, ResultsRecord), load_study(members)
         changed = list(_changed_files(members, manifest.sha256))
-        listed = Sheet.of(members, layout.ESTIMATES) if layout.ESTIMATES in members else None
+        listed = CheckedCsv.of(members, layout.ESTIMATES) if layout.ESTIMATES in members else None
         del members
         found = _recomputed(study)
         intervals = study.settings.intervals
@@ -114,22 +116,22 @@ def _of_estimates(
 ) -> Iterator[str]:
     unmatched = {estimate.id: estimate for estimate in found}
     for claim in stated:
-        if own := unmatched.pop(claim.id, None):
-            yield from (f"{claim.id}: {fault}" for fault in _faults(claim, own, settings))
+        if actual := unmatched.pop(claim.id, None):
+            yield from (f"{claim.id}: {fault}" for fault in _faults(claim, actual, settings))
         else:
             yield f"{claim.id}: stated, but the data give no such estimate, or only one"
     yield from (f"{name}: the data give this estimate, but it is not stated" for name in unmatched)
 
 
 def _of_listed(
-    listed: Sheet, found: Sequence[EstimateRecord], settings: IntervalSettings
+    listed: CheckedCsv, found: Sequence[EstimateRecord], settings: IntervalSettings
 ) -> Iterator[str]:
     """The numbers in estimates.csv, which is what most readers open."""
-    keys, by_id = ("value", "low", "high"), {own.id: own for own in found}
+    keys, by_id = ("value", "low", "high"), {estimate.id: estimate for estimate in found}
     for name, *cells in zip(*map(listed.texts, ("id", *keys)), strict=True):
-        if own := by_id.get(name):
-            claim = own.model_copy(update=dict(zip(keys, map(_value, cells), strict=True)))
-            for fault in _faults(claim, own, settings):
+        if actual := by_id.get(name):
+            claim = actual.model_copy(update=dict(zip(keys, map(_value, cells), strict=True)))
+            for fault in _faults(claim, actual, settings):
                 yield f"{listed.name}, {name}: {fault}"
         else:
             yield f"{listed.name}, {name}: the data give no such estimate"
@@ -143,10 +145,10 @@ def _value(cell: str) -> float | str | None:
 
 
 def _faults(
-    claim: EstimateRecord, own: EstimateRecord, settings: IntervalSettings
+    claim: EstimateRecord, actual: EstimateRecord, settings: IntervalSettings
 ) -> Iterator[str]:
-    stated, found = claim.model_dump(warnings=False), own.model_dump()
-    slack = _slack(own, settings)
+    stated, found = claim.model_dump(warnings=False), actual.model_dump()
+    slack = _slack(actual, settings)
     for key in {**found, **stated}:
         said, got = stated.get(key), found.get(key)
         if isinstance(said, float) and isinstance(got, float):
@@ -158,16 +160,21 @@ def _faults(
             yield f"{key} is stated as {_shown(said)}, but recomputed as {_shown(got)}"
 
 
-def _slack(own: EstimateRecord, settings: IntervalSettings) -> float:
+def _slack(actual: EstimateRecord, settings: IntervalSettings) -> float:
     """How far an end of the interval may lie from that of another run, with other random draws."""
-    if own.interval not in _SIMULATED or own.value is None or own.low is None or own.high is None:
+    if (
+        actual.interval not in _SIMULATED
+        or actual.value is None
+        or actual.low is None
+        or actual.high is None
+    ):
         return 1000 * ROUNDING
     tail, normal = (1 - settings.confidence) / 2, NormalDist()
     z = normal.inv_cdf(1 - tail)
-    spread = max(own.value - own.low, own.high - own.value) / z
+    spread = max(actual.value - actual.low, actual.high - actual.value) / z
     error = spread * math.sqrt(2 * tail * (1 - tail) / settings.resamples) / normal.pdf(z)
     # Resampled counts move in steps of one item.
-    step = 1 / max(own.n, 1) if own.interval == "percentile" else 0
+    step = 1 / max(actual.n, 1) if actual.interval == "percentile" else 0
     return STANDARD_ERRORS * error + step
 
 
@@ -176,15 +183,15 @@ def _shown(value: object) -> str:
 
 
 def _of_matrices(stated: Sequence[MatrixRecord], found: Sequence[MatrixRecord]) -> Iterator[str]:
-    for number, (claim, own) in enumerate(zip_longest(stated, found), 1):
-        scope = (own or claim).model_dump(exclude=set(MatrixRecord.model_fields))
+    for number, (claim, actual) in enumerate(zip_longest(stated, found), 1):
+        scope = (actual or claim).model_dump(exclude=set(MatrixRecord.model_fields))
         about = ", ".join(f"{key} {said}" for key, said in scope.items())
-        if not (claim and own and _same_matrix(claim, own)):
+        if not (claim and actual and _same_matrix(claim, actual)):
             yield f"matrix {number} ({about}): the stated counts are not those of the data"
 
 
-def _same_matrix(claim: MatrixRecord, own: MatrixRecord) -> bool:
+def _same_matrix(claim: MatrixRecord, actual: MatrixRecord) -> bool:
     def outline(matrix: MatrixRecord) -> object:
         return matrix.model_dump(exclude={"counts"}), list(map(len, matrix.counts))
 
-    return outline(claim) == outline(own) and np.allclose(claim.counts, own.counts, ROUNDING)
+    return outline(claim) == outline(actual) and np.allclose(claim.counts, actual.counts, ROUNDING)

@@ -6,6 +6,8 @@ import importlib.util
 import logging
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
@@ -42,18 +44,32 @@ def write_site(report: Report, folder: Path) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
         progress.report("Building the site")
-        _run_mkdocs(draft)
+        with _mkdocs_contained():
+            _run_mkdocs(draft)
         _drop_unused(draft / "site")
 
 
+@contextmanager
+def _mkdocs_contained() -> Iterator[None]:
+    """Quieten MkDocs, then undo that and what its theme adds to the environment."""
+    logger, variables = logging.getLogger("mkdocs"), set(os.environ)
+    level, handlers = logger.level, logger.handlers[:]
+    logger.setLevel(logging.WARNING)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+        logger.handlers = handlers
+        for name in set(os.environ) - variables:
+            del os.environ[name]
+
+
 def _run_mkdocs(project: Path) -> None:
-    os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
     from mkdocs.commands.build import build
     from mkdocs.config import load_config
 
     from reportgen.publish.site.shortcut import Shortcut
 
-    logging.getLogger("mkdocs").setLevel(logging.WARNING)
     config = load_config(str(project / "mkdocs.yml"))
     config.plugins["shortcut"] = Shortcut()
     config.plugins.on_startup(command="build", dirty=False)

@@ -46,6 +46,13 @@ def _as_statement(value: Any) -> str:
     return {"true": "yes", "false": "no"}.get(value.casefold(), value.strip())
 
 
+def _as_delimiter(value: Any) -> Any:
+    mark = {"tab": "\t", "\\t": "\t", "space": " "}.get(str(value).casefold(), value)
+    if not isinstance(mark, str) or len(mark) != 1 or mark in '"\\\r\n':
+        raise ValueError('write tab, space or one character, such as ";"')
+    return mark
+
+
 Names = Annotated[list[str], BeforeValidator(_as_list)]
 Statement = Annotated[str, BeforeValidator(_as_statement)]
 
@@ -71,6 +78,7 @@ class SourceSpec(KnownKeys):
     file: str
     sheet: str | None = None
     encoding: str | None = None
+    delimiter: Annotated[str | None, BeforeValidator(_as_delimiter)] = None
     format: str | None = None
     header: Names | None = None
     columns: dict[str, Names] = {}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -10,13 +11,6 @@ from reportgen.read.files import limits
 from reportgen.read.files.place import Place, quoted
 from reportgen.read.files.text import decode, is_file, read_bytes, shown_name
 
-_CODE = re.compile(r"^ *(`{3,}|~{3,}).*?^ *\1|`[^`\n]+`|<!--.*?-->", re.DOTALL | re.MULTILINE)
-_LINK = re.compile(
-    r"\]\(\s*(?:<([^>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))"
-    r"|^ {0,3}\[(?!\^)[^\]\n]+\]:\s*<?([^\s>]+)>?(?:\s+[\"'(].*)?$"
-    r"|<(?:img|a)\s[^<>]*?(?:src|href)=[\"']([^\"']+)",
-    re.MULTILINE,
-)
 _FILE_NAME = re.compile(r"\S+\.(txt|md|markdown|j2|jinja2?|prompt|json|ya?ml)", re.IGNORECASE)
 
 
@@ -24,7 +18,7 @@ def read_prose(typed: str, folder: Path) -> Prose:
     path, place = folder / typed, Place(shown_name(typed), unit="line")
     markdown = _read_text(path, place)
     attachments = {}
-    for link, target in local_links(markdown, path):
+    for link, target in _local_links(markdown, path):
         line = markdown.count("\n", 0, markdown.find(link)) + 1
         if not is_file(target) or not target.resolve().is_relative_to(folder.resolve()):
             raise place.error(
@@ -36,18 +30,47 @@ def read_prose(typed: str, folder: Path) -> Prose:
     return Prose(path.name, markdown, attachments)
 
 
-def local_links(markdown: str, page: Path) -> Iterator[tuple[str, Path]]:
+def linked_files(page: Path) -> list[Path]:
+    """The files that a page links, whether they exist or not."""
+    return [target for _, target in _local_links(_read_text(page, Place(page.name)), page)]
+
+
+def _local_links(markdown: str, page: Path) -> Iterator[tuple[str, Path]]:
     """Each link by a relative path, as written, and the file that it means.
 
     Links to Markdown are left alone: they lead to other pages of the report.
     """
-    for found in _LINK.finditer(_CODE.sub("", markdown)):
-        link = next(filter(None, found.groups()))
-        if re.match(r"[A-Za-z][\w+.-]*:|/", link):
-            continue
-        path = unquote(urlsplit(link).path)
+    for link in _links(markdown):
+        path = "" if re.match(r"[A-Za-z][\w+.-]*:|/", link) else unquote(urlsplit(link).path)
         if path and not path.lower().endswith(".md"):
             yield link, page.parent / path
+
+
+def _links(markdown: str) -> list[str]:
+    """Where the links and images of a page lead, outside code and comments."""
+    from markdown_it import MarkdownIt
+
+    # For MkDocs, indented text may be an admonition, and a block of HTML may hold Markdown.
+    parser = MarkdownIt().disable("code")
+    parser.normalizeLink = str  # type: ignore[method-assign, assignment]
+    found, references = _LinkFinder(), dict[str, object]()
+    # A footnote looks like the definition of a link.
+    for block in parser.parse(markdown.replace("[^", "\\[^"), references):
+        if block.type in ("inline", "html_block"):
+            found.feed(parser.renderInline(block.content, references))
+    return found.links
+
+
+class _LinkFinder(HTMLParser):
+    """Collects the addresses of links and images in HTML."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.links: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in ("a", "img"):
+            self.links += [value for name, value in attrs if value and name in ("href", "src")]
 
 
 def names_a_file(text: str, folder: Path) -> bool:

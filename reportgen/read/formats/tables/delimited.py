@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -19,9 +20,8 @@ from reportgen.read.files.place import Place
 
 _STATED_SEPARATOR = re.compile(r'"?sep=([^\w"\\\n])"?[,;\t]*\n', re.IGNORECASE)
 _OPENING_QUOTE = re.compile(r'"(?<![^,;\t|\n]")')
-_QUOTED_CELL = re.compile(r'(?<![^,;\t|\n ])"(?:[^"]|"")*+"(?=[,;\t|\n ])')
 _GUARD = re.compile(r"""'(?<![^,;\t|\n"]')[\s'=+\-@]""")
-_NONE = "\0"
+_ONE_COLUMN = "\0"
 _SAMPLE_LINES = 100
 _SAMPLE_CHARACTERS = 20_000
 _CHUNK_ROWS = 1_000
@@ -33,11 +33,9 @@ def read_delimited(file: OpenFile) -> Grid:
     stated = _STATED_SEPARATOR.match(text)
     if stated:
         text = text[stated.end() - 1 :]
-    sample = _sample(text)
-    dialect = _dialect(
-        sample, [stated[1]] if stated else _separators(sample, file.suffix), file.place
-    )
-    columns, lengths = _columns(_chunks(text, dialect, file.place), file.place)
+    dialect = _dialect(_sample(text), file.spec.delimiter or (stated[1] if stated else None), file)
+    with _cells_of_any_length():
+        columns, lengths = _columns(_chunks(text, dialect, file.place), file.place)
     if _GUARD.search(text):
         columns = [column.map(as_typed) for column in columns]
     grid = Grid(file.place, tuple(column.map(str.strip) for column in columns), np.array(lengths))
@@ -79,43 +77,53 @@ def _lines_from(text: str, start: int) -> str:
     return "\n".join(whole[:_SAMPLE_LINES]) + "\n"
 
 
-def _separators(sample: str, suffix: str) -> list[str]:
-    """Those on at least half of the lines, outside quoted cells. A space is the last resort."""
-    if suffix in (".tsv", ".tab") and "\t" in sample:
-        return ["\t"]
-    lines = [line for line in _QUOTED_CELL.sub('""', sample).split("\n") if line]
-    common = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in lines) >= len(lines)]
-    words = [line.split() for line in lines[1:]]
-    # A list of labels such as "very good" has two words on every line too, but no ids.
-    spaced = suffix != ".csv" and len(set(map(len, words))) == 1
-    spaced &= any(len(row) > 2 or not row[0].isalpha() for row in words if row)
-    if common or spaced:
-        return common or [" "]
-    # Few rows under many title lines, or one column whose cells may hold anything.
-    return [mark for mark in ",;\t" if sum(line.count(mark) > 1 for line in lines) > 1] or [_NONE]
-
-
-def _dialect(sample: str, separators: list[str], place: Place) -> dict[str, Any]:
+def _dialect(sample: str, stated: str | None, file: OpenFile) -> dict[str, Any]:
+    """The arguments of `csv.reader`, as clevercsv finds them."""
     import clevercsv
 
-    found = clevercsv.Detector().detect(sample, delimiters=separators)
-    separator = separators[0] if len(separators) == 1 else found and found.delimiter
-    if not separator:
-        raise place.error(
-            'the separator between cells is unclear. Add a first line that states it: "sep=,".'
+    marks = "\t" if file.suffix in (".tsv", ".tab") and "\t" in sample else ",;\t|"
+    candidates = [stated] if stated else [mark for mark in marks if mark in sample]
+    found = clevercsv.Detector().detect(sample, delimiters=candidates or [","])
+    if not found and len(candidates) > 1:
+        raise file.place.error(
+            "the delimiter between cells is unclear. State it in study.yml, as in "
+            'delimiter: ";", or add a first line "sep=;".'
         )
-    # Only tabs can do without quoting, so with them alone may a quoted cell be a quotation.
-    bare = found and not found.quotechar and (separator == "\t" or not _QUOTED_CELL.search(sample))
-    return {
-        "delimiter": separator,
+    delimiter = found.delimiter if len(candidates) > 1 else "".join(candidates)
+    # clevercsv takes a quoted cell with a line break for bare text. Only tabs do without quoting.
+    closes = delimiter != "\t" and (f'"{delimiter}' in sample or '"\n' in sample)
+    bare = found and not found.quotechar and not closes
+    dialect = {
+        "delimiter": delimiter or _ONE_COLUMN,
         "quoting": csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
         "escapechar": "\\" if found and found.escapechar == "\\" else None,
         "skipinitialspace": True,
     }
+    widths = [len(row) for row in csv.reader(io.StringIO(sample), **dialect) if row]
+    # A list of replies has commas here and there, which divide nothing.
+    if not stated and 2 * widths.count(1) > len(widths) and sum(w > 2 for w in widths) < 2:
+        spaced = file.suffix != ".csv" and _is_spaced(sample)
+        dialect["delimiter"] = " " if spaced else _ONE_COLUMN
+    return dialect
+
+
+def _is_spaced(sample: str) -> bool:
+    """Whether spaces divide the cells, as R writes them, and not the words of "very good"."""
+    rows = [line.split() for line in sample.split("\n")[1:] if line.strip()]
+    return len(set(map(len, rows))) == 1 and any(len(r) > 2 or not r[0].isalpha() for r in rows)
+
+
+@contextmanager
+def _cells_of_any_length() -> Iterator[None]:
+    """The csv module's limit is global, and lower than a long document."""
+    before = csv.field_size_limit(limits.FILE_BYTES)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
 
 
 def _chunks(text: str, dialect: dict[str, Any], place: Place) -> Iterator[list[list[str]]]:
-    csv.field_size_limit(limits.FILE_BYTES)
     data = text.encode()
     stream = io.BytesIO(data)
     reader = csv.reader(io.TextIOWrapper(stream, "utf-8", newline="\n"), strict=True, **dialect)
