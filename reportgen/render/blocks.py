@@ -10,11 +10,12 @@ from jinja2 import Environment
 from reportgen.analysis.results import Results
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.study import Study
-from reportgen.render import downloads, notices, peers, references, tables
+from reportgen.render import downloads, notices, peers, tables
 from reportgen.render.addresses import Addresses
 from reportgen.render.html import HtmlWriter
+from reportgen.render.library import references
+from reportgen.render.library.syllabus import lesson_for
 from reportgen.render.math import mathml
-from reportgen.render.syllabus import lesson_for
 from reportgen.render.wording import environment, message
 
 UNTITLED = "Annotation report"

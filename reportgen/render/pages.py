@@ -11,11 +11,12 @@ from typing import Any
 from reportgen import progress
 from reportgen.analysis.results import Results, VariableResults
 from reportgen.model.study import Prose
-from reportgen.render import charts, downloads, glossary, views
+from reportgen.render import charts, downloads, views
 from reportgen.render.addresses import Addresses, slugs
 from reportgen.render.blocks import block_environment, title_of
 from reportgen.render.html import HtmlWriter
 from reportgen.render.items import item_data
+from reportgen.render.library import glossary
 from reportgen.render.page import Page, Report, navigation
 from reportgen.render.structure import pages as structure
 from reportgen.render.text import literal, prose

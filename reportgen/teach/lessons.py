@@ -13,12 +13,13 @@ from markupsafe import Markup
 from reportgen.model import bands
 from reportgen.model.estimate import Estimate
 from reportgen.model.table import Column, Table
-from reportgen.render import cells, glossary, numbers, references
+from reportgen.render import cells, numbers
 from reportgen.render.blocks import writer_environment
 from reportgen.render.html import HtmlWriter
+from reportgen.render.library import glossary, references
+from reportgen.render.library.syllabus import LESSONS, Lesson, lesson_for
 from reportgen.render.math import mathml
 from reportgen.render.page import Page, Report, navigation
-from reportgen.render.syllabus import LESSONS, Lesson, lesson_for
 from reportgen.render.text import literal
 from reportgen.render.working import StepSetter, WorkedPage
 from reportgen.resources import TEMPLATES

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from reportgen.render.glossary import explained, terms
-from reportgen.render.syllabus import LESSONS
+from reportgen.render.library.glossary import explained, terms
+from reportgen.render.library.syllabus import LESSONS
 
 
 def marked(markdown):

@@ -6,7 +6,7 @@ import pytest
 from reportgen.publish.report import compute
 from reportgen.read import Options
 from reportgen.render.addresses import Addresses
-from reportgen.render.syllabus import LESSONS, lesson_for
+from reportgen.render.library.syllabus import LESSONS, lesson_for
 from reportgen.render.working import WorkedPage, worked_pages
 from reportgen.resources import EXAMPLES, TEMPLATES
 from reportgen.teach import lessons

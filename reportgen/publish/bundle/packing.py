@@ -14,10 +14,12 @@ from reportgen.publish.appendix import html, pdf
 from reportgen.publish.archive import MOST_BYTES, zipped
 from reportgen.publish.bundle import layout
 from reportgen.publish.bundle.saving import data_files
-from reportgen.render import downloads, manuscript, references
+from reportgen.render import downloads
 from reportgen.render.addresses import slugs
 from reportgen.render.appendix import INK, Appendix
-from reportgen.render.unformatted import unformatted
+from reportgen.render.downloads import manuscript
+from reportgen.render.downloads.unformatted import unformatted
+from reportgen.render.library import references
 from reportgen.render.wording import environment
 
 Files = Iterator[tuple[str, str | bytes]]

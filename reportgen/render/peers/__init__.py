@@ -9,13 +9,13 @@ from reportgen.analysis.results import Results
 from reportgen.model.estimate import Estimate
 from reportgen.render.peers import coders, models
 from reportgen.render.peers.script import Script
-from reportgen.render.peers.sheet import Sheet
+from reportgen.render.peers.sheet import RatingsSheet
 from reportgen.render.working import WorkedPage
 
 
 def script_for(results: Results, page: WorkedPage) -> Script | None:
     own = next((own for own in results.variables if own.name == page.variable), None)
-    if own is None or not (sheet := Sheet(results, own)).reads_back:
+    if own is None or not (sheet := RatingsSheet(results, own)).reads_back:
         return None
     if results.study.task == "senses":
         return _of_first_word(sheet, page)
@@ -30,7 +30,7 @@ def script_for(results: Results, page: WorkedPage) -> Script | None:
     return found.script(same) if found else None
 
 
-def _of_first_word(sheet: Sheet, page: WorkedPage) -> Script | None:
+def _of_first_word(sheet: RatingsSheet, page: WorkedPage) -> Script | None:
     """No library pools α over words, but one can confirm a single word's."""
     folded = (estimate for own in page.folded.values() for estimate in own)
     first = next((e for e in folded if e.scope.subset and e.value is not None), None)

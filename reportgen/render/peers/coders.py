@@ -8,7 +8,7 @@ from reportgen.model.scheme import Scheme
 from reportgen.read.files.formulas import as_text
 from reportgen.read.labels.vocabulary import EMPTY_SET, SET_JOINER
 from reportgen.render.peers.script import Recipe, as_code
-from reportgen.render.peers.sheet import READ, Sheet, weighted_kappas
+from reportgen.render.peers.sheet import READ, RatingsSheet, weighted_kappas
 
 MOST_ITEMS_IN_ANOVA = 1000
 """statsmodels makes a column for each item."""
@@ -48,7 +48,7 @@ _ICCS = {
 }
 
 
-def agreement(sheet: Sheet, scope: Scope) -> Recipe | None:
+def agreement(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
     data = next((one.data for one in sheet.own.rounds if one.scope == scope), None)
     ratings = _ratings(sheet, scope.round)
     if data is None or ratings is None:
@@ -67,7 +67,7 @@ def agreement(sheet: Sheet, scope: Scope) -> Recipe | None:
     return Recipe(setup, expressions, {} if scheme.level == "set" else sheet.labels)
 
 
-def within_word(sheet: Sheet, scope: Scope) -> Recipe | None:
+def within_word(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
     ratings, word = _ratings(sheet, scope.round), scope.subset or ""
     if ratings is None or not word.isprintable():
         return None
@@ -75,7 +75,7 @@ def within_word(sheet: Sheet, scope: Scope) -> Recipe | None:
     return Recipe([*setup, *_DERIVED], {"krippendorff_alpha": "task.alpha()"}, {})
 
 
-def _ratings(sheet: Sheet, round: str | None) -> list[str] | None:
+def _ratings(sheet: RatingsSheet, round: str | None) -> list[str] | None:
     """The lines that give a row for each item with two ratings, and a column for each coder."""
     if not sheet.is_long:
         columns = sheet.columns(sheet.own.variable.ratings.in_round(round).raters)

@@ -11,7 +11,7 @@ from reportgen.metrics.core.tables import INVALID
 from reportgen.model.estimate import Scope
 from reportgen.read.files.formulas import as_text
 from reportgen.render.peers.script import Recipe, as_code
-from reportgen.render.peers.sheet import READ, Sheet, weighted_kappas
+from reportgen.render.peers.sheet import READ, RatingsSheet, weighted_kappas
 
 _IN_GOLD = 'in_gold = {"labels": sorted(set(gold)), "zero_division": 0}'
 _ACCURACY = {"accuracy": "metrics.accuracy_score(gold, said)"}
@@ -32,7 +32,7 @@ _SOMETIMES_UNDEFINED = {
 }
 
 
-def scores(sheet: Sheet, scope: Scope) -> Recipe | None:
+def scores(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
     evaluation = _evaluation(sheet, scope.model, scope.split)
     if evaluation is None or (scored := _scored(sheet, scope.split, evaluation)) is None:
         return None
@@ -60,7 +60,7 @@ def scores(sheet: Sheet, scope: Scope) -> Recipe | None:
     return Recipe(setup, expressions, sheet.labels)
 
 
-def contrast(sheet: Sheet, scope: Scope) -> Recipe | None:
+def contrast(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
     first, second = (_evaluation(sheet, name, scope.split) for name in (scope.model, scope.versus))
     if not (first and second and len(first.replies.raters) == len(second.replies.raters) == 1):
         return None
@@ -81,11 +81,11 @@ def contrast(sheet: Sheet, scope: Scope) -> Recipe | None:
     return Recipe(setup, expressions, {})
 
 
-def _evaluation(sheet: Sheet, model: str | None, split: str | None) -> Evaluation | None:
+def _evaluation(sheet: RatingsSheet, model: str | None, split: str | None) -> Evaluation | None:
     return next((e for e in sheet.own.evaluations_of(model or "") if e.scope.split == split), None)
 
 
-def _scored(sheet: Sheet, split: str | None, *evaluations: Evaluation) -> list[str] | None:
+def _scored(sheet: RatingsSheet, split: str | None, *evaluations: Evaluation) -> list[str] | None:
     """The lines that give gold and each run's replies, on the items that have them all."""
     columns = sheet.columns([GOLD, *(run for e in evaluations for run in e.replies.raters)])
     alike = all(

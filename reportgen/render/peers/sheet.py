@@ -13,7 +13,7 @@ from reportgen.metrics.core.tables import INVALID
 from reportgen.model.ratings import Rater
 from reportgen.model.scheme import Scheme
 from reportgen.read.files.formulas import as_text
-from reportgen.render.downloads import MOST_RATERS_WIDE, rater_title
+from reportgen.render.downloads.results import MOST_RATERS_WIDE, rater_title
 from reportgen.render.peers.script import as_code
 
 MOST_LABELS_LISTED = 30
@@ -24,7 +24,7 @@ READ = (
 _ITEM_COLUMNS = ("id", "text", "group", "subset", "split")
 
 
-class Sheet:
+class RatingsSheet:
     def __init__(self, results: Results, own: VariableResults) -> None:
         self.study, self.own = results.study, own
         self._variables = [one.variable for one in results.variables]

@@ -10,8 +10,8 @@ from reportgen.model.estimate import Estimate
 from reportgen.model.table import Column, Table
 from reportgen.render import cells
 from reportgen.render.html import footnotes
+from reportgen.render.library.references import Reference
 from reportgen.render.math.formulas import GREEK
-from reportgen.render.references import Reference
 from reportgen.render.text import one_line
 
 LONGEST_UNWRAPPED = 50

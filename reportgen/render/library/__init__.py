@@ -1,0 +1,1 @@
+"""What every report can refer to: the glossary, the lessons and the works cited."""
