@@ -60,3 +60,8 @@ def test_links_are_found_as_markdown_means_them(page, linked):
     files = {"c.csv": "A,B\nx,x\nx,y\n", "p.md": page, "a.png": b"image"}
     study = read(files, "annotations: c.csv\npages: p.md")
     assert list(study.pages[0].attachments) == ["a.png"] * linked
+
+
+def test_a_linked_file_may_have_a_space_in_its_name():
+    files = {"c.csv": "A,B\nx,x\nx,y\n", "p.md": "![](my plot.png)", "my plot.png": b"image"}
+    assert read(files, "annotations: c.csv\npages: p.md").pages[0].attachments

@@ -11,6 +11,8 @@ from reportgen.read.files import limits
 from reportgen.read.files.place import Place, quoted
 from reportgen.read.files.text import decode, is_file, read_bytes, shown_name
 
+# MkDocs takes ![](my plot.png) for an image, and the parser for text.
+_SPACED_FILE_NAME = re.compile(r"\]\(([^() ]+ [^()]*\.\w+)\)")
 _FILE_NAME = re.compile(r"\S+\.(txt|md|markdown|j2|jinja2?|prompt|json|ya?ml)", re.IGNORECASE)
 
 
@@ -58,6 +60,8 @@ def _links(markdown: str) -> list[str]:
     for block in parser.parse(markdown.replace("[^", "\\[^"), references):
         if block.type in ("inline", "html_block"):
             found.feed(parser.renderInline(block.content, references))
+        for text in (token.content for token in block.children or () if token.type == "text"):
+            found.links += _SPACED_FILE_NAME.findall(text)
     return found.links
 
 

@@ -89,11 +89,11 @@ def _dialect(sample: str, stated: str | None, file: OpenFile) -> dict[str, Any]:
             "the delimiter between cells is unclear. State it in study.yml, as in "
             'delimiter: ";", or add a first line "sep=;".'
         )
-    delimiter = found.delimiter if len(candidates) > 1 else "".join(candidates)
+    delimiter = found.delimiter if found and len(candidates) > 1 else "".join(candidates)
     # clevercsv takes a quoted cell with a line break for bare text. Only tabs do without quoting.
     closes = delimiter != "\t" and (f'"{delimiter}' in sample or '"\n' in sample)
     bare = found and not found.quotechar and not closes
-    dialect = {
+    dialect: dict[str, Any] = {
         "delimiter": delimiter or _ONE_COLUMN,
         "quoting": csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
         "escapechar": "\\" if found and found.escapechar == "\\" else None,
