@@ -6,7 +6,6 @@ from pathlib import Path
 
 from reportgen.analysis import evaluation
 from reportgen.read import formats
-from reportgen.read.layout import sheets as parts
 
 ROOT = Path(__file__).parent.parent
 
@@ -22,12 +21,10 @@ def examples():
 def test_a_new_metric_and_a_new_format_each_take_one_registration(run, write, monkeypatch):
     new = examples()
     monkeypatch.setattr(evaluation, "AGAINST_GOLD", (*evaluation.AGAINST_GOLD, new["ErrorRate"]()))
-    added = {"fasttext": formats.Format(new["read"], new["recognises"]), **formats.FORMATS}
-    for module in (formats, parts):
-        monkeypatch.setattr(module, "FORMATS", added)
     write("gold.ft", "__label__x One.\n__label__y Two.\n__label__y Three.\n__label__x Four.\n")
     write("m.csv", "text,label\nOne.,x\nTwo.,x\nThree.,y\nFour.,x\n")
-    assert run("build", "--gold", "gold.ft", "--pred", "m.csv").exit_code == 0
+    with formats.register(new["FASTTEXT"]):
+        assert run("build", "--gold", "gold.ft", "--pred", "m.csv").exit_code == 0
     estimates = json.loads(Path("report/site/results.json").read_bytes())["estimates"]
     (rate,) = (e for e in estimates if e["metric"] == "error_rate")
     assert rate["low"] < rate["value"] == 0.25 < rate["high"]

@@ -81,7 +81,7 @@ def is_decided(cells: Cells, variable: str) -> bool:
 def _worksheet_in(path: Path) -> RawTable:
     place = Place(shown_name(path))
     file = OpenFile(Source("gold", SourceSpec(file=str(path)), path, place))
-    tables = [t for t in tabular.read(file, ()) if t.names and t.place.sheet != LABELS_SHEET]
+    tables = [t for t in tabular.read_tables(file, ()) if t.names and t.place.sheet != LABELS_SHEET]
     worksheets = list(filter(is_worksheet, tables))
     if not worksheets:
         raise place.error(
@@ -99,8 +99,8 @@ def _worksheet_in(path: Path) -> RawTable:
 
 def _shared_keys(headings: Sequence[str], item: Cells) -> list[str]:
     shared = [name for name in item if name in headings]
-    own = ("id",) if "id" in shared else ("text", OCCURRENCE)
-    return [name for name in (*own, "split", "subset") if name in shared]
+    naming = ("id",) if "id" in shared else ("text", OCCURRENCE)
+    return [name for name in (*naming, "split", "subset") if name in shared]
 
 
 def _key(cells: Cells, keys: Sequence[str], loose: bool = False) -> tuple[object, ...]:

@@ -13,8 +13,8 @@ from reportgen.read.config.request import (
     study_file_among,
     typed_sources,
 )
-from reportgen.read.config.sources import find_sources
 from reportgen.read.files.prose import linked_files, names_a_file
+from reportgen.read.finding import find_sources
 
 
 def input_paths(inputs: Sequence[str | Path], options: Options = NO_OPTIONS) -> list[Path]:

@@ -12,7 +12,7 @@ from reportgen.model.errors import InputError
 from reportgen.publish.report import compute
 from reportgen.read import Options
 from reportgen.render.downloads import results_json
-from tests.structure.files import put
+from tests.read.texts import put
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
 DATA = Path(__file__).parents[2] / "data"

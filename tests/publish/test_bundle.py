@@ -16,7 +16,7 @@ from reportgen.read import Options, read_study
 from reportgen.render.downloads import results_json
 from reportgen.resources import EXAMPLES
 from tests.publish.outputs import members
-from tests.structure.files import jsonl
+from tests.read.texts import jsonl
 
 KAPPA = "label.cohen_kappa"
 

@@ -13,7 +13,7 @@ from reportgen.render.pages import render_report
 from reportgen.render.structure import browser
 from reportgen.render.structure.arcs import drawing
 from reportgen.teach.lessons import accompanying
-from tests.structure.files import conllu, jsonl, put, scored
+from tests.read.texts import conllu, jsonl, put, scored
 
 DATA = Path(__file__).parents[2] / "data"
 HOSTILE = '<img&src="x">*a*'

@@ -2,7 +2,7 @@ import pytest
 from pytest import approx
 
 from reportgen.model.errors import InputError
-from tests.structure.files import compared, value
+from tests.read.texts import compared, value
 
 ROWS = ["run,1,1,1", "run,1,2,1", "run,2,2,2", "run,2,2,1", "bank,1,1,1", "bank,3,3,1"]
 

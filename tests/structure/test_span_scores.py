@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from sklearn.metrics import cohen_kappa_score
 
-from tests.structure.files import compared, estimate, jsonl, scored, value
+from tests.read.texts import compared, estimate, jsonl, scored, value
 
 TEXT = "It may well be true."
 

@@ -8,7 +8,7 @@ from pytest import approx
 
 from reportgen.model.errors import InputError
 from reportgen.render.structure.files import frequencies, unshared
-from tests.structure.files import compared, conllu, estimate, notices, scored, value
+from tests.read.texts import compared, conllu, estimate, notices, scored, value
 
 BOOKS = (
     "They/2/nsubj/PRON buy/0/root/VERB and/4/cc/CCONJ sell/2/conj/VERB books/4/obj/NOUN ./2/punct"
@@ -161,7 +161,7 @@ def test_a_tag_outside_the_declared_ones():
     files = {"tags.tsv": "token\tgold\tpred\nGo\tV\tQ\n.\tP\tP\n"}
     results = compared(files | {"study.yml": "labels: [V, P]\nannotations: tags.tsv"})
     assert notices(results)["invalid-predictions"]["texts"] == ["Q"]
-    with pytest.raises(InputError, match=r'tags.tsv, line 2: .*"V" is not one of N, P'):
+    with pytest.raises(InputError, match=r'tags.tsv, line 2: .*"V", which is not one of N, P'):
         compared(files | {"study.yml": "labels: [N, P]\nannotations: tags.tsv"})
 
 

@@ -22,17 +22,17 @@ def with_common_breaks(raters: Mapping[Rater, Sequence[Held]]) -> dict[Rater, li
         placed[rater] = [(s, replace(one, anchor=starts.get(n))) for n, (s, one) in enumerate(held)]
     is_break = np.zeros(text.starts[-1] + 1, dtype=bool)
     is_break[text.starts] = True
-    for one in (one for own in placed.values() for _, one in own):
+    for one in (one for sentences in placed.values() for _, one in sentences):
         for start, end in _uncuttable(one) if _spans_a_break(one, is_break) else ():
             is_break[start + 1 : end] = False
     ids = {start: one.id for start, one in zip(text.starts, text.sentences, strict=False)}
     found: dict[Rater, list[Held]] = {rater: [] for rater in placed}
-    for rater, own in placed.items():
+    for rater, sentences in placed.items():
         runs: list[list[Held]] = []
-        for share, one in own:
+        for contribution, one in sentences:
             if not runs or one.anchor is None or is_break[one.anchor]:
                 runs.append([])
-            runs[-1].append((share, one))
+            runs[-1].append((contribution, one))
         for run in runs:
             whole = _joined([one for _, one in run])
             pieces = _cut(whole, is_break, ids) if _spans_a_break(whole, is_break) else [whole]
@@ -79,12 +79,12 @@ def _cut(whole: Document, is_break: Flags, ids: Mapping[int, str | None]) -> Ite
     openers = [n for n, (start, _) in enumerate(tokens) if is_break[places[start]]]
     for first, after in pairwise([*openers, len(tokens)]):
         start, end = tokens[first][0], tokens[after - 1][1]
-        own = spans[bisect_left(starts, start) : bisect_left(starts, end)]
+        within = spans[bisect_left(starts, start) : bisect_left(starts, end)]
         yield replace(
             whole,
             id=ids[places[start]],
             text=(whole.text or "")[start:end],
-            spans=[span._replace(pieces=_moved(span.pieces, -start)) for span in own],
+            spans=[span._replace(pieces=_moved(span.pieces, -start)) for span in within],
             tokens=_moved(tokens[first:after], -start),
             anchor=places[start],
         )

@@ -30,9 +30,9 @@ class TextOrder:
     stretches: Sequence[int]
 
     @classmethod
-    def of(cls, entries: Iterable[tuple[str, str | None, str | None, int]]) -> "TextOrder":
+    def of(cls, passages: Iterable[tuple[str, str | None, str | None, int]]) -> "TextOrder":
         """From text, id, group and line. A stretch ends with its group or its file."""
-        listed = list(entries)
+        listed = list(passages)
         ends = (one[2] != other[2] or one[3] >= other[3] for one, other in pairwise(listed))
         stretches = list(accumulate(ends, initial=0))
         return cls([one[0] for one in listed], [one[1] for one in listed], stretches)
@@ -51,22 +51,22 @@ class TextOrder:
         return by_id and self.ids[n], *(self.texts[m] for m in around)
 
 
-def counterparts(known: TextOrder, own: TextOrder) -> dict[int, int]:
+def counterparts(known: TextOrder, new: TextOrder) -> dict[int, int]:
     """For own copies of a repeated text, the known one with the same id, else the same neighbours.
 
     >>> counterparts(TextOrder("xaxb", [None] * 4, [0] * 4), TextOrder("xb", [None] * 2, [0] * 2))
     {0: 2}
     """
-    uses = Counter(known.texts), Counter(own.texts)
+    uses = Counter(known.texts), Counter(new.texts)
     repeated = {text for text, count in uses[1].items() if count * uses[0][text] > 1}
-    theirs, mine = ([n for n, t in enumerate(one.texts) if t in repeated] for one in (known, own))
+    theirs, mine = ([n for n, t in enumerate(one.texts) if t in repeated] for one in (known, new))
     clues: list[tuple[bool, Sequence[int]]] = [(False, steps) for steps in _NEIGHBOURS]
-    if repeated and _ids_agree(known, own):
+    if repeated and _ids_agree(known, new):
         clues = [(True, steps) for steps in (*_NEIGHBOURS, ())] + clues
     found: dict[int, int] = {}
     for by_id, steps in clues:
         alike: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for side, (listing, places) in enumerate(((own, mine), (known, theirs))):
+        for side, (listing, places) in enumerate(((new, mine), (known, theirs))):
             for n in places:
                 alike[listing.clue(n, by_id, steps)][side].append(n)
         for clue, (here, there) in alike.items():
@@ -76,12 +76,12 @@ def counterparts(known: TextOrder, own: TextOrder) -> dict[int, int]:
     return found
 
 
-def _ids_agree(known: TextOrder, own: TextOrder) -> bool:
+def _ids_agree(known: TextOrder, new: TextOrder) -> bool:
     """Whether most of the texts that both hold once have the same id in both.
 
     In files of the same order it must be all, since a running number shifts where a text is lost.
     """
-    theirs, mine = known.ids_of_sole_texts(), own.ids_of_sole_texts()
+    theirs, mine = known.ids_of_sole_texts(), new.ids_of_sole_texts()
     shared = [text for text in mine if text in theirs]
     agreeing = sum(theirs[text] == mine[text] for text in shared)
     same_order = shared == [text for text in theirs if text in mine]

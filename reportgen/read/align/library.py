@@ -37,8 +37,8 @@ class DocumentIndex:
 
     def fits(self, item: int, document: Document) -> bool:
         """Ids may restart in each split and subset."""
-        parts = {key: document.about[key] for key in ("split", "subset") if key in document.about}
-        return all(self.documents[item].about.get(key, p) == p for key, p in parts.items())
+        scope = {key: document.about[key] for key in ("split", "subset") if key in document.about}
+        return all(self.documents[item].about.get(key, p) == p for key, p in scope.items())
 
     def by_text(self) -> dict[str, deque[int]]:
         return {text: deque(items) for text, items in self._by_text.items()}
@@ -64,10 +64,10 @@ class DocumentMatcher:
         return bool(self._named(document))
 
     def find(self, position: int) -> int | None:
-        share, document = self.held[position]
+        contribution, document = self.held[position]
         if document.text is None:
             if len(named := self._named(document)) != 1:
-                raise share.reading.place.error(
+                raise contribution.content.place.error(
                     "these spans have no text, and their id does not tell which of another "
                     "file's is meant. Add the text: for brat, the .txt file beside the .ann file.",
                     document.line,

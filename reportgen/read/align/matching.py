@@ -55,7 +55,7 @@ class _Matcher:
         rows = self.rows
         methods = self._methods()
         by = {
-            method: rows.in_sheets([own == method for own in methods])
+            method: rows.in_sheets([used == method for used in methods])
             for method in ("id", "text", "position", OCCURRENCE)
         }
         self._match_by_id(by["id"])
@@ -120,18 +120,23 @@ class _Matcher:
                 yield chosen, stated
 
     def _settle(
-        self, chosen: Ints, stated: tuple[str, ...], heads: Ints, known: list[Ints], own: list[Ints]
+        self,
+        chosen: Ints,
+        stated: tuple[str, ...],
+        heads: Ints,
+        known: list[Ints],
+        wanted: list[Ints],
     ) -> Ints:
         """Give rows the item with their key, or a new one. Returns how many items fit each."""
         known_scope = [self._of_items(self.scope[role], heads) for role in stated]
         own_scope = [self.scope[role][chosen] for role in stated]
-        found, fitting = look_up([*known, *known_scope], [*own, *own_scope])
+        found, fitting = look_up([*known, *known_scope], [*wanted, *own_scope])
         if stated and len(heads):
             # An item whose split or subset is not known yet fits any.
             blank = [np.full(len(chosen), MISSING)] * len(stated)
-            loose, loosely = look_up([*known, *known_scope], [*own, *blank])
+            loose, loosely = look_up([*known, *known_scope], [*wanted, *blank])
             found, fitting = np.where(found < 0, (loose, loosely), (found, fitting))
-        key = combined(*own, *own_scope)
+        key = combined(*wanted, *own_scope)
         new = chosen[first_rows(key, len(key))[key]]
         self.item[chosen] = np.where(found >= 0, np.append(heads, MISSING)[found], new)
         return fitting
@@ -162,8 +167,10 @@ class _Matcher:
         """A code per run of rows that lists each item once: one rater's, or one set of raters'."""
         rows, signatures = self.rows, []
         for sheet in rows.sheets:
-            own = "" if sheet.has("coder") else sheet.name
-            raters = sorted((a.variable, a.role, a.rater or own) for a in sheet.layout.answers)
+            sheet_rater = "" if sheet.has("coder") else sheet.name
+            raters = sorted(
+                (a.variable, a.role, a.rater or sheet_rater) for a in sheet.layout.answers
+            )
             # A column of gold or predictions can be repeated beside each coder's labels.
             signatures.append(
                 repr([r for r in raters if r[1] == "coder"] or raters) + sheet.source.kind
@@ -231,8 +238,8 @@ class _Matcher:
         among = people if people.any() else among
         everything = np.arange(len(rows))
         for code, codes in zip(scope, self.scope.values(), strict=True):
-            own = self._of_items(codes, everything)[self.item]
-            among &= (code < 0) | (own < 0) | (own == code)
+            of_item = self._of_items(codes, everything)[self.item]
+            among &= (code < 0) | (of_item < 0) | (of_item == code)
         gold = [rows.sheet == i for i, sheet in enumerate(rows.sheets) if sheet.kind == "gold"]
         lists = [self.item[among & these] for these in (among, rows.labelled, *gold)]
         return [

@@ -36,31 +36,31 @@ class CommonText:
         self._by_id: dict[str | None, int] = {}
         self._by_characters: dict[str, deque[int]] = defaultdict(deque)
 
-    def place(self, own: Sequence[Sentence], *, may_add: bool) -> Placement:
+    def place(self, incoming: Sequence[Sentence], *, may_add: bool) -> Placement:
         placement, position, due = Placement(), 0, 0
         waiting = {key: deque(numbers) for key, numbers in self._by_characters.items()}
-        known, listings = len(self.sentences), (_listing(self.sentences), _listing(own))
+        known, listings = len(self.sentences), (_listing(self.sentences), _listing(incoming))
         meant = {} if _only_cut_otherwise(*listings) else counterparts(*listings)
         reserved = set(meant.values())
-        while position < len(own):
-            others = self._candidates(own[position], due, waiting, placement.covered)
+        while position < len(incoming):
+            others = self._candidates(incoming[position], due, waiting, placement.covered)
             candidates = chain(
                 [meant[position]] if position in meant else (),
                 (n for n in others if n not in reserved),
             )
-            passages = ((n, self._passage(n, own, position, placement)) for n in candidates)
+            passages = ((n, self._passage(n, incoming, position, placement)) for n in candidates)
             first, ends = next(((n, ends) for n, ends in passages if ends), (0, None))
             if ends:
                 due, start = ends[0], self.starts[first]
                 placement.covered.update(range(first, due))
                 for number in range(position, ends[1]):
                     placement.starts[number] = start
-                    start += len(own[number].text)
+                    start += len(incoming[number].text)
                 position = ends[1]
                 continue
-            versions = (n for n in (self._by_id.get(own[position].id), due) if n is not None)
+            versions = (n for n in (self._by_id.get(incoming[position].id), due) if n is not None)
             version = next(
-                (n for n in versions if n < known and self._like(n, own[position])), None
+                (n for n in versions if n < known and self._like(n, incoming[position])), None
             )
             if version is not None and version not in placement.covered:
                 placement.differing.append(position)
@@ -69,7 +69,7 @@ class CommonText:
                 placement.starts[position] = self.starts[-1]
                 placement.covered.add(len(self.sentences))
                 placement.added.append(position)
-                self._add(own[position])
+                self._add(incoming[position])
             position += 1
         return placement
 
@@ -95,12 +95,12 @@ class CommonText:
             yield from (numbers[n] for n in range(min(_LOOK_AHEAD, len(numbers))))
 
     def _passage(
-        self, first: int, own: Sequence[Sentence], position: int, placement: Placement
+        self, first: int, incoming: Sequence[Sentence], position: int, placement: Placement
     ) -> tuple[int, int] | None:
         """Reads both on from here to the next break that they share, if their characters agree."""
         read_here = read_there = 0
-        while first < len(self.sentences) and position < len(own):
-            here, there = self.sentences[first].text, own[position].text
+        while first < len(self.sentences) and position < len(incoming):
+            here, there = self.sentences[first].text, incoming[position].text
             step = min(len(here) - read_here, len(there) - read_there)
             same = here.startswith(there[read_there : read_there + step], read_here)
             if not same or first in placement.covered:
@@ -115,7 +115,7 @@ class CommonText:
     def _like(self, number: int, sentence: Sentence) -> bool:
         """Whether more than half of the words of either are in both; with the same id, half."""
         known = self.sentences[number]
-        one, other = ({word.form for word in own.words} for own in (known, sentence))
+        one, other = ({word.form for word in version.words} for version in (known, sentence))
         half, shared = max(len(one), len(other)) / 2, one & other
         named = bool(known.id) and known.id == sentence.id and any(map(str.isalnum, shared))
         return len(shared) > half or (named and len(shared) == half)
@@ -125,6 +125,6 @@ def _listing(sentences: Sequence[Sentence]) -> TextOrder:
     return TextOrder.of((one.text, one.id, one.group, one.line) for one in sentences)
 
 
-def _only_cut_otherwise(known: TextOrder, own: TextOrder) -> bool:
+def _only_cut_otherwise(known: TextOrder, new: TextOrder) -> bool:
     """Then reading on from the start is right, whatever a sentence's neighbours suggest."""
-    return known.texts != own.texts and "".join(known.texts) == "".join(own.texts)
+    return known.texts != new.texts and "".join(known.texts) == "".join(new.texts)

@@ -13,9 +13,8 @@ from reportgen.model.ratings import Rater
 from reportgen.read.align.copies import duplicates
 from reportgen.read.align.passages import CommonText, Placement
 from reportgen.read.align.tokenisations import aligned
-from reportgen.read.content.texts import Sentence, Word
+from reportgen.read.content.texts import BLANK, Sentence, Word
 from reportgen.read.files.place import quoted
-from reportgen.read.formats.tagged.treebank import BLANK
 from reportgen.read.layout.text_raters import Contribution
 
 _EXAMPLES = 3
@@ -41,7 +40,8 @@ class Annotation:
     def cells(self, variable: str) -> list[str]:
         return list(
             chain.from_iterable(
-                own.tags.get(variable) or [""] * len(own.words) for _, own in self.sentences
+                sentence.tags.get(variable) or [""] * len(sentence.words)
+                for _, sentence in self.sentences
             )
         )
 
@@ -50,65 +50,70 @@ class Annotation:
         cells = self.cells(variable)
         if self.rater.role == "model":
             return [cell or BLANK for cell in cells]
-        columns = (own.tags.get(variable, ()) for _, own in self.sentences)
+        columns = (sentence.tags.get(variable, ()) for _, sentence in self.sentences)
         if variable in MAY_BE_BLANK or any(0 < c.count(BLANK) < len(c) for c in columns):
             return cells
         return ["" if cell == BLANK else cell for cell in cells]
 
     def error(self, word: int, message: str) -> InputError:
         ends = np.cumsum([len(sentence.words) for _, sentence in self.sentences])
-        share, sentence = self.sentences[int(np.searchsorted(ends, word, side="right"))]
+        contribution, sentence = self.sentences[int(np.searchsorted(ends, word, side="right"))]
         lead = f"in the sentence that starts here, at {quoted(self.words[word].form)}, "
-        return share.reading.place.error(lead + message, sentence.line)
+        return contribution.content.place.error(lead + message, sentence.line)
 
 
 def placed(
-    rater: Rater, shares: Sequence[Contribution], text: CommonText, origins: list[Contribution]
+    rater: Rater,
+    contributions: Sequence[Contribution],
+    text: CommonText,
+    origins: list[Contribution],
 ) -> Annotation:
-    own = [(share, one) for share in shares for one in _once_each(share)]
-    placement = text.place([sentence for _, sentence in own], may_add=rater.role != "model")
-    origins += [own[position][0] for position in placement.added]
-    _note_left_out(own, placement)
+    held = [
+        (contribution, one) for contribution in contributions for one in _once_each(contribution)
+    ]
+    placement = text.place([sentence for _, sentence in held], may_add=rater.role != "model")
+    origins += [held[position][0] for position in placement.added]
+    _note_left_out(held, placement)
     order = sorted(placement.starts, key=placement.starts.__getitem__)
     words = [
         Word(word.form, word.start + offset, word.end + offset, word.fused)
         for position in order
         for offset in [placement.starts[position]]
-        for word in own[position][1].words
+        for word in held[position][1].words
     ]
     within = np.searchsorted(text.starts, [word.start for word in words], side="right") - 1
     covered, nothing = np.array(sorted(placement.covered), dtype=int), np.zeros(0, dtype=int)
-    return Annotation(rater, [own[n] for n in order], words, within, covered, nothing, nothing)
+    return Annotation(rater, [held[n] for n in order], words, within, covered, nothing, nothing)
 
 
-def _once_each(share: Contribution) -> list[Sentence]:
-    reading, sentences = share.reading, share.reading.sentences[share.who]
+def _once_each(contribution: Contribution) -> list[Sentence]:
+    content, sentences = contribution.content, contribution.content.sentences[contribution.who]
     names = [one.id and (one.group, one.id) for one in sentences]
     repeats = duplicates(names, [one.text for one in sentences])
     for again, first in ((sentences[n], sentences[m]) for n, m in repeats.items()):
         if (again.tags, again.heads) != (first.tags, first.heads):
-            raise reading.place.error(
+            raise content.place.error(
                 f"{quoted(again.id or '')} was annotated before, at line {first.line:,}, in "
                 'another way. Keep one version, or give each its own file and "round" in '
                 "study.yml.",
                 again.line,
             )
     if repeats:
-        reading.skipped["repeated"] = sum(len(sentences[n].words) for n in repeats)
-    reading.notice("duplicate-rows", [sentences[n].line for n in repeats], unit="sentence")
+        content.skipped["repeated"] = sum(len(sentences[n].words) for n in repeats)
+    content.notice("duplicate-rows", [sentences[n].line for n in repeats], unit="sentence")
     return [one for n, one in enumerate(sentences) if n not in repeats]
 
 
-def _note_left_out(own: Sequence[tuple[Contribution, Sentence]], placement: Placement) -> None:
+def _note_left_out(held: Sequence[tuple[Contribution, Sentence]], placement: Placement) -> None:
     differing = set(placement.differing)
     lost: dict[tuple[Contribution, bool], list[Sentence]] = {}
-    for position, (share, sentence) in enumerate(own):
+    for position, (contribution, sentence) in enumerate(held):
         if position not in placement.starts:
-            lost.setdefault((share, position in differing), []).append(sentence)
-    for (share, differs), sentences in lost.items():
+            lost.setdefault((contribution, position in differing), []).append(sentence)
+    for (contribution, differs), sentences in lost.items():
         reason = "with another text" if differs else "that no person annotated"
-        share.reading.skipped[reason] = sum(len(one.words) for one in sentences)
-        share.reading.notice(
+        contribution.content.skipped[reason] = sum(len(one.words) for one in sentences)
+        contribution.content.notice(
             "text-differs" if differs else "unknown-texts",
             [one.line for one in sentences],
             items=[one.id for one in sentences[:_EXAMPLES] if one.id],
@@ -119,15 +124,15 @@ def _note_left_out(own: Sequence[tuple[Contribution, Sentence]], placement: Plac
 
 def check_shared(
     annotations: Sequence[Annotation],
-    shares: Mapping[Rater, Sequence[Contribution]],
+    contributions: Mapping[Rater, Sequence[Contribution]],
     sentences: int,
 ) -> None:
     raters = np.bincount(np.concatenate([one.covered for one in annotations]), minlength=sentences)
     for one in reversed(annotations):
         if len(annotations) > 1 and not (raters[one.covered] > 1).any():
-            share = shares[one.rater][0]
-            first = share.reading.sentences[share.who][0]
-            raise share.reading.place.error(
+            contribution = contributions[one.rater][0]
+            first = contribution.content.sentences[contribution.who][0]
+            raise contribution.content.place.error(
                 f"{quoted(' '.join(word.form for word in first.words))} cannot be aligned with "
                 "the other files, nor can any sentence after it. Tokens and sentence breaks may "
                 "differ, but the characters must be the same: annotate the same text.",
@@ -138,41 +143,41 @@ def check_shared(
 def make_items(annotations: Sequence[Annotation]) -> tuple[list[str], Ints]:
     """Gives every word its item. Returns each item's form and sentence, in the text's order."""
     count = 0
-    for position, own in enumerate(annotations):
-        own.item = np.full(len(own.words), MISSING)
+    for position, annotation in enumerate(annotations):
+        annotation.item = np.full(len(annotation.words), MISSING)
         for earlier in annotations[:position]:
-            _take_items(own, earlier)
-        own.made = np.flatnonzero(own.item == MISSING)
-        own.item[own.made] = count + np.arange(len(own.made))
-        count += len(own.made)
-    words = [own.words[n] for own in annotations for n in own.made.tolist()]
+            _take_items(annotation, earlier)
+        annotation.made = np.flatnonzero(annotation.item == MISSING)
+        annotation.item[annotation.made] = count + np.arange(len(annotation.made))
+        count += len(annotation.made)
+    words = [annotation.words[n] for annotation in annotations for n in annotation.made.tolist()]
     order = np.argsort([word.start for word in words], kind="stable")
     rank = np.argsort(order)
-    for own in annotations:
-        own.item = rank[own.item]
-    sentence = np.concatenate([own.within[own.made] for own in annotations])
+    for annotation in annotations:
+        annotation.item = rank[annotation.item]
+    sentence = np.concatenate([annotation.within[annotation.made] for annotation in annotations])
     return [words[n].form for n in order.tolist()], sentence[order]
 
 
-def _take_items(own: Annotation, earlier: Annotation) -> None:
+def _take_items(later: Annotation, earlier: Annotation) -> None:
     """Aligns the sentences in which one has words to spare and the other made items."""
-    wanting = np.intersect1d(own.within[own.item == MISSING], earlier.within[earlier.made])
-    theirs, mine = (np.flatnonzero(np.isin(one.within, wanting)) for one in (earlier, own))
-    pairs = aligned([earlier.words[n] for n in theirs], [own.words[n] for n in mine])
+    wanting = np.intersect1d(later.within[later.item == MISSING], earlier.within[earlier.made])
+    theirs, mine = (np.flatnonzero(np.isin(one.within, wanting)) for one in (earlier, later))
+    pairs = aligned([earlier.words[n] for n in theirs], [later.words[n] for n in mine])
     first, second = np.array(list(pairs), dtype=int).reshape(-1, 2).T
     theirs, mine = theirs[first], mine[second]
-    free = np.isin(theirs, earlier.made) & (own.item[mine] == MISSING)
-    own.item[mine[free]] = earlier.item[theirs[free]]
+    free = np.isin(theirs, earlier.made) & (later.item[mine] == MISSING)
+    later.item[mine[free]] = earlier.item[theirs[free]]
 
 
 def unaligned(annotations: Sequence[Annotation]) -> Iterator[Notice]:
     first, *others = annotations
-    for own in others:
-        theirs = first.item[np.isin(first.within, own.covered)]
-        mine = own.item[np.isin(own.within, first.covered)]
+    for later in others:
+        theirs = first.item[np.isin(first.within, later.covered)]
+        mine = later.item[np.isin(later.within, first.covered)]
         shared = len(np.intersect1d(theirs, mine))
         if shared < max(len(theirs), len(mine)):
             counts = {"count": len(mine) - shared, "others": len(theirs) - shared, "shared": shared}
             yield Notice(
-                "unaligned-words", {"file": own.sentences[0][0].reading.place.file, **counts}
+                "unaligned-words", {"file": later.sentences[0][0].content.place.file, **counts}
             )

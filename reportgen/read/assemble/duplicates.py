@@ -69,15 +69,15 @@ def duplicate_notices(rows: Rows, duplicates: Flags) -> Iterator[Notice]:
     """A notice per part that has rows which only repeat a rating."""
     for position in np.unique(rows.sheet[duplicates]):
         span = rows.span(position)
-        own = np.flatnonzero(duplicates[span]) + span.start
-        fields = {"count": len(own), "row": rows.number(int(own[0]))}
+        repeated = np.flatnonzero(duplicates[span]) + span.start
+        fields = {"count": len(repeated), "row": rows.number(int(repeated[0]))}
         yield Notice("duplicate-rows", origin(rows.sheets[position].table.place) | fields)
 
 
-def is_own_rating(rows: Rows, judgements: Judgements) -> Flags:
+def is_intended(rows: Rows, judgements: Judgements) -> Flags:
     """Whether an entry is what its source is for: gold beside each coder's label may repeat."""
-    own = np.zeros(len(judgements.row), dtype=bool)
+    intended = np.zeros(len(judgements.row), dtype=bool)
     for kind, role in ROLE_OF_KIND.items():
         of_kind = rows.in_sheets([sheet.kind == kind for sheet in rows.sheets])
-        own |= of_kind[judgements.row] & judgements.by(role)
-    return own
+        intended |= of_kind[judgements.row] & judgements.by(role)
+    return intended

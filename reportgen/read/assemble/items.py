@@ -42,9 +42,9 @@ def make_items(rows: Rows, matching: Matching, kept: Flags, item: Ints) -> Items
     return Items(
         ids=cells,
         texts=texts.cells if texts.filled.any() else None,
-        group=_factor(group, natural),
-        subset=_factor(first("subset"), natural),
-        split=_factor(first("split"), _split_order),
+        group=factor(group, natural),
+        subset=factor(first("subset"), natural),
+        split=factor(first("split"), _split_order),
         notes=notes_of(rows, item, np.flatnonzero(people)),
         occurrence=None if ids.filled.all() else matching.occurrence[kept] + 1,
     )
@@ -55,8 +55,9 @@ def _split_order(name: str) -> tuple[int, Any]:
     return SPLIT_NAMES.index(word) if word in SPLIT_NAMES else len(SPLIT_NAMES), natural(name)
 
 
-def _factor(column: TextColumn, order: Callable[[str], Any]) -> Factor | None:
-    names = sorted(column.distinct, key=order)
+def factor(column: TextColumn, order: Callable[[str], Any] | None = None) -> Factor | None:
+    """Without an `order`, the names stand as they first appear."""
+    names = sorted(column.distinct, key=order) if order else column.distinct
     position = {name: i for i, name in enumerate(names)}
     codes = np.array([position.get(value, MISSING) for value in column.values])[column.codes]
     return Factor(codes, tuple(names)) if names else None
@@ -87,7 +88,7 @@ def notes_of(rows: Rows, item: Ints, chosen: Ints) -> dict[int, str]:
         if note.startswith("; ".join(known)) and "; " in note:
             known.clear()
         known[note] = None
-    return {position: "; ".join(own) for position, own in notes.items()}
+    return {position: "; ".join(different) for position, different in notes.items()}
 
 
 def check_texts(rows: Rows, matching: Matching) -> Iterator[Notice]:
@@ -104,17 +105,17 @@ def check_texts(rows: Rows, matching: Matching) -> Iterator[Notice]:
         np.unique(combined(rows.sheet[differing], item[differing]), return_index=True)[1]
     ]
     for position in np.unique(rows.sheet[differing]):
-        own = differing[rows.sheet[differing] == position]
+        in_sheet = differing[rows.sheet[differing] == position]
         total = len(np.unique(item[shared[rows.sheet[shared] == position]]))
-        row, other = int(own[0]), int(first[item[own[0]]])
-        if 2 * len(own) > total:
+        row, other = int(in_sheet[0]), int(first[item[in_sheet[0]]])
+        if 2 * len(in_sheet) > total:
             raise rows.error(
                 row,
                 f"the text is {quoted(texts[row])}, but {rows.where(other, row)} has "
-                f"{quoted(texts[other])} for the same item; so it is for {len(own):,} of "
+                f"{quoted(texts[other])} for the same item; so it is for {len(in_sheet):,} of "
                 f"{total:,} shared items. If the ids mean different items, make them unique, or "
                 'give each file its own "split" or "subset" in study.yml.',
             )
-        ids = [name for example in own[:EXAMPLES] if (name := rows.column("id")[example])]
-        fields = {"count": len(own), "row": rows.number(row), "items": ids}
+        ids = [name for example in in_sheet[:EXAMPLES] if (name := rows.column("id")[example])]
+        fields = {"count": len(in_sheet), "row": rows.number(row), "items": ids}
         yield Notice("text-differs", origin(rows.sheets[position].table.place) | fields)

@@ -15,7 +15,7 @@ from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined, first_rows
 from reportgen.read.content.names import GOLD_NAMES
 from reportgen.read.content.spelling import keyword, natural, tidy
-from reportgen.read.files.place import quoted, suggestion
+from reportgen.read.files.place import quoted
 from reportgen.read.layout.draft import ROLE_OF_KIND, Answers
 from reportgen.read.layout.sheets import LabelSheet
 
@@ -53,11 +53,13 @@ def gather_judgements(rows: Rows, variables: Sequence[str]) -> dict[str, Judgeme
     for position, sheet in enumerate(rows.sheets):
         for answers in sheet.layout.answers:
             column = sheet.table.columns[answers.column]
-            own = np.flatnonzero(
+            answered = np.flatnonzero(
                 _asked(sheet, column) if answers.role == "model" else column.filled
             )
-            rater = _raters(sheet, answers, own, raters)
-            found[answers.variable].append((own + rows.starts[position], rater, column.take(own)))
+            rater = _raters(sheet, answers, answered, raters)
+            found[answers.variable].append(
+                (answered + rows.starts[position], rater, column.take(answered))
+            )
     _refuse_mixed_rounds(rows, list(raters))
     judgements = {}
     for name, pieces in found.items():
@@ -79,7 +81,7 @@ def _asked(sheet: LabelSheet, replies: TextColumn) -> Flags:
     return np.isin(split, split[replies.filled]) | ~replies.filled.any()
 
 
-def _raters(sheet: LabelSheet, answers: Answers, own: Ints, raters: dict[Rater, int]) -> Ints:
+def _raters(sheet: LabelSheet, answers: Answers, answered: Ints, raters: dict[Rater, int]) -> Ints:
     """The rater of each of these rows, who is added to `raters` when first met."""
     by_column = sheet.has("coder") and answers.rater is None and answers.role != "gold"
     by_column &= answers.role == ROLE_OF_KIND[sheet.kind]
@@ -89,8 +91,8 @@ def _raters(sheet: LabelSheet, answers: Answers, own: Ints, raters: dict[Rater, 
         else TextColumn.constant(answers.rater or sheet.name, len(sheet.table))
     )
     times = sheet.column("run" if answers.role == "model" else "round")
-    key = combined(names.codes[own], times.codes[own])
-    firsts = own[first_rows(key, int(key.max(initial=-1)) + 1)].tolist()
+    key = combined(names.codes[answered], times.codes[answered])
+    firsts = answered[first_rows(key, int(key.max(initial=-1)) + 1)].tolist()
     # Rounds called "pilot" and "main" have no order but that of the rows.
     numbered = all(any(map(str.isdigit, time)) for time in times.distinct)
     appearance = {time: i for i, time in enumerate(dict.fromkeys(times[row] for row in firsts))}
@@ -129,15 +131,3 @@ def _refuse_mixed_rounds(rows: Rows, raters: Sequence[Rater]) -> None:
             "these labels belong to no round, while others do. Give them one: in a round column, "
             'in the name of the sheet, as in "round 2", or under "round" in study.yml.',
         )
-
-
-def chosen_raters(raters: Sequence[Rater], coders: Sequence[str] | None) -> Flags:
-    """For each rater, whether they stay when only these coders are wanted."""
-    known = list(dict.fromkeys(rater.name for rater in raters if rater.role == "coder"))
-    for name in coders or ():
-        if name not in known:
-            advice = suggestion(name, known) if known else "The files name no coders."
-            raise InputError(f"--coders: there is no coder {quoted(name)}. {advice}")
-    return np.array(
-        [not coders or r.role != "coder" or r.name in coders for r in raters], dtype=bool
-    )

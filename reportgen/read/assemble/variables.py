@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from reportgen.model.study import Variable
 from reportgen.read.align.matching import Matching
 from reportgen.read.align.rows import Rows
 from reportgen.read.assemble.account import RowAccount, RowOutcome
-from reportgen.read.assemble.duplicates import duplicate_notices, find_repeats, is_own_rating
+from reportgen.read.assemble.duplicates import duplicate_notices, find_repeats, is_intended
 from reportgen.read.assemble.judgements import Judgements
 from reportgen.read.content.spelling import fold, number
 from reportgen.read.files import limits
@@ -50,28 +51,30 @@ def make_variables(
     variables: list[Variable] = []
     notices: list[Notice] = []
     duplicates = np.zeros(len(rows), dtype=bool)
-    for name, own in judgements.items():
+    for name, given in judgements.items():
         vocabulary = vocabularies[name]
-        known = item[own.row] >= 0
+        known = item[given.row] >= 0
         # A person's row can only lack an item by saying that its label is missing.
-        left_out = ~known & own.cell.filled & (own.by("model") | in_worksheet[own.row])
-        account.record(own.row[left_out], RowOutcome.UNKNOWN_ITEM)
-        own = own.where(known)
-        _refuse_new_decisions(rows, own, in_worksheet[own.row], vocabulary)
-        coding = code_labels(rows, own, vocabulary, senses)
-        own, label = own.where(coding.label >= 0), coding.label[coding.label >= 0]
-        replaced, repeated = find_repeats(rows, own, item[own.row], label)
+        left_out = ~known & given.cell.filled & (given.by("model") | in_worksheet[given.row])
+        account.record(given.row[left_out], RowOutcome.UNKNOWN_ITEM)
+        given = given.where(known)
+        _refuse_new_decisions(rows, given, in_worksheet[given.row], vocabulary)
+        coding = code_labels(
+            given.cell, given.by("model"), vocabulary, partial(given.error, rows), senses
+        )
+        given, label = given.where(coding.label >= 0), coding.label[coding.label >= 0]
+        replaced, repeated = find_repeats(rows, given, item[given.row], label)
         taken = ~replaced & ~repeated
         for outcome, which in (
             (RowOutcome.REPLACED, replaced),
             (RowOutcome.DUPLICATE, repeated),
             (RowOutcome.TAKEN, taken),
         ):
-            account.record(own.row[which], outcome)
+            account.record(given.row[which], outcome)
         if repeated.any():
-            duplicates[own.row[repeated & is_own_rating(rows, own)]] = True
+            duplicates[given.row[repeated & is_intended(rows, given)]] = True
         ratings, replies = _ratings(
-            own.where(taken), item, label[taken], coding.scheme, int(kept.sum())
+            given.where(taken), item, label[taken], coding.scheme, int(kept.sum())
         )
         variables.append(Variable(name, ratings, _plan(vocabulary, coding.scheme), replies))
         notices += coding.notices
@@ -89,8 +92,8 @@ def _rated_items(
     """Which items a person gave a label. A worksheet brings in none, unless it is all there is."""
     rated = np.zeros(matching.n_items, dtype=bool)
     alone = all(sheet.table.is_worksheet or sheet.kind == "predictions" for sheet in rows.sheets)
-    for name, own in judgements.items():
-        people = own.where(~own.by("model") & (counted[own.row] | alone))
+    for name, answers in judgements.items():
+        people = answers.where(~answers.by("model") & (counted[answers.row] | alone))
         if (count := len(people.cell.values)) > limits.FINE_LABELS:
             raise people.error(rows, 0, too_many_labels(count, limits.FINE_LABELS))
         given = vocabularies[name].given(people.cell.values.tolist())[people.cell.codes]
@@ -109,11 +112,11 @@ def _refuse_strangers(rows: Rows, item: Ints) -> None:
         span = rows.span(position)
         if (sheet.kind == "predictions" or sheet.table.is_worksheet) and (item[span] < 0).all():
             key = "id" if sheet.has("id") else "text"
-            own, others = sheet.column(key).distinct, rows.column(key).take(item >= 0).distinct
+            unknown, others = sheet.column(key).distinct, rows.column(key).take(item >= 0).distinct
             raise sheet.table.place.error(
                 f"none of its items is one that a person labelled: its {key}s are "
-                f"{listed(own[:3])}, theirs {listed(others[:3])}. Use the same {key}s, splits and "
-                'subsets in both, or name the right column under "columns".'
+                f"{listed(unknown[:3])}, theirs {listed(others[:3])}. Use the same {key}s, "
+                'splits and subsets in both, or name the right column under "columns".'
             )
 
 

@@ -21,35 +21,40 @@ from reportgen.read.align.word_items import (
     placed,
     unaligned,
 )
+from reportgen.read.assemble.items import factor
+from reportgen.read.assemble.tags import RatersTags, code_tags
 from reportgen.read.config.request import Request
 from reportgen.read.config.spec import VariableSpec
+from reportgen.read.content.column import TextColumn
+from reportgen.read.content.texts import BLANK
 from reportgen.read.files.place import quoted, suggestion
-from reportgen.read.formats.tagged.treebank import BLANK
-from reportgen.read.labels.tags import Tagset, factor
-from reportgen.read.labels.vocabulary import Vocabulary
+from reportgen.read.labels.vocabulary import TagVocabulary, Vocabulary
 from reportgen.read.layout.text_raters import Contribution
 
 _CASED = ("lemma", "xpos", "feats")
 
 
-def make_study(shares: Mapping[Rater, Sequence[Contribution]], request: Request) -> Study:
+def make_study(contributions: Mapping[Rater, Sequence[Contribution]], request: Request) -> Study:
     text, origins = CommonText(), list[Contribution]()
-    annotations = [placed(rater, own, text, origins) for rater, own in shares.items()]
-    check_shared(annotations, shares, len(text.sentences))
+    annotations = [placed(rater, held, text, origins) for rater, held in contributions.items()]
+    check_shared(annotations, contributions, len(text.sentences))
     forms, sentence = make_items(annotations)
     ids = np.array([s.id or str(n) for n, s in enumerate(text.sentences, 1)], dtype=object)
     number = np.arange(len(sentence)) - np.searchsorted(sentence, sentence) + 1
-    documents = factor([one.group for one in text.sentences])
+    documents = factor(TextColumn.of([one.group or "" for one in text.sentences]))
     # One document says nothing of how documents differ, and its sentences are the better unit.
     if documents is None or len(documents.names) == 1 or documents.codes.min() == MISSING:
         documents = Factor(np.arange(len(ids)), tuple(ids))
-    stated = (factor([share.about.get(key) for share in origins]) for key in ("subset", "split"))
+    stated = (
+        factor(TextColumn.of([contribution.about.get(key, "") for contribution in origins]))
+        for key in ("subset", "split")
+    )
     group, subset, split = (f and replace(f, codes=f.codes[sentence]) for f in (documents, *stated))
     names = np.array([f"{s}:{n}" for s, n in zip(ids[sentence], number, strict=True)], dtype=object)
     items = Items(names, np.array(forms, dtype=object), group, subset, split)
     trees = _trees(annotations, sentence, ids, request)
     found = list(_variables(annotations, len(items), request, planned=trees is None))
-    notices = [*unaligned(annotations), *(notice for _, own in found for notice in own)]
+    notices = [*unaligned(annotations), *(notice for _, held in found for notice in held)]
     return Study(
         items,
         tuple(variable for variable, _ in found),
@@ -68,17 +73,22 @@ def _variables(
         if name not in offered:
             raise request.place.error(f"no file has {quoted(name)}. {suggestion(name, offered)}")
     columns = {
-        name: {own: cells for own in annotations if set(cells := own.tags(name)) - {BLANK, ""}}
+        name: {
+            annotation: cells
+            for annotation in annotations
+            if set(cells := annotation.tags(name)) - {BLANK, ""}
+        }
         for name in request.spec.variables or offered
     }
-    usable = [name for name, own in columns.items() if len(own) > 1]
+    usable = [name for name, annotation in columns.items() if len(annotation) > 1]
     # The study file's own labels are meant for a lone variable, and its plan for trees if any.
     general = next(iter(request.variables.values()))
     if len(usable) > 1:
         general = VariableSpec(plan=general.plan)
     for name in usable:
         spec = request.variables.get(name, general)
-        variable, notices = _variable(Vocabulary(name, spec, request.place), columns[name], n_items)
+        vocabulary = TagVocabulary(name, spec, request.place, cased=name in _CASED)
+        variable, notices = _variable(vocabulary, columns[name], n_items)
         meant = planned or spec.plan != request.spec.plan
         yield replace(variable, plan=Plan(**spec.plan.model_dump()) if meant else Plan()), notices
 
@@ -89,33 +99,34 @@ def _variable(
     first = next(iter(columns))
     if vocabulary.name == "lemma" and first.rater.role == "gold":
         _excuse_unknown_lemmas(columns, first)
-    tagset = Tagset.of(
-        chain.from_iterable(columns.values()), vocabulary, any_case=vocabulary.name not in _CASED
-    )
-    label = np.concatenate(
-        [
-            tagset.coded(cells, None if own.rater.role == "model" else own.error)
-            for own, cells in columns.items()
-        ]
-    )
-    item = np.concatenate([own.item for own in columns])
-    rater = np.repeat(np.arange(len(columns)), [len(own.item) for own in columns])
-    raters = tuple(own.rater for own in columns)
-    ratings = Ratings(item, rater, label, tagset.scheme, raters, n_items).where(label != MISSING)
+    given = [
+        RatersTags(annotation.rater, cells, annotation.error)
+        for annotation, cells in columns.items()
+    ]
+    coding, _ = code_tags(given, vocabulary)
+    label = coding.label
+    item = np.concatenate([annotation.item for annotation in columns])
+    rater = np.repeat(np.arange(len(columns)), [len(annotation.item) for annotation in columns])
+    raters = tuple(annotation.rater for annotation in columns)
+    ratings = Ratings(item, rater, label, coding.scheme, raters, n_items).where(label != MISSING)
     cells = list(chain.from_iterable(columns.values()))
-    invalid = np.flatnonzero(label == tagset.scheme.invalid).tolist()
+    invalid = np.flatnonzero(label == coding.scheme.invalid).tolist()
     replies = {(int(rater[n]), int(item[n])): cells[n] for n in invalid}
-    notices = [*tagset.notices, *_doubtful_blanks(vocabulary, columns, tagset)]
+    notices = [*coding.notices, *_doubtful_blanks(vocabulary, columns)]
     return Variable(vocabulary.name, ratings, invalid_replies=replies), notices
 
 
 def _doubtful_blanks(
-    vocabulary: Vocabulary, columns: Mapping[Annotation, list[str]], tagset: Tagset
+    vocabulary: Vocabulary, columns: Mapping[Annotation, list[str]]
 ) -> Iterator[Notice]:
     """Among a sentence's other tags, "_" may mean that none applies or that none was given."""
-    count = sum(cells.count(BLANK) for own, cells in columns.items() if own.rater.role != "model")
+    count = sum(
+        cells.count(BLANK)
+        for annotation, cells in columns.items()
+        if annotation.rater.role != "model"
+    )
     settled = vocabulary.name in MAY_BE_BLANK or vocabulary.definitions
-    if count and not settled and tagset.codes[BLANK] != MISSING:
+    if count and not settled and vocabulary.spellings(BLANK):
         fields = {"variable": vocabulary.name, "labels": [BLANK], "count": count}
         yield Notice("maybe-missing", fields)
 
@@ -123,42 +134,51 @@ def _doubtful_blanks(
 def _excuse_unknown_lemmas(columns: Mapping[Annotation, list[str]], gold: Annotation) -> None:
     """Where gold gives no lemma, the CoNLL 2018 scorer takes any to be right."""
     unknown = gold.item[np.array([cell == BLANK for cell in columns[gold]], dtype=bool)]
-    for own, cells in columns.items():
-        if own.rater.role == "model":
-            for word in np.flatnonzero(np.isin(own.item, unknown)):
+    for annotation, cells in columns.items():
+        if annotation.rater.role == "model":
+            for word in np.flatnonzero(np.isin(annotation.item, unknown)):
                 cells[word] = BLANK
 
 
 def _trees(
     annotations: Sequence[Annotation], sentence: Ints, ids: Texts, request: Request
 ) -> Trees | None:
-    parsed = [own for own in annotations if all(s.heads for _, s in own.sentences)]
+    parsed = [
+        annotation for annotation in annotations if all(s.heads for _, s in annotation.sentences)
+    ]
     if len(parsed) < 2:
         return None
-    relations, tags = (
-        Tagset.of(
-            chain.from_iterable(own.cells(name) for own in parsed),
-            Vocabulary(name, VariableSpec(aliases=_aliases(name, request)), request.place),
-            any_case=True,
+    (relations, relation_codes), (tags, tag_codes) = (
+        code_tags(
+            [
+                RatersTags(annotation.rater, annotation.cells(name), annotation.error)
+                for annotation in parsed
+            ],
+            TagVocabulary(name, VariableSpec(aliases=_aliases(name, request)), request.place),
         )
         for name in ("deprel", "upos")
     )
     parses = []
-    for own in parsed:
-        if set(own.cells("deprel")) == {BLANK}:
-            share, first = own.sentences[0]
-            share.reading.notice("no-relations", [first.line])
-        sizes = [len(one.words) for _, one in own.sentences]
-        heads = np.fromiter(chain.from_iterable(s.heads or () for _, s in own.sentences), int)
-        word = heads - 1 + np.repeat(np.cumsum(sizes) - sizes, sizes)
-        relation, tag = (
-            relations.coded(own.cells("deprel"), None),
-            tags.coded(own.cells("upos"), None),
+    for annotation, relation, tag in zip(parsed, relation_codes, tag_codes, strict=True):
+        if set(annotation.cells("deprel")) == {BLANK}:
+            contribution, first = annotation.sentences[0]
+            contribution.content.notice("no-relations", [first.line])
+        sizes = [len(one.words) for _, one in annotation.sentences]
+        heads = np.fromiter(
+            chain.from_iterable(s.heads or () for _, s in annotation.sentences), int
         )
-        order = np.argsort(own.item)
-        head = np.where(heads == 0, ROOT, own.item[word])
+        word = heads - 1 + np.repeat(np.cumsum(sizes) - sizes, sizes)
+        order = np.argsort(annotation.item)
+        head = np.where(heads == 0, ROOT, annotation.item[word])
         parses.append(
-            Parse(own.rater, own.item[order], head[order], relation[order], tag[order], own.covered)
+            Parse(
+                annotation.rater,
+                annotation.item[order],
+                head[order],
+                relation[order],
+                tag[order],
+                annotation.covered,
+            )
         )
     plan = Plan(**request.spec.plan.model_dump())
     return Trees(tuple(parses), sentence, ids, relations.scheme.labels, tags.scheme.labels, plan)

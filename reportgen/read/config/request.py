@@ -8,10 +8,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from reportgen.model.errors import InputError
+from reportgen.model.ratings import Rater
 from reportgen.model.settings import IntervalSettings, Settings
+from reportgen.model.study import Task
 from reportgen.read.config.spec import Kind, PredictionSpec, SourceSpec, StudySpec, VariableSpec
 from reportgen.read.config.study_file import explain, load_study_file
-from reportgen.read.files.place import Place
+from reportgen.read.files.place import Place, quoted, suggestion
 from reportgen.read.files.text import is_file, shown_name
 
 STUDY_FILE = "study.yml"
@@ -54,6 +56,19 @@ class Request:
     variables: dict[str, VariableSpec]
     coders: tuple[str, ...] | None
     settings: Settings
+
+    @property
+    def stated_task(self) -> Task | None:
+        return self.spec.task if "task" in self.spec.model_fields_set else None
+
+    def is_chosen(self, raters: Sequence[Rater]) -> list[bool]:
+        """For each rater, whether they stay when only some coders are wanted."""
+        known = list(dict.fromkeys(rater.name for rater in raters if rater.role == "coder"))
+        for name in self.coders or ():
+            if name not in known:
+                advice = suggestion(name, known) if known else "The files name no coders."
+                raise InputError(f"--coders: there is no coder {quoted(name)}. {advice}")
+        return [r.role != "coder" or r.name in (self.coders or known) for r in raters]
 
 
 def is_study_file(path: str | Path) -> bool:
@@ -122,9 +137,9 @@ def _variables(study: StudySpec, options: Options) -> dict[str, VariableSpec]:
     except ValidationError as error:
         raise Place("The options").error(explain(error.errors()[0])[1]) from None
     variables = {}
-    for name, own in (study.variables or {UNNAMED_VARIABLE: VariableSpec()}).items():
-        stated = _stated(study) | _stated(own)
-        variable = own.model_copy(update=stated | overrides)
+    for name, declared in (study.variables or {UNNAMED_VARIABLE: VariableSpec()}).items():
+        stated = _stated(study) | _stated(declared)
+        variable = declared.model_copy(update=stated | overrides)
         definitions = {label: stated.get("labels", {}).get(label, "") for label in variable.labels}
         variables[name] = variable.model_copy(update={"labels": definitions})
     return variables

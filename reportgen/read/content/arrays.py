@@ -254,12 +254,12 @@ def read_triples(triples: Any) -> Triples:
     """An exact duplicate counts once, and two labels from one coder for one item are refused."""
     try:
         frame = isinstance(triples, pd.DataFrame)
-        parts = [column for _, column in triples.items()] if frame else _columns(triples)
+        columns = [column for _, column in triples.items()] if frame else _columns(triples)
     except InputError:
-        parts = []
-    if len(parts) != 3:
+        columns = []
+    if len(columns) != 3:
         raise InputError("Give one or more triples, each of three entries: (coder, item, label).")
-    coder, item, label = (code(part, "the triples") for part in parts)
+    coder, item, label = (code(part, "the triples") for part in columns)
     for role, column in (("coder", coder), ("item", item)):
         if column.codes.min(initial=0) == MISSING:
             raise InputError(f"Triple {column.codes.argmin()} has no {role}. Name it.")

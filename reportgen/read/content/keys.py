@@ -6,12 +6,12 @@ import pandas as pd
 from reportgen.model.arrays import MISSING, Flags, Ints
 
 
-def combined(*parts: Ints) -> Ints:
-    """One code per distinct combination, numbered in order of appearance. Parts may be -1."""
-    key: Ints = np.zeros(len(parts[0]), dtype=np.int64)
-    for part in parts:
-        if len(part) and part.min() != part.max():
-            key = _renumbered(key * (int(part.max()) + 2) + part + 1)
+def combined(*columns: Ints) -> Ints:
+    """One code per distinct combination, numbered in order of appearance. Codes may be -1."""
+    key: Ints = np.zeros(len(columns[0]), dtype=np.int64)
+    for column in columns:
+        if len(column) and column.min() != column.max():
+            key = _renumbered(key * (int(column.max()) + 2) + column + 1)
     return key
 
 

@@ -1,9 +1,10 @@
 """What a file of words or spans holds, before it is matched with any other."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from reportgen.model.notice import Notice
 from reportgen.model.ratings import Role
@@ -12,6 +13,9 @@ from reportgen.read.content.spelling import keyword
 from reportgen.read.files.place import Place
 
 Range = tuple[int, int]
+BLANK = "_"
+TREEBANK_TAGS = ("upos", "xpos", "lemma", "feats", "deprel")
+SPAN_TAG = re.compile(r"O|[BIMESLU]([-_].+)?")
 
 
 def squeezed(text: str) -> str:
@@ -43,7 +47,7 @@ class TokenBlock(NamedTuple):
 
 
 class Word(NamedTuple):
-    """The words of one multiword token are `fused`, and each has the whole token's range."""
+    """A word's form and range. Those of one multiword token are `fused`, and share its range."""
 
     form: str
     start: int
@@ -53,7 +57,10 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sentence:
-    """`text` is squeezed. `tags` has a cell per word by variable, and `heads` counts from 1."""
+    """A sentence with one rater's tags.
+
+    `text` is squeezed. `tags` has a cell per word by variable, and `heads` counts from 1.
+    """
 
     id: str | None
     group: str | None
@@ -65,7 +72,7 @@ class Sentence:
 
 
 class Span(NamedTuple):
-    """`quote` is the text that the file says its pieces cover."""
+    """A labelled stretch of text. `quote` is the text that the file says its pieces cover."""
 
     pieces: tuple[Range, ...]
     label: str
@@ -75,7 +82,9 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """Without a `text`, it is that of another file's document with this id.
+    """A text with one rater's spans.
+
+    Without a `text`, it is that of another file's document with this id.
 
     Sentences that were laid along one text have their place in it as `anchor`.
     """
@@ -91,10 +100,18 @@ class Document:
 
 @dataclass(eq=False)
 class AnnotatedTexts:
-    """`rows` counts the lines or records that hold data, the `skipped` ones included."""
+    """Each rater's tagged sentences or marked documents in one file.
+
+    `rows` counts the lines or records that hold data, the `skipped` ones included. `rater` is the
+    name that the format's conventions give to whoever the file does not name. A file that is
+    `one_of_many` is accounted for together with the rest of its folder.
+    """
 
     place: Place
     rows: int = 0
+    unit: Literal["document", "sentence"] = "document"
+    rater: str | None = None
+    one_of_many: bool = False
     columns: Sequence[tuple[str, str]] = ()
     sentences: dict[StatedRater, list[Sentence]] = field(default_factory=dict)
     documents: dict[StatedRater, list[Document]] = field(default_factory=dict)

@@ -1,44 +1,34 @@
-"""The file formats. Each is a module that turns an opened file into tables, and a line here."""
+"""The file formats. Each is a module that declares a `Format`, and a line in the registry here."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from contextlib import ExitStack
 
-from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.table import RawTable
-from reportgen.read.files.place import quoted, suggestion
 from reportgen.read.formats.exports import doccano, label_studio, prodigy
+from reportgen.read.formats.format import Format
 from reportgen.read.formats.replies import anthropic_batch, openai_batch
 from reportgen.read.formats.tables import contingency, counts, plain_json, tabular
+from reportgen.read.formats.tagged import brat, token_lines, treebank, webanno
+from reportgen.registry import Registry
+
+__all__ = ["FORMATS", "Format", "register"]
+
+# The first that fits a file reads it, so the more general come later.
+FORMATS = Registry(
+    brat.FORMAT,
+    label_studio.FORMAT,
+    prodigy.FORMAT,
+    doccano.FORMAT,
+    openai_batch.FORMAT,
+    anthropic_batch.FORMAT,
+    plain_json.FORMAT,
+    webanno.FORMAT,
+    treebank.FORMAT,
+    token_lines.FORMAT,
+    tabular.FORMAT,
+    contingency.FORMAT,
+    counts.FORMAT,
+)
 
 
-@dataclass(frozen=True)
-class Format:
-    """`read` also gets the variables' names. A format that recognises nothing must be stated."""
-
-    read: Callable[[OpenFile, Collection[str]], list[RawTable]]
-    recognises: Callable[[OpenFile], bool] | None = None
-
-
-# The first to recognise a file reads it.
-FORMATS = {
-    "label-studio": Format(label_studio.read, label_studio.recognises),
-    "prodigy": Format(prodigy.read, prodigy.recognises),
-    "doccano": Format(doccano.read, doccano.recognises),
-    "openai-batch": Format(openai_batch.read, openai_batch.recognises),
-    "anthropic-batch": Format(anthropic_batch.read, anthropic_batch.recognises),
-    "json": Format(plain_json.read, lambda file: file.is_json),
-    "table": Format(tabular.read, lambda file: True),
-    "contingency": Format(contingency.read),
-    "counts": Format(counts.read),
-}
-
-
-def format_of(file: OpenFile) -> str:
-    stated = file.spec.format
-    if stated is None:
-        return next(name for name, f in FORMATS.items() if f.recognises and f.recognises(file))
-    if stated not in FORMATS:
-        raise file.place.error(
-            f"there is no format {quoted(stated)}. {suggestion(stated, FORMATS)}"
-        )
-    return stated
+def register(new: Format) -> ExitStack:
+    """Add a format, to be tried first. In a `with` statement it lasts for the block."""
+    return FORMATS.register(new, before=FORMATS.names[0])

@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.model.arrays import MISSING, Ints
+from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.notice import Notice
 from reportgen.model.scheme import Scheme
-from reportgen.read.align.rows import Rows
-from reportgen.read.assemble.judgements import Judgements
+from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import fold, natural, number
 from reportgen.read.files import limits
 from reportgen.read.files.place import listed, quoted
@@ -29,19 +28,30 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 
 Keys = frozenset[str]
+Refusal = Callable[[int, str], InputError]
 
 
 @dataclass(frozen=True, eq=False)
 class Coding:
-    """`label` has a code per entry: `MISSING` for no label, `scheme.invalid` for a bad reply."""
+    """A scheme, and each cell's code: `MISSING` for none, `scheme.invalid` for a bad reply."""
 
     scheme: Scheme
     label: Ints
     notices: tuple[Notice, ...]
 
 
-def code_labels(rows: Rows, judgements: Judgements, vocabulary: Vocabulary, senses: bool) -> Coding:
-    return _Coder(rows, judgements, vocabulary, senses).run()
+def code_labels(
+    cells: TextColumn,
+    by_model: Flags,
+    vocabulary: Vocabulary,
+    refuse: Refusal,
+    senses: bool = False,
+) -> Coding:
+    """`refuse` makes the error for a position among the cells, from what is wrong with it."""
+    if vocabulary.verbatim:
+        # A tagger's tag is a label like anyone's, unless the declared ones exclude it.
+        by_model = by_model & cells.test(vocabulary.excludes)
+    return _Coder(cells, by_model, vocabulary, refuse, senses).run()
 
 
 def too_many_labels(count: int, most: int) -> str:
@@ -56,17 +66,21 @@ class _Coder:
     """Works on the distinct cells, each known by its position among them."""
 
     def __init__(
-        self, rows: Rows, judgements: Judgements, vocabulary: Vocabulary, senses: bool
+        self,
+        cells: TextColumn,
+        by_model: Flags,
+        vocabulary: Vocabulary,
+        refuse: Refusal,
+        senses: bool,
     ) -> None:
-        self.rows, self.judgements, self.vocabulary = rows, judgements, vocabulary
-        self.cells = judgements.cell.values
-        self.by_model = judgements.by("model")
+        self.cells, self.codes, self.by_model = cells.values, cells.codes, by_model
+        self.vocabulary, self.refuse = vocabulary, refuse
         self.most = limits.FINE_LABELS if senses or vocabulary.numeric else limits.LABELS
         self.spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self.cell_with: dict[str, int] = {}
 
     def run(self) -> Coding:
-        vocabulary, codes = self.vocabulary, self.judgements.cell.codes
+        vocabulary, codes = self.vocabulary, self.codes
         given = self._people()
         self._check_people()
         names = self._names()
@@ -86,13 +100,12 @@ class _Coder:
         return Coding(scheme, label, tuple(self._notices(names)))
 
     def _error(self, cell: int, message: str) -> InputError:
-        judgement = ((self.judgements.cell.codes == cell) & ~self.by_model).argmax()
-        return self.judgements.error(self.rows, int(judgement), message)
+        return self.refuse(int(((self.codes == cell) & ~self.by_model).argmax()), message)
 
     def _people(self) -> dict[int, Keys]:
         """The labels in each cell that a person gave and that is not missing."""
         vocabulary = self.vocabulary
-        counts = np.bincount(self.judgements.cell.codes[~self.by_model], minlength=len(self.cells))
+        counts = np.bincount(self.codes[~self.by_model], minlength=len(self.cells))
         used = np.flatnonzero(counts)
         given = {}
         for cell in used[vocabulary.given(self.cells[used].tolist())].tolist():
@@ -129,7 +142,7 @@ class _Coder:
     def _check_people(self) -> None:
         """Refuse undeclared labels that are more likely an accident than a category."""
         vocabulary, cell_with = self.vocabulary, self.cell_with
-        if vocabulary.definitions:
+        if vocabulary.definitions or vocabulary.verbatim:
             return
         if len(cell_with) > self.most:
             last = next(reversed(cell_with.values()))
@@ -141,7 +154,7 @@ class _Coder:
                 "a date among other labels: spreadsheets make one of 1-2 or 3/4. Format the column "
                 'as text and type the label again, or declare the date under "labels".',
             )
-        commas = {s: key for key, own in self.spellings.items() for s in own if "," in s}
+        commas = {s: key for key, typed in self.spellings.items() for s in typed if "," in s}
         if vocabulary.numeric and commas and all(map(_THOUSANDS.fullmatch, commas)):
             raise self._error(
                 cell_with[next(iter(commas.values()))],
@@ -159,10 +172,10 @@ class _Coder:
 
     def _joined_by(self, mark: str) -> list[str]:
         """The labels that this mark divides into parts, of which one also occurs elsewhere."""
-        parts = {key: {fold(part.strip()) for part in key.split(mark)} for key in self.cell_with}
-        uses = Counter(part for own in parts.values() for part in own)
-        several = (key for key, own in parts.items() if len(own) > 1 and "" not in own)
-        return [key for key in several if any(uses[part] > 1 for part in parts[key])]
+        pieces = {key: {fold(part.strip()) for part in key.split(mark)} for key in self.cell_with}
+        uses = Counter(part for divided in pieces.values() for part in divided)
+        several = (key for key, divided in pieces.items() if len(divided) > 1 and "" not in divided)
+        return [key for key in several if any(uses[part] > 1 for part in pieces[key])]
 
     def _names(self) -> dict[str, str]:
         """The single labels in order: each one's name, by its key."""
@@ -195,7 +208,7 @@ class _Coder:
     def _name(self, key: str, all_whole: bool) -> str:
         """One of a label's spellings, chosen without regard to the order of the rows."""
         spellings = self.spellings[key]
-        if number(key) is None:
+        if number(key) is None or self.vocabulary.verbatim:
             return min(spellings, key=lambda spelling: (-spellings[spelling], spelling))
         if self.vocabulary.numeric:
             return key
@@ -207,7 +220,7 @@ class _Coder:
         """The labels in a model's reply, or None if it is invalid."""
         vocabulary = self.vocabulary
         open_scale = vocabulary.numeric and not vocabulary.definitions
-        for reading in readings(reply, vocabulary.name):
+        for reading in () if vocabulary.verbatim else readings(reply, vocabulary.name):
             spellings = vocabulary.spellings(reading)
             if spellings is None or (len(spellings) > 1 and vocabulary.level != "set"):
                 continue
@@ -249,13 +262,15 @@ class _Coder:
             and (declared or len(self.spellings[key]) > 1)
         }
         if merged:
-            spellings = [spelling for own in merged.values() for spelling in own]
+            spellings = [spelling for variants in merged.values() for spelling in variants]
             yield Notice("labels-merged", about | {"labels": list(merged), "spellings": spellings})
-        if self.vocabulary.level == "nominal" and not declared and (joined := self._joined_by("|")):
+        if declared or self.vocabulary.verbatim:
+            return
+        if self.vocabulary.level == "nominal" and (joined := self._joined_by("|")):
             yield Notice("maybe-several-labels", about | {"labels": [names[k] for k in joined]})
         words = [key for key in self.spellings if number(key) is None]
         stray = len(words) < len(self.spellings) and set(words) <= PLACEHOLDERS
-        doubtful = [key for key in words if not declared and (stray or key in NOT_AVAILABLE)]
+        doubtful = [key for key in words if stray or key in NOT_AVAILABLE]
         if doubtful:
             count = sum(self.spellings[key].total() for key in doubtful)
             labels = sorted(names[key] for key in doubtful)

@@ -183,7 +183,7 @@ def _label_sets(
     names = tuple("{" + ", ".join(elements[m] for m in sorted(each)) + "}" for each in sets)
     scheme = Scheme(names, "set", labels is not None, {}, tuple(elements), tuple(sets))
     columns = [
-        column.recoded([codes.get(each, scheme.invalid) for each in own])
-        for column, own in zip(everyone, given, strict=True)
+        column.recoded([codes.get(each, scheme.invalid) for each in column_sets])
+        for column, column_sets in zip(everyone, given, strict=True)
     ]
     return Labelled(scheme, columns, tuple(known.values()))

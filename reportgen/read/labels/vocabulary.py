@@ -22,7 +22,9 @@ _PYTHON_LIST = re.compile(r"\['[^'\\]*'(, ?'[^'\\]*')*\]")
 
 
 class Vocabulary:
-    """A label is known by a key: its declared spelling, or else its spelling folded."""
+    """The labels of one variable. Each has a key: its declared spelling, or else its own folded."""
+
+    verbatim = False
 
     def __init__(self, name: str, spec: VariableSpec, place: Place) -> None:
         self.name, self.spec, self.place, self.level = name, spec, place, spec.level
@@ -66,25 +68,27 @@ class Vocabulary:
 
     def spellings(self, cell: str) -> list[str] | None:
         """The labels written in a cell, or None if it is missing. Only a set can be empty."""
-        parts = _listed(cell)
-        if parts is None:
+        labels = _listed(cell)
+        if labels is None:
             if self.level == "set" and cell == EMPTY_SET:
                 return []
             separator = self.spec.separator or DEFAULT_SEPARATOR
-            parts = cell.split(separator) if self.level == "set" else [cell]
-        elif not parts and self.level == "set":
+            labels = cell.split(separator) if self.level == "set" else [cell]
+        elif not labels and self.level == "set":
             return []
-        return [part for part in map(tidy, parts) if part and not self._is_missing(part)] or None
+        return [part for part in map(tidy, labels) if part and not self._is_missing(part)] or None
 
     def given(self, cells: Sequence[str]) -> Flags:
         """Which of all the different cells that people filled in are not missing."""
         written = [self.spellings(cell) for cell in cells]
-        meant = {self.meant(spelling) for own in written for spelling in own or ()}
+        meant = {self.meant(spelling) for labels in written for spelling in labels or ()}
         words = {spelling for spelling in meant if number(spelling) is None}
         among_numbers = len(words) < len(meant) and all(fold(w) in PLACEHOLDERS for w in words)
         unavailable = {word for word in words if fold(word) in NOT_AVAILABLE}
         absent = unavailable if among_numbers and not self.definitions else set()
-        return np.array([own is not None and absent.isdisjoint(own) for own in written], dtype=bool)
+        return np.array(
+            [labels is not None and absent.isdisjoint(labels) for labels in written], dtype=bool
+        )
 
     def _is_missing(self, spelling: str) -> bool:
         if spelling in self.definitions or not (self._missing or self.definitions):
@@ -111,9 +115,35 @@ class Vocabulary:
         fitting = self._by_fold.get(fold(spelling), [])
         return fitting[0] if len(fitting) == 1 else None
 
+    def excludes(self, cell: str) -> bool:
+        return any(self.key(self.meant(label)) is None for label in self.spellings(cell) or ())
+
     @property
     def choices(self) -> str:
         return listed(self.definitions)
+
+
+class TagVocabulary(Vocabulary):
+    """The tags of words or spans, among which "[", "NA" and "." are tags like any other."""
+
+    verbatim = True
+
+    def __init__(self, name: str, spec: VariableSpec, place: Place, *, cased: bool = False) -> None:
+        """Letter case tells lemmas and many tags apart, if they are `cased`."""
+        self.cased = cased
+        super().__init__(name, spec, place)
+        if self.level != "nominal":
+            raise place.error('tags and spans have no order. Remove "level".')
+        self._missing = {*map(tidy, spec.missing), ""}
+
+    def spellings(self, cell: str) -> list[str] | None:
+        return None if (tag := tidy(cell)) in self._missing else [tag]
+
+    def given(self, cells: Sequence[str]) -> Flags:
+        return np.array([tidy(cell) not in self._missing for cell in cells], dtype=bool)
+
+    def key(self, spelling: str) -> str | None:
+        return spelling if self.cased and not self.definitions else super().key(spelling)
 
 
 def _listed(cell: str) -> list[str] | None:
@@ -122,5 +152,5 @@ def _listed(cell: str) -> list[str] | None:
         return None
     if _PYTHON_LIST.fullmatch(cell):
         return re.findall(r"'([^']*)'", cell)
-    entries = parse_fragment(cell)
-    return list(map(as_cell, entries)) if isinstance(entries, list) else None
+    values = parse_fragment(cell)
+    return list(map(as_cell, values)) if isinstance(values, list) else None

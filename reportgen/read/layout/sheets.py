@@ -1,18 +1,17 @@
-"""From sources to parts: tables whose columns have roles, and whose raters have names."""
+"""From files to sheets: tables whose columns have roles, and whose raters have names."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from reportgen import progress
-from reportgen.read.config.sources import OpenFile, Source
+from reportgen.read.config.sources import Source, TableFile
 from reportgen.read.config.spec import Kind
 from reportgen.read.content import names
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import keyword, tidy
 from reportgen.read.content.table import RawTable
 from reportgen.read.files.place import quoted
-from reportgen.read.formats import FORMATS, format_of
 from reportgen.read.layout.coder_columns import Profile, families
 from reportgen.read.layout.draft import ROLE_OF_KIND, Expectations, Layout, NoLabelsError
 from reportgen.read.layout.roles import assign_roles
@@ -48,9 +47,9 @@ class LabelSheet:
         return TextColumn.constant(self.constants.get(role, ""), len(self.table))
 
 
-def read_sheets(sources: Sequence[Source], expected: Expectations) -> list[LabelSheet]:
-    found = [_tables(source, expected) for source in progress.track(sources, "Reading the files")]
-    folders = {source.path.parent.name for source in sources if source.kind == "annotations"}
+def read_sheets(files: Sequence[TableFile], expected: Expectations) -> list[LabelSheet]:
+    found = [_tables(file, expected) for file in files]
+    folders = {file.source.path.parent.name for file in files if file.source.kind == "annotations"}
     if len(folders) > 1 and all(keyword(name).startswith("round") for name in folders):
         found = [list(map(_in_folders_round, own)) for own in found]
     progress.report("Finding the roles of the columns")
@@ -79,11 +78,8 @@ def _without_coders(sheet: LabelSheet, coders: set[str | None]) -> LabelSheet:
     return replace(sheet, layout=Layout(sheet.layout.about, own))
 
 
-def _tables(source: Source, expected: Expectations) -> list[LabelSheet]:
-    file = OpenFile(source)
-    format_name = format_of(file)
-    sheets = []
-    tables = FORMATS[format_name].read(file, expected.vocabularies)
+def _tables(file: TableFile, expected: Expectations) -> list[LabelSheet]:
+    source, tables, sheets = file.source, file.content, []
     worksheets = list(filter(is_worksheet, tables)) if source.kind == "gold" else []
     for table in [as_gold(table, expected.vocabularies) for table in worksheets] or tables:
         title, kind = keyword(table.place.sheet or ""), source.kind
@@ -96,7 +92,7 @@ def _tables(source: Source, expected: Expectations) -> list[LabelSheet]:
             kind = "gold" if _one_rater(table) else kind
         constants |= {role: value for role in CONSTANTS if (value := getattr(source.spec, role))}
         sheets.append(
-            LabelSheet(source, format_name, file.checksum, table, kind, constants=constants)
+            LabelSheet(source, file.format, file.checksum, table, kind, constants=constants)
         )
     return sheets
 
@@ -110,7 +106,7 @@ def _one_rater(table: RawTable) -> bool:
 
 
 def _with_roles(sheets: list[LabelSheet], expected: Expectations) -> list[LabelSheet]:
-    """The parts of one file. Of several sheets, some may hold instructions or the codebook."""
+    """The sheets of one file. Of several sheets, some may hold instructions or the codebook."""
     keyed = any(map(_has_item_column, sheets))
     gold_sheets = [p for p in sheets if keyword(p.table.place.sheet or "") in names.GOLD_NAMES]
     wanted = gold_sheets if sheets[0].source.kind == "gold" and gold_sheets else sheets

@@ -3,24 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from reportgen.model.ratings import Rater, Role
 from reportgen.read.config.request import Request
-from reportgen.read.config.sources import Source
+from reportgen.read.config.sources import TextFile
 from reportgen.read.content.texts import AnnotatedTexts, Document, StatedRater
-from reportgen.read.files.place import listed, quoted, suggestion
-from reportgen.read.formats.tagged.detection import is_in_document_folder
+from reportgen.read.files.place import listed
+from reportgen.read.layout.draft import ROLE_OF_KIND
 
-_ROLES: dict[str, Role] = {"annotations": "coder", "gold": "gold", "predictions": "model"}
 _ORDER = ("gold", "coder", "model")
-
-
-@dataclass(frozen=True, eq=False)
-class TextFile:
-    source: Source
-    format: str
-    checksum: str
-    reading: AnnotatedTexts
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +23,8 @@ class Contribution:
     who: StatedRater
 
     @property
-    def reading(self) -> AnnotatedTexts:
-        return self.file.reading
+    def content(self) -> AnnotatedTexts:
+        return self.file.content
 
     @property
     def about(self) -> dict[str, str]:
@@ -50,8 +42,8 @@ def assign(files: Sequence[TextFile], request: Request) -> dict[Rater, list[Cont
     repeated = {peers for (peers, _), count in stems.items() if count > 1}
     found: dict[Rater, list[Contribution]] = {}
     for file in files:
-        source, everyone = file.source, [*file.reading.sentences, *file.reading.documents]
-        own_role = _ROLES[source.kind]
+        source, everyone = file.source, [*file.content.sentences, *file.content.documents]
+        own_role = ROLE_OF_KIND[source.kind]
         meant = _meant(everyone, own_role)
         for who in meant:
             role = who.role or own_role
@@ -62,29 +54,28 @@ def assign(files: Sequence[TextFile], request: Request) -> dict[Rater, list[Cont
             when = {"run": source.spec.run} if role == "model" else {"round": source.spec.round}
             rater = Rater("gold" if role == "gold" else name, role, **when)
             found.setdefault(rater, []).append(Contribution(file, who))
-    for own in found.values():
-        _refuse_columns_of_tags(own)
-    coders = [rater.name for rater in found if rater.role == "coder"]
-    for name in request.coders or ():
-        if name not in coders:
-            raise request.place.error(
-                f"there is no coder {quoted(name)}. {suggestion(name, coders)}"
-            )
-    kept = (r for r in found if r.role != "coder" or r.name in (request.coders or coders))
+    for contributions in found.values():
+        _refuse_columns_of_tags(contributions)
+    kept = compress(found, request.is_chosen(list(found)))
     return {rater: found[rater] for rater in sorted(kept, key=lambda r: _ORDER.index(r.role))}
 
 
-def _refuse_columns_of_tags(shares: Sequence[Contribution]) -> None:
+def _refuse_columns_of_tags(contributions: Sequence[Contribution]) -> None:
     """A rater has each text once. Named columns that give it twice are not raters."""
     seen: set[str | None] = set()
-    for share in (one for one in shares if one.who.name and one.file.format == "bio"):
-        reading = share.reading
-        passages = (*reading.sentences.get(share.who, ()), *reading.documents.get(share.who, ()))
+    for contribution in (
+        one for one in contributions if one.who.name and one.content.unit == "sentence"
+    ):
+        content = contribution.content
+        passages = (
+            *content.sentences.get(contribution.who, ()),
+            *content.documents.get(contribution.who, ()),
+        )
         texts = {one.text for one in passages}
         if 2 * len(texts & seen) > len(texts):
-            names = [who.name for who in (*reading.sentences, *reading.documents) if who.name]
-            remedy = '"columns: {label: [...]}"' if reading.documents else '"variables"'
-            raise reading.place.error(
+            names = [who.name for who in (*content.sentences, *content.documents) if who.name]
+            remedy = '"columns: {label: [...]}"' if content.documents else '"variables"'
+            raise content.place.error(
                 f"the columns {listed(names)} were taken for raters, who then annotate the same "
                 f"text twice. If they are kinds of tag, list them under {remedy} in study.yml; if "
                 'they are raters, give each file its "round".'
@@ -106,11 +97,5 @@ def _peers(file: TextFile) -> tuple[object, ...]:
 
 def _name(file: TextFile, stems_repeat: bool) -> str:
     source = file.source
-    if file.format == "webanno" and is_in_document_folder(source):
-        return source.path.stem
-    one_of_a_folder = source.kind == "predictions" and source.path.name not in source.spec.file
-    by_folder = (
-        file.format == "brat" or stems_repeat or (file.format == "webanno" and one_of_a_folder)
-    )
-    folder = source.path.absolute().parent.name
-    return source.owner or (folder if by_folder and folder else source.path.stem)
+    folder = stems_repeat and source.path.absolute().parent.name
+    return file.content.rater or source.owner or folder or source.path.stem

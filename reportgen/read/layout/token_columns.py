@@ -8,10 +8,8 @@ from reportgen.model.ratings import Role
 from reportgen.read.config.spec import SourceSpec
 from reportgen.read.content import names
 from reportgen.read.content.spelling import keyword
-from reportgen.read.content.texts import StatedRater, TokenBlock
+from reportgen.read.content.texts import SPAN_TAG, TREEBANK_TAGS, StatedRater, TokenBlock
 from reportgen.read.files.place import Place, listed, quoted, suggestion
-from reportgen.read.formats.tagged.bio import SPAN_TAG
-from reportgen.read.formats.tagged.treebank import VARIABLES
 
 SOLE_VARIABLE = "tag"
 _TOKEN_NAMES = ("text", "token", "word", "form", "tokens", "words")
@@ -61,7 +59,7 @@ def _has_header(found: Sequence[TokenBlock], spec: SourceSpec, variables: Collec
 
 
 def _is_tag_name(word: str) -> bool:
-    usual = (*names.KNOWN_NAMES, *_TOKEN_NAMES, *_TAG_NAMES, *VARIABLES, "pos")
+    usual = (*names.KNOWN_NAMES, *_TOKEN_NAMES, *_TAG_NAMES, *TREEBANK_TAGS, "pos")
     return word in usual or bool(names.LIKE_A_CODER.search(word) or _LAYER.fullmatch(word))
 
 
@@ -134,7 +132,7 @@ def roles_of(
             roles[column] = who, sole
         elif word in _TAG_NAMES or (len(usable) == 1 and _LAYER.fullmatch(word)):
             roles[column] = StatedRater(), sole
-        elif word in (*VARIABLES, "pos") or name in variables or _LAYER.fullmatch(word):
+        elif word in (*TREEBANK_TAGS, "pos") or name in variables or _LAYER.fullmatch(word):
             roles[column] = StatedRater(), name
         else:
             roles[column] = StatedRater(name), sole

@@ -3,7 +3,7 @@ import pytest
 from reportgen.analysis.sharing.aliases import Aliases
 from reportgen.analysis.sharing.redaction import as_shared
 from reportgen.read import Options, read_study
-from tests.structure.files import put
+from tests.read.texts import put
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,15 @@
 """doccano's JSON Lines: a file per user, or in old versions one file with every user's labels."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.table import RawTable
+from reportgen.read.formats.exports.span_records import (
+    any_spans,
+    listed_spans,
+    read_spans,
+)
+from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.records import NotClassLabelsError, Record, export_table, item_fields
 
 
@@ -16,7 +22,7 @@ def recognises(file: OpenFile) -> bool:
     )
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
+def read(file: OpenFile, setting: Setting) -> list[RawTable]:
     return [export_table(file.json, "doccano", _rows)]
 
 
@@ -35,5 +41,14 @@ def _rows(example: Record) -> Iterator[Record]:
         raise NotClassLabelsError
     if isinstance(labels, list) and any(isinstance(label, list) for label in labels):
         raise NotClassLabelsError
-    for user, own in by_user.items() or [("", labels)]:
-        yield item | {"coder": user, "label": own}
+    for user, chosen in by_user.items() or [("", labels)]:
+        yield item | {"coder": user, "label": chosen}
+
+
+FORMAT = Format(
+    "doccano",
+    recognises=recognises,
+    read_tables=read,
+    read_texts=lambda file, _: read_spans(file, "doccano", listed_spans(file)),
+    marks_spans=lambda file: any_spans(file, listed_spans),
+)

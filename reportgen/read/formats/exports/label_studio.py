@@ -1,11 +1,23 @@
 """Label Studio's JSON export: a task per item, with an annotation per coder."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.table import RawTable
+from reportgen.read.content.texts import StatedRater
+from reportgen.read.files.json_text import as_cell
+from reportgen.read.formats.exports.span_records import (
+    MALFORMED,
+    Answer,
+    Answers,
+    any_spans,
+    marks_of,
+    read_spans,
+)
+from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.records import NotClassLabelsError, Record, export_table, item_fields
 
 _CLASS_CONTROLS = ("choices", "rating", "number", "taxonomy")
@@ -15,12 +27,13 @@ _UPLOAD = re.compile(r"^/data/upload/(\d+/)?([0-9a-f]{8}-)?")
 
 def recognises(file: OpenFile) -> bool:
     return file.is_json and any(
-        isinstance(task.get("data"), dict) and ("annotations" in task or "completions" in task)
+        isinstance(task.get("data"), dict)
+        and ("annotations" in task or "completions" in task or "predictions" in task)
         for task in file.json.sample
     )
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
+def read(file: OpenFile, setting: Setting) -> list[RawTable]:
     by_model = is_read_for_predictions(file)
     return [export_table(file.json, "Label Studio", lambda task: _rows(task, by_model))]
 
@@ -74,3 +87,42 @@ def _answers(results: list[Record]) -> Record:
     if results and not answers:
         raise NotClassLabelsError
     return answers
+
+
+def _spans(file: OpenFile) -> Answers:
+    by_model = is_read_for_predictions(file)
+    marked = next(filter(None, map(_marked_field, file.json.objects)), None)
+
+    def answers(task: Record) -> Iterator[Answer]:
+        data = task["data"]
+        about = {"id": task.get("id")} | item_fields(data)
+        text = data[marked] if marked in data else text_of(data)
+        for annotation in annotations_of(task, by_model) or [{"skipped": True}]:
+            who = StatedRater(as_cell(author_of(annotation, by_model)) or None)
+            values = [result.get("value", {}) for result in annotation.get("result", ())]
+            marks = [
+                mark for value in values if "labels" in value for mark in marks_of(value, text)
+            ]
+            yield who, about, text, None if is_cancelled(annotation) else marks
+
+    return answers
+
+
+def _marked_field(task: Record) -> str | None:
+    """The field of the data that a span lies in, where the project names its text after it."""
+    with suppress(*MALFORMED):
+        by_coders = annotations_of(task, by_model=False)
+        for annotation in by_coders or task.get("predictions") or ():
+            for result in annotation["result"]:
+                if "labels" in result["value"] and result["to_name"] in task["data"]:
+                    return str(result["to_name"])
+    return None
+
+
+FORMAT = Format(
+    "label-studio",
+    recognises=recognises,
+    read_tables=read,
+    read_texts=lambda file, _: read_spans(file, "Label Studio", _spans(file)),
+    marks_spans=lambda file: any_spans(file, _spans),
+)

@@ -1,10 +1,11 @@
 """The results of Anthropic's Message Batches API."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.table import RawTable
 from reportgen.read.files.json_text import as_cell
+from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.records import Record, export_table
 from reportgen.read.labels.replies import failure
 
@@ -16,7 +17,7 @@ def recognises(file: OpenFile) -> bool:
     )
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
+def read(file: OpenFile, setting: Setting) -> list[RawTable]:
     return [export_table(file.json, "Anthropic's Message Batches API", _rows)]
 
 
@@ -30,3 +31,6 @@ def _reply(result: Record) -> str:
     blocks = result["message"]["content"]
     calls = [as_cell(block["input"]) for block in blocks if block["type"] == "tool_use"]
     return calls[0] if calls else "".join(b["text"] for b in blocks if b["type"] == "text")
+
+
+FORMAT = Format("anthropic-batch", recognises=recognises, read_tables=read)

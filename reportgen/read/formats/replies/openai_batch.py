@@ -1,9 +1,10 @@
 """The output and error files of OpenAI's Batch API."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.table import RawTable
+from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.records import Record, export_table
 from reportgen.read.labels.replies import failure
 
@@ -17,7 +18,7 @@ def recognises(file: OpenFile) -> bool:
     )
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
+def read(file: OpenFile, setting: Setting) -> list[RawTable]:
     return [export_table(file.json, "OpenAI's Batch API", _rows)]
 
 
@@ -41,3 +42,6 @@ def _reply(line: Record) -> str | None:
     if calls := message.get("tool_calls"):
         return calls[0]["function"]["arguments"]
     return message.get("content") or message.get("refusal")
+
+
+FORMAT = Format("openai-batch", recognises=recognises, read_tables=read)

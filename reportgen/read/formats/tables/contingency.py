@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from reportgen.read.content.spelling import fold
 from reportgen.read.content.table import Grid, RawTable, check_size
 from reportgen.read.files import limits
 from reportgen.read.files.place import Place, listed
+from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.tables.printed import (
     check_labels,
     check_ratings,
@@ -25,7 +25,7 @@ from reportgen.read.formats.tables.tabular import read_grids
 Rows = dict[int, list[str]]
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
+def read(file: OpenFile, setting: Setting) -> list[RawTable]:
     grids = [grid for grid in read_grids(file) if (grid.filled_per_row() > 1).any()]
     if not grids:
         raise file.place.error(
@@ -59,8 +59,8 @@ def _table(grid: Grid, kind: Kind) -> RawTable:
 
     counts = [[count_in(c, place, n) for c in row[1 : len(across) + 1]] for n, row in rows.items()]
     if has_totals:
-        for (n, row), own in zip(rows.items(), counts, strict=True):
-            check_total(row[-1], own, f'row "{row[0]}"', place, n)
+        for (n, row), row_counts in zip(rows.items(), counts, strict=True):
+            check_total(row[-1], row_counts, f'row "{row[0]}"', place, n)
     if totals:
         for label, stated, cells in zip(
             across, totals[1:], zip(*counts, strict=True), strict=False
@@ -77,7 +77,7 @@ def _table(grid: Grid, kind: Kind) -> RawTable:
     names = _coders(corner) if kind == "annotations" else ["label"]
     skipped = {
         "title": int((filled[:top] > 0).sum()),
-        "empty": int((filled == 0).sum()) + sum(not any(own) for own in counts),
+        "empty": int((filled == 0).sum()) + sum(not any(row_counts) for row_counts in counts),
         "totals": int(totals is not None),
     }
     return RawTable(
@@ -114,3 +114,6 @@ def _coders(corner: str) -> list[str]:
     r"""The corner may name the coder of the rows and that of the columns, as in `Ann \ Bo`."""
     names = [name.strip() for name in re.split(r"[\\/]", corner)]
     return names if len(set(names) - {""}) == len(names) == 2 else ["Coder A", "Coder B"]
+
+
+FORMAT = Format("contingency", read_tables=read)

@@ -1,6 +1,5 @@
 """A table of counts: a row per item, a column per label, and how many coders chose it."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +12,7 @@ from reportgen.read.content.keys import repeats
 from reportgen.read.content.names import GOLD_NAMES, LIKE_AN_ID, MODEL_NAMES, ROLE_NAMES, UNNAMED
 from reportgen.read.content.spelling import keyword, number
 from reportgen.read.content.table import Grid, RawTable
+from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.tables.printed import (
     check_labels,
     check_ratings,
@@ -30,7 +30,7 @@ _ITEM_COLUMNS = {
 }
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
+def read(file: OpenFile, setting: Setting) -> list[RawTable]:
     grids = [grid for grid in read_grids(file) if (grid.filled_per_row() > 1).any()]
     if not grids or file.kind != "annotations":
         raise file.place.error(
@@ -65,7 +65,7 @@ def _spread(table: RawTable, spec: SourceSpec) -> RawTable:
     has_foot = len(table) > 1 and is_total(table.columns[0][-1])
     foot, foot_row = [column[-1] for column in table.columns if has_foot], table.numbers[-1:]
     table = table.without(has_foot & (table.numbers == foot_row), "totals")
-    stated = {name for own in spec.columns.values() for name in own}
+    stated = {name for chosen in spec.columns.values() for name in chosen}
     kept = [i for i, name in enumerate(names) if name in stated or keyword(name) in _ITEM_COLUMNS]
     has_id = "id" in spec.columns or any(keyword(names[i]) in ROLE_NAMES["id"] for i in kept)
     first_is_id = not has_id and 0 not in kept and _names_items(names[0], table.columns[0])
@@ -121,3 +121,6 @@ def _counts(table: RawTable, column: TextColumn) -> Ints:
     ]
     check_ratings(max([1, *counts]), table.place)
     return np.array(counts, dtype=np.int64)[column.codes]
+
+
+FORMAT = Format("counts", read_tables=read)

@@ -4,45 +4,47 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from reportgen.read.config.sources import OpenFile
+from reportgen.read.config.sources import JSON_SUFFIXES, OpenFile
 from reportgen.read.content.names import ROLE_NAMES
 from reportgen.read.content.spelling import keyword
 from reportgen.read.content.table import RawTable
 from reportgen.read.files.json_text import Json, as_cell
 from reportgen.read.files.place import Place
+from reportgen.read.formats.exports.span_records import any_spans, listed_spans, read_spans
+from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.records import Record, has_known_key, table_of
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
+def read(file: OpenFile, setting: Setting) -> list[RawTable]:
     json = file.json
     if not json.value:
         raise file.place.error("the file holds an empty list or object. Export it again.")
     if isinstance(json.value, dict):
-        return [_from_object(json, variables)]
+        return [_from_object(json, setting.request.variables)]
     return [_from_list(json.place, json.records, json.numbers, file.spec.header)]
 
 
 def _from_list(
-    place: Place, entries: list[Any], numbers: Sequence[int], header: list[str] | None = None
+    place: Place, values: list[Any], numbers: Sequence[int], header: list[str] | None = None
 ) -> RawTable:
-    if header and all(isinstance(entry, list) for entry in entries):
-        for entry, number in zip(entries, numbers, strict=True):
-            if len(entry) != len(header):
+    if header and all(isinstance(value, list) for value in values):
+        for value, number in zip(values, numbers, strict=True):
+            if len(value) != len(header):
                 raise place.error(
-                    f'it has {len(entry)} values, but "header" names {len(header)}. Give one name '
+                    f'it has {len(value)} values, but "header" names {len(header)}. Give one name '
                     "for each value.",
                     number,
                 )
-        entries = [dict(zip(header, entry, strict=True)) for entry in entries]
-    objects = [isinstance(entry, dict) for entry in entries]
+        values = [dict(zip(header, value, strict=True)) for value in values]
+    objects = [isinstance(value, dict) for value in values]
     if not any(objects):
-        return RawTable.of(place, {"label": list(map(as_cell, entries))}, numbers)
+        return RawTable.of(place, {"label": list(map(as_cell, values))}, numbers)
     if not all(objects):
         raise place.error(
             "this is not an object as the other records are. Correct or remove it.",
             numbers[objects.index(False)],
         )
-    return table_of(place, *_with_answers_spread(entries, numbers))
+    return table_of(place, *_with_answers_spread(values, numbers))
 
 
 def _with_answers_spread(
@@ -81,7 +83,7 @@ def _from_object(json: Json, variables: Collection[str]) -> RawTable:
         header = list(map(as_cell, whole["columns"] or []))
         return _from_list(json.place, whole["data"], _counted(whole["data"]), header)
     if all(map(_are_records, values)):
-        records = [{"coder": name} | record for name, own in whole.items() for record in own]
+        records = [{"coder": name} | record for name, listed in whole.items() for record in listed]
         return table_of(place, records, _counted(records))
     if all(isinstance(value, dict) for value in values):
         return _from_nested(place, whole, is_record, variables)
@@ -120,5 +122,15 @@ def _from_nested(
     return table_of(place, records, _counted(records))
 
 
-def _counted(entries: Sequence[Any]) -> range:
-    return range(1, len(entries) + 1)
+def _counted(values: Sequence[Any]) -> range:
+    return range(1, len(values) + 1)
+
+
+FORMAT = Format(
+    "json",
+    JSON_SUFFIXES,
+    recognises=lambda file: file.is_json,
+    read_tables=read,
+    read_texts=lambda file, _: read_spans(file, "doccano", listed_spans(file)),
+    marks_spans=lambda file: not file.spec.format and any_spans(file, listed_spans),
+)

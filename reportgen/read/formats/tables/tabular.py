@@ -9,12 +9,13 @@ from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.names import LIKE_A_STATISTIC, TOTAL_NAMES
 from reportgen.read.content.spelling import keyword, number
 from reportgen.read.content.table import Grid, RawTable
+from reportgen.read.formats.format import Format
 from reportgen.read.formats.tables.delimited import read_delimited
 from reportgen.read.formats.tables.workbook import read_workbook
 from reportgen.read.layout.header import find_table
 
 
-def read(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
+def read_tables(file: OpenFile, variables: Collection[str]) -> list[RawTable]:
     tables = (find_table(grid, file.spec, variables) for grid in read_grids(file))
     return [table.without(_totals(table), "totals") for table in tables]
 
@@ -42,3 +43,11 @@ def _totals(table: RawTable) -> Flags:
 
 def _is_summary(name: str) -> bool:
     return keyword(name) in TOTAL_NAMES or bool(LIKE_A_STATISTIC.fullmatch(keyword(name)))
+
+
+FORMAT = Format(
+    "table",
+    (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    recognises=lambda file: True,
+    read_tables=lambda file, setting: read_tables(file, setting.request.variables),
+)

@@ -1,14 +1,11 @@
 """From columns of BIO, BIOES, BMES or BILOU tags to spans."""
 
-import re
 from collections.abc import Collection, Sequence
 from itertools import accumulate, combinations, product
 
-from reportgen.read.content.texts import Document, Span, TokenBlock
+from reportgen.read.content.texts import BLANK, SPAN_TAG, Document, Span, TokenBlock
 from reportgen.read.files.place import Place, quoted
-from reportgen.read.formats.tagged.treebank import BLANK
 
-SPAN_TAG = re.compile(r"O|[BIMESLU]([-_].+)?")
 UNLABELLED = "span"
 
 
@@ -24,15 +21,15 @@ def holds_spans(cells: Collection[str]) -> bool:
 def are_unrelated(found: Sequence[TokenBlock], layers: Sequence[int]) -> bool:
     """Whether no two layers share a label, like the chunks and the names of CoNLL-2003."""
     cells = ({row[layer] for block in found for row in block.rows} for layer in layers)
-    labels = [own for tags in cells if (own := set(map(_label, tags - {"O", BLANK})))]
+    labels = [used for tags in cells if (used := set(map(_label, tags - {"O", BLANK})))]
     return len(labels) > 1 and all(a.isdisjoint(b) for a, b in combinations(labels, 2))
 
 
 def annotated(found: Sequence[TokenBlock], layers: Sequence[int]) -> list[TokenBlock]:
     """Where O stands outside spans, a sentence with no tag at all was left out."""
     cells = [{row[layer] for row in block.rows for layer in layers} for block in found]
-    blank = {"", BLANK} if any("O" in own for own in cells) else {""}
-    return [block for block, own in zip(found, cells, strict=True) if own - blank]
+    blank = {"", BLANK} if any("O" in tags for tags in cells) else {""}
+    return [block for block, tags in zip(found, cells, strict=True) if tags - blank]
 
 
 def document(
@@ -55,14 +52,14 @@ def document(
         continued = _continued(tags, still_open, spans) if tags and still_open else {}
         still_open = {}
         for layer, tag in tags.items():
-            if (own := continued.get(layer)) is not None:
-                spans[own] = spans[own]._replace(pieces=((spans[own].pieces[0][0], end),))
+            if (span := continued.get(layer)) is not None:
+                spans[span] = spans[span]._replace(pieces=((spans[span].pieces[0][0], end),))
             else:
-                own = len(spans)
+                span = len(spans)
                 spans.append(Span(((start, end),), _label(tag), number))
                 strays += [number] * (tag[0] in "IMEL")
             if tag[0] in "BIM":
-                still_open[layer] = own
+                still_open[layer] = span
     about = {"group": block.group} if block.group else {}
     return Document(block.id, " ".join(forms), block.numbers[0], spans, tokens, about)
 

@@ -4,10 +4,12 @@ import hashlib
 import re
 from pathlib import Path, PurePosixPath
 
+from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.texts import AnnotatedTexts, Document, Span, StatedRater
 from reportgen.read.files import limits
 from reportgen.read.files.place import Place, quoted
 from reportgen.read.files.text import decode, decode_as_written, is_file, read_bytes
+from reportgen.read.formats.format import Format, Setting
 
 _TEXT_BOUND = re.compile(r"T\S*\s+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(.*))?")
 _OTHER_LINES = {
@@ -19,35 +21,40 @@ _OTHER_LINES = {
 }
 
 
-def read(data: bytes, path: Path, place: Place, encoding: str | None) -> AnnotatedTexts:
+def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
     """An empty .ann file is an annotation that found nothing."""
-    reading, spans = AnnotatedTexts(place), []
-    for number, line in enumerate(decode(data, place, encoding).split("\n"), 1):
+    path, place, encoding = file.source.path, file.line_place, file.spec.encoding
+    rater = file.source.owner or path.absolute().parent.name
+    content, spans = AnnotatedTexts(place, rater=rater, one_of_many=True), []
+    for number, line in enumerate(decode(file.data, place, encoding).split("\n"), 1):
         if not line.strip():
             continue
-        reading.rows += 1
+        content.rows += 1
         if found := _TEXT_BOUND.fullmatch(line):
             pieces = (piece.split() for piece in found[2].split(";"))
             ranges = tuple((int(start), int(end)) for start, end in pieces)
             spans.append(Span(ranges, found[1], number, found[3] or None))
         elif line[0] in _OTHER_LINES:
-            reading.skipped[_OTHER_LINES[line[0]]] += 1
+            content.skipped[_OTHER_LINES[line[0]]] += 1
         else:
             raise place.error(
                 f"{quoted(line)} is not a line as brat writes them: an id such as T1, a tab, the "
                 "label, start and end between spaces, a tab, and the text. Correct it.",
                 number,
             )
-    text = _text(path.with_suffix(".txt"), reading, encoding)
-    reading.documents[StatedRater()] = [Document(path.stem, text, 1, spans)]
-    return reading
+    text = _text(path.with_suffix(".txt"), content, encoding)
+    content.documents[StatedRater()] = [Document(path.stem, text, 1, spans)]
+    return content
 
 
-def _text(path: Path, reading: AnnotatedTexts, encoding: str | None) -> str | None:
+def _text(path: Path, content: AnnotatedTexts, encoding: str | None) -> str | None:
     if not is_file(path):
         return None
-    place = Place(str(PurePosixPath(reading.place.file).with_suffix(".txt")))
+    place = Place(str(PurePosixPath(content.place.file).with_suffix(".txt")))
     data = read_bytes(path, place, limits.FILE_BYTES)
-    reading.other_checksums.append(hashlib.sha256(data).hexdigest())
+    content.other_checksums.append(hashlib.sha256(data).hexdigest())
     # brat's offsets count both characters of a CR LF.
     return decode_as_written(data, place, encoding)
+
+
+FORMAT = Format("brat", (".ann",), read_texts=read)

@@ -1,12 +1,13 @@
 """A token to a line and a blank line between sentences, with plain tags or with BIO tags."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
-from reportgen.read.config.spec import SourceSpec
+from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.texts import AnnotatedTexts, Sentence, TokenBlock, Word, squeezed
 from reportgen.read.files.place import Place
+from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.tagged import bio
 from reportgen.read.formats.tagged.treebank import blocks
 from reportgen.read.layout.token_columns import (
@@ -17,6 +18,7 @@ from reportgen.read.layout.token_columns import (
     without_metadata,
 )
 
+_SUFFIXES = (".conll", ".bio", ".iob", ".iob2")
 _COMMENT = re.compile(r"# *([\w ]+?) *= *(.+)|# *(newdoc|newpar) *$")
 
 
@@ -30,22 +32,44 @@ def cells_of(line: str) -> list[str]:
     return cells
 
 
-def read(
-    text: str, place: Place, spec: SourceSpec, variables: Collection[str], spans: bool | None
-) -> AnnotatedTexts:
-    """`spans` is None where the tags are to tell."""
-    found = _filled(_blocks(text, place), place)
+def recognises(file: OpenFile) -> bool:
+    """By BIO tags, or by sentences that end in a full stop on a line of its own."""
+    if file.suffix in _SUFFIXES:
+        return True
+    found = [
+        [cells_of(line) for _, line in lines if not line.startswith(("#", "-DOC"))]
+        for lines in blocks(file.start.rpartition("\n")[0])
+    ]
+    rows = [row for block in found for row in block][1:]
+    if not rows or 4 * sum(" " in row[0] for row in rows) > len(rows):
+        return False
+    columns = ({row[n] for row in rows if n < len(row)} for n in range(1, min(20, len(rows[0]))))
+    if any(bio.holds_spans(tags) and "O" in tags and max(map(len, tags)) > 2 for tags in columns):
+        return True
+    ended = sum(block[-1][0] in (".", "!", "?") for block in found if block)
+    return len(rows[0]) > 1 and 2 * ended > len(found)
+
+
+def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
+    place, spec, task = file.line_place, file.spec, setting.request.stated_task
+    variables = setting.request.spec.variables
+    if file.is_workbook or (file.suffix == ".csv" and not spec.format):
+        raise file.place.error(
+            "this is a table, and the study is of words or spans. Save it as text with a token "
+            "to a line, tabs between the columns and a blank line between sentences."
+        )
+    found = _filled(_blocks(file.text, place), place)
     header = take_header(found, spec, variables)
     _check_widths(found, len(header), place)
     token = token_column(header, found, spec, place)
-    reading = AnnotatedTexts(place, sum(len(block.rows) for block in found))
-    found = _filled([_with_tokens(block, token, reading) for block in found], place)
+    content = AnnotatedTexts(place, sum(len(block.rows) for block in found), "sentence")
+    found = _filled([_with_tokens(block, token, content) for block in found], place)
     values = {
         column: {row[column] for block in found for row in block.rows}
         for column in tag_columns(header, found, token)
     }
     with_spans = [column for column, tags in values.items() if bio.holds_spans(tags)]
-    spans = bool(with_spans) if spans is None else spans
+    spans = task == "spans" if task else bool(with_spans)
     usable = with_spans if spans else without_metadata(header, values, variables)
     roles = roles_of(header, usable, spec, variables, place)
     if not roles:
@@ -55,24 +79,26 @@ def read(
             found[0].numbers[0],
         )
     said = {c: who.role or "label" for c, (who, _) in roles.items()} | {token: "text"}
-    reading.columns = [(name, said.get(column, "ignored")) for column, name in enumerate(header)]
-    if ignored := [name for name, role in reading.columns if role == "ignored"]:
-        reading.notice("ignored-columns", [1], columns=ignored)
+    content.columns = [(name, said.get(column, "ignored")) for column, name in enumerate(header)]
+    if ignored := [name for name, role in content.columns if role == "ignored"]:
+        content.notice("ignored-columns", [1], columns=ignored)
     for who in dict.fromkeys(who for who, _ in roles.values()):
-        own = {column: variable for column, (other, variable) in roles.items() if other == who}
+        variable_of = {
+            column: variable for column, (other, variable) in roles.items() if other == who
+        }
         if not spans:
-            reading.sentences[who] = [_sentence(block, token, own) for block in found]
+            content.sentences[who] = [_sentence(block, token, variable_of) for block in found]
             continue
         strays: list[int] = []
-        layers, titles = list(own), [header[column] for column in own]
+        layers, titles = list(variable_of), [header[column] for column in variable_of]
         tagged_blocks = bio.annotated(found, layers)
-        reading.documents[who] = [
+        content.documents[who] = [
             bio.document(b, token, layers, strays, place) for b in tagged_blocks
         ]
-        reading.notice("malformed-tags", strays, columns=titles)
+        content.notice("malformed-tags", strays, columns=titles)
         if not spec.columns and bio.are_unrelated(found, layers):
-            reading.notice("maybe-unrelated-layers", [1], columns=titles)
-    return reading
+            content.notice("maybe-unrelated-layers", [1], columns=titles)
+    return content
 
 
 def _blocks(text: str, place: Place) -> list[TokenBlock]:
@@ -113,12 +139,12 @@ def _check_widths(found: Sequence[TokenBlock], width: int, place: Place) -> None
                 )
 
 
-def _with_tokens(block: TokenBlock, token: int, reading: AnnotatedTexts) -> TokenBlock:
+def _with_tokens(block: TokenBlock, token: int, content: AnnotatedTexts) -> TokenBlock:
     """Some tokenisers make a token of a second space."""
     kept = [n for n, row in enumerate(block.rows) if squeezed(row[token])]
     if len(kept) == len(block.rows):
         return block
-    reading.skipped["with no token"] += len(block.rows) - len(kept)
+    content.skipped["with no token"] += len(block.rows) - len(kept)
     numbers, rows = [block.numbers[n] for n in kept], [block.rows[n] for n in kept]
     return block._replace(numbers=numbers, rows=rows)
 
@@ -134,3 +160,6 @@ def _sentence(block: TokenBlock, token: int, variables: dict[int, str]) -> Sente
         name: [row[column] for row in block.rows] for column, name in variables.items()
     }
     return Sentence(block.id, block.group, block.numbers[0], "".join(forms), words, tags)
+
+
+FORMAT = Format("bio", _SUFFIXES, recognises, read_texts=read)

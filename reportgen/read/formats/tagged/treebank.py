@@ -1,5 +1,6 @@
 """CoNLL-U, and the ten columns of CoNLL-X before it, read as the CoNLL 2018 scorer does."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -8,12 +9,21 @@ from typing import Any, NamedTuple
 from conllu.exceptions import ParseException
 from conllu.parser import parse_comment_line, parse_id_value, parse_int_value
 
-from reportgen.read.content.texts import AnnotatedTexts, Sentence, StatedRater, Word, squeezed
+from reportgen.read.config.sources import OpenFile
+from reportgen.read.content.texts import (
+    BLANK,
+    TREEBANK_TAGS,
+    AnnotatedTexts,
+    Sentence,
+    StatedRater,
+    Word,
+    squeezed,
+)
 from reportgen.read.files.place import Place, quoted
+from reportgen.read.formats.format import Format, Setting
 
-BLANK = "_"
-VARIABLES = ("upos", "xpos", "lemma", "feats", "deprel")
 _COLUMNS = 10
+_FIRST_WORD = re.compile(r"1(-\d+)?(\t[^\t\n]+){9}\s*$")
 _UNIVERSAL_FEATURES = frozenset(
     {
         *("Abbr", "Animacy", "Aspect", "Case", "Definite", "Degree", "Evident", "Foreign"),
@@ -53,13 +63,20 @@ def blocks(text: str) -> Iterator[Lines]:
             yield list(lines)
 
 
-def read(text: str, place: Place, *, one_root: bool, with_trees: bool) -> AnnotatedTexts:
-    """CoNLL-U demands `one_root`; CoNLL-X allows several. Relations lose their subtypes."""
-    reading = AnnotatedTexts(
-        place, columns=[("form", "text"), *((name, "label") for name in VARIABLES)]
-    )
+def recognises(file: OpenFile) -> bool:
+    lines = (line for line in file.start.split("\n") if line.strip() and line[0] != "#")
+    first = next(lines, "")
+    return file.suffix == ".conllu" or (bool(_FIRST_WORD.match(first)) and "_" in first.split("\t"))
+
+
+def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
+    """CoNLL-U demands one root; CoNLL-X allows several. Relations lose their subtypes."""
+    place, one_root = file.line_place, file.suffix != ".conll"
+    with_trees = setting.request.stated_task != "tokens"
+    roles = [("form", "text"), *((name, "label") for name in TREEBANK_TAGS)]
+    content = AnnotatedTexts(place, unit="sentence", columns=roles)
     sentences, group = [], None
-    for lines in blocks(text):
+    for lines in blocks(file.text):
         comments = [line.strip() for _, line in lines if line.startswith("#")]
         said = dict(pair for comment in comments for pair in parse_comment_line(comment))
         if any(comment.lstrip("# ").startswith("newdoc") for comment in comments):
@@ -67,13 +84,13 @@ def read(text: str, place: Place, *, one_root: bool, with_trees: bool) -> Annota
         rows = [_row(line, place, n) for n, line in lines if not line.startswith("#")]
         if not rows:
             continue
-        reading.rows += len(rows)
-        characters, words, own = _words(rows, reading)
-        columns = dict(zip(_Row._fields, zip(*own, strict=True), strict=True))
+        content.rows += len(rows)
+        characters, words, word_rows = _words(rows, content)
+        columns = dict(zip(_Row._fields, zip(*word_rows, strict=True), strict=True))
         columns["feats"] = tuple(map(_universal, columns["feats"]))
         columns["deprel"] = tuple(cell.partition(":")[0] or cell for cell in columns["deprel"])
-        tags: dict[str, Sequence[str]] = {name: columns[name] for name in VARIABLES}
-        heads = _heads(own, place, one_root) if with_trees else None
+        tags: dict[str, Sequence[str]] = {name: columns[name] for name in TREEBANK_TAGS}
+        heads = _heads(word_rows, place, one_root) if with_trees else None
         name = said.get("sent_id")
         sentences.append(Sentence(name, group, rows[0].line, characters, words, tags, heads))
     if not sentences:
@@ -84,8 +101,8 @@ def read(text: str, place: Place, *, one_root: bool, with_trees: bool) -> Annota
             '"task: tokens" in study.yml to compare the tags alone.',
             next(sentence.line for sentence in sentences if sentence.heads is None),
         )
-    reading.sentences[StatedRater()] = sentences
-    return reading
+    content.sentences[StatedRater()] = sentences
+    return content
 
 
 def _row(line: str, place: Place, number: int) -> _Row:
@@ -105,17 +122,17 @@ def _row(line: str, place: Place, number: int) -> _Row:
     return row
 
 
-def _words(rows: Rows, reading: AnnotatedTexts) -> tuple[str, list[Word], Rows]:
+def _words(rows: Rows, content: AnnotatedTexts) -> tuple[str, list[Word], Rows]:
     """A sentence's characters, its syntactic words, and the row of each."""
-    tokens, own, start, end, fused_until = [], [], 0, 0, 0
+    tokens, word_rows, start, end, fused_until = [], [], 0, 0, 0
     words: list[Word] = []
     for row in rows:
         first, mark, last = row.id if isinstance(row.id, tuple) else (row.id, "", 0)
         if mark == ".":
-            reading.skipped["for empty nodes"] += 1
+            content.skipped["for empty nodes"] += 1
             continue
         if first != len(words) + 1 or (mark and first <= fused_until):
-            raise reading.place.error(
+            raise content.place.error(
                 f"the word is numbered {first} where {len(words) + 1} is due. Number each "
                 "sentence's words from 1, with a blank line between sentences.",
                 row.line,
@@ -124,16 +141,16 @@ def _words(rows: Rows, reading: AnnotatedTexts) -> tuple[str, list[Word], Rows]:
             tokens.append(squeezed(row.form))
             start, end = end, end + len(tokens[-1])
             if start == end:
-                raise reading.place.error("the word's form is empty. Fill it in.", row.line)
+                raise content.place.error("the word's form is empty. Fill it in.", row.line)
         if mark:
             fused_until = last
-            reading.skipped["for multiword tokens"] += 1
+            content.skipped["for multiword tokens"] += 1
         else:
             words.append(Word(row.form, start, end, first <= fused_until))
-            own.append(row)
+            word_rows.append(row)
     if len(words) < max(1, fused_until):
-        raise reading.place.error("the sentence ends before its words do. Add them.", rows[-1].line)
-    return "".join(tokens), words, own
+        raise content.place.error("the sentence ends before its words do. Add them.", rows[-1].line)
+    return "".join(tokens), words, word_rows
 
 
 @lru_cache(50_000)
@@ -185,3 +202,6 @@ def _in_a_cycle(heads: Sequence[int]) -> int | None:
         if reached_from[word] == start:
             return word
     return None
+
+
+FORMAT = Format("conllu", (".conllu",), recognises, read_texts=read)

@@ -4,8 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from reportgen.read.config.sources import OpenFile, Source
 from reportgen.read.content.texts import AnnotatedTexts, Document, Range, Span, StatedRater
 from reportgen.read.files.place import Place, listed, quoted
+from reportgen.read.formats.format import Format, Setting
 
 SIGNATURE = "#FORMAT=WebAnno TSV"
 _LABEL_FEATURES = ("label", "value")
@@ -26,21 +28,20 @@ class Feature(NamedTuple):
         return self.name or self.layer
 
 
-def read(
-    text: str, place: Place, name: str, features: Collection[Feature], stated: Sequence[str]
-) -> AnnotatedTexts:
-    """`features` are the whole study's. `stated` names those that hold the labels."""
-    lines = text.split("\n")
+def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
+    source, place, lines = file.source, file.line_place, file.text.split("\n")
     if not lines[0].startswith(f"{SIGNATURE} 3"):
         raise place.error('this is not WebAnno TSV 3. Export it as "WebAnno TSV v3.x".', 1)
-    columns = features_in(text)
-    labelling = _labelling({*features, *columns}, stated, place)
+    columns = _features(file)
+    # Each file is exported without the layers in which it has nothing.
+    features = {feature for found in setting.in_all_files(_features) for feature in found}
+    labelling = _labelling(features, file.spec.columns.get("label", ()), place)
     chosen = [n for n, feature in enumerate(columns) if feature in labelling]
     roles = [(one.title, "label" if one in labelling else "ignored") for one in columns]
-    reading, written = AnnotatedTexts(place, columns=roles), _Text(place)
+    content, written = AnnotatedTexts(place, rater=_rater(source), columns=roles), _Text(place)
     used = {*_OF_WORDS, *(one.layer for one in labelling)}
     if ignored := [one.title for one in columns if one.layer not in used]:
-        reading.notice("ignored-columns", [2], columns=ignored)
+        content.notice("ignored-columns", [2], columns=ignored)
     spans: dict[object, Span] = {}
     for number, line in enumerate(lines, 1):
         if not line.strip() or line.startswith("#"):
@@ -53,10 +54,10 @@ def read(
                 "features between tabs. Export the file again.",
                 number,
             )
-        reading.rows += 1
+        content.rows += 1
         offsets = int(found[3]), int(found[4])
         if found[2] and offsets[0] == offsets[1]:
-            reading.skipped["for spans of no width"] += 1
+            content.skipped["for spans of no width"] += 1
             continue
         if found[2]:
             start, end = written.part(offsets, number)
@@ -74,15 +75,24 @@ def read(
                 ((first, last),) = span.pieces
                 spans[key] = span._replace(pieces=((min(first, start), max(last, end)),))
     whole = "".join(written.pieces)
-    reading.documents[StatedRater()] = [
-        Document(name, whole, 1, list(spans.values()), written.tokens)
+    content.documents[StatedRater()] = [
+        Document(
+            source.document or source.path.stem, whole, 1, list(spans.values()), written.tokens
+        )
     ]
-    return reading
+    return content
 
 
-def features_in(text: str) -> list[Feature]:
+def _rater(source: Source) -> str | None:
+    if source.document:
+        return source.path.stem
+    one_of_a_folder = source.kind == "predictions" and source.path.name not in source.spec.file
+    return (source.owner or source.path.absolute().parent.name) if one_of_a_folder else None
+
+
+def _features(file: OpenFile) -> list[Feature]:
     """Those of the span layers, whose columns come before all others."""
-    head = text.partition("\n#Text=")[0].split("\n")
+    head = file.start.partition("\n#Text=")[0].split("\n")
     layers = [line.strip()[6:].split("|") for line in head if line.startswith("#T_SP=")]
     return [
         Feature(layer.rpartition(".")[2], name)
@@ -151,3 +161,8 @@ class _Text:
             for offset in offsets
         )
         return start, end
+
+
+FORMAT = Format(
+    "webanno", recognises=lambda file: file.start.startswith(SIGNATURE), read_texts=read
+)

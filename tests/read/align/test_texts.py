@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from reportgen.model.errors import InputError
-from tests.structure.files import (
+from tests.read.texts import (
     bio,
     compared,
     conllu,

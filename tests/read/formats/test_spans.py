@@ -4,7 +4,7 @@ import pytest
 
 from reportgen.model.errors import InputError
 from reportgen.read import read_study
-from tests.structure.files import compared, jsonl, notices, put, scored, spans_read, value
+from tests.read.texts import compared, jsonl, notices, put, scored, spans_read, value
 
 TEXT = "🙂 It may well be so"
 MEANT = [("may", "hedge"), ("may well", "stance")]
@@ -51,7 +51,7 @@ FORMATS = {
     "label-studio": {
         "x.json": label_studio(marked(6, 9, "may", "hedge"), marked(6, 14, "may well", "stance"))
     },
-    "doccano": {"x.jsonl": json.dumps(DOCCANO)},
+    "doccano": {"x.jsonl": json.dumps(DOCCANO | {"Comments": []})},
     "prodigy": {"x.jsonl": prodigy("ignore") + prodigy("accept")},
     "webanno": {"x.tsv": WEBANNO},
     "brat": {

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from reportgen.model.errors import InputError
-from tests.structure.files import bio, compared, conllu, estimate, notices, put, spans_read, value
+from tests.read.texts import bio, compared, conllu, estimate, notices, put, spans_read, value
 
 CLEAN = bio("New/B-LOC York/I-LOC sleeps/O")
 

@@ -1,5 +1,6 @@
-"""Spans in the JSON that Label Studio, doccano and Prodigy export."""
+"""What the formats share that list spans in JSON records."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -8,7 +9,6 @@ from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.offsets import UTF16, from_utf16
 from reportgen.read.content.texts import AnnotatedTexts, Document, Span, StatedRater
 from reportgen.read.files.json_text import as_cell
-from reportgen.read.formats.exports import label_studio, prodigy
 from reportgen.read.formats.records import Record, item_fields
 
 Marks = list[tuple[Any, Any, Any, Any]]
@@ -16,39 +16,13 @@ Marks = list[tuple[Any, Any, Any, Any]]
 Answer = tuple[StatedRater, Record, Any, Marks | None]
 """Who answered, what is known of the item, its text, and the spans: None if it was skipped."""
 Answers = Callable[[Record], Iterator[Answer]]
+_LIKE_SPANS = re.compile(r'"start(_offset)?"\s*:|\[\s*\[\s*\d+\s*,\s*\d+\s*,\s*"')
 _SPAN_KEYS = ("entities", "label", "labels", "annotations", "spans")
-_MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
+MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
 
 
-def _label_studio(file: OpenFile) -> Answers:
-    by_model = label_studio.is_read_for_predictions(file)
-    marked = next(filter(None, map(_marked_field, file.json.objects)), None)
-
-    def answers(task: Record) -> Iterator[Answer]:
-        data = task["data"]
-        about = {"id": task.get("id")} | item_fields(data)
-        text = data[marked] if marked in data else label_studio.text_of(data)
-        for annotation in label_studio.annotations_of(task, by_model) or [{"skipped": True}]:
-            who = StatedRater(as_cell(label_studio.author_of(annotation, by_model)) or None)
-            values = [result.get("value", {}) for result in annotation.get("result", ())]
-            marks = [mark for value in values if "labels" in value for mark in _marks(value, text)]
-            yield who, about, text, None if label_studio.is_cancelled(annotation) else marks
-
-    return answers
-
-
-def _marked_field(task: Record) -> str | None:
-    """The field of the data that a span lies in, where the project names its text after it."""
-    with suppress(*_MALFORMED):
-        by_coders = label_studio.annotations_of(task, by_model=False)
-        for annotation in by_coders or task.get("predictions") or ():
-            for result in annotation["result"]:
-                if "labels" in result["value"] and result["to_name"] in task["data"]:
-                    return str(result["to_name"])
-    return None
-
-
-def _doccano(file: OpenFile) -> Answers:
+def listed_spans(file: OpenFile) -> Answers:
+    """Plain records with a text and a list of spans, as doccano exports and imports them."""
     raters = _raters_by_key(file)
 
     def answers(example: Record) -> Iterator[Answer]:
@@ -58,7 +32,7 @@ def _doccano(file: OpenFile) -> Answers:
             by_user: dict[Any, Marks] = {}
             for span in (span for key in keys for span in example.get(key) or ()):
                 user = span.get("user") if isinstance(span, dict) else None
-                by_user.setdefault(user, []).extend(_marks(span, text))
+                by_user.setdefault(user, []).extend(marks_of(span, text))
             for user, marks in by_user.items() or [(None, [])]:
                 name = as_cell(example.get("annotator") if user is None else user)
                 yield rater._replace(name=rater.name or name or None), about, text, marks
@@ -80,25 +54,14 @@ def _raters_by_key(file: OpenFile) -> dict[StatedRater, list[str]]:
 
 
 def _lists_spans(value: Any) -> bool:
-    with suppress(*_MALFORMED):
+    with suppress(*MALFORMED):
         if isinstance(value, list) and value and isinstance(value[0], list | dict):
-            start, end, label, _ = _marks(value[0], "")[0]
+            start, end, label, _ = marks_of(value[0], "")[0]
             return int(start) < int(end) and not str(label).isdecimal()
     return False
 
 
-def _prodigy(file: OpenFile) -> Answers:
-    def answers(task: Record) -> Iterator[Answer]:
-        about = {"id": task.get("_input_hash")} | item_fields(task.get("meta"), task)
-        text, who = task.get("text"), prodigy.annotator_of(task)
-        spans = (mark for span in task.get("spans") or () for mark in _marks(span, text))
-        accepted = task.get("answer", "accept") == "accept"
-        yield StatedRater(who or None), about, text, list(spans) if accepted else None
-
-    return answers
-
-
-def _marks(span: Any, text: Any) -> Marks:
+def marks_of(span: Any, text: Any) -> Marks:
     if isinstance(span, list):
         start, end, label = span
         return [(start, end, label, None)]
@@ -111,53 +74,36 @@ def _marks(span: Any, text: Any) -> Marks:
     return [(start, end, label, quote) for label in labels]
 
 
-TOOLS: dict[str, tuple[str, Callable[[OpenFile], Answers]]] = {
-    "label-studio": ("Label Studio", _label_studio),
-    "doccano": ("doccano", _doccano),
-    "prodigy": ("Prodigy", _prodigy),
-}
-
-
-def tool_of(file: OpenFile) -> str:
-    """Plain records with a list of spans are doccano's, which also imports them."""
-    if any(isinstance(record.get("data"), dict) for record in file.json.sample):
-        return "label-studio"
-    return "prodigy" if any("_input_hash" in record for record in file.json.sample) else "doccano"
-
-
-def holds_spans(file: OpenFile) -> bool:
-    """Spans may also stand beside an item's label: in Prodigy, or under a key of their own."""
-    tool = tool_of(file)
-    answers_of = TOOLS[tool][1](file)
+def any_spans(file: OpenFile, reader: Callable[[OpenFile], Answers]) -> bool:
+    """Spans under a key of their own may also stand beside an item's label, and tell nothing."""
+    if not _LIKE_SPANS.search(file.start):
+        return False
+    answers_of = reader(file)
     for record in file.json.records:
-        try:
-            asked = tool == "prodigy" and {"options", "accept", "label"} & set(record)
-            telling = (m for who, *_, m in answers_of(record) if who.role or who.name not in record)
-            if not asked and any(telling):
+        with suppress(*MALFORMED):
+            if any(m for who, *_, m in answers_of(record) if who.role or who.name not in record):
                 return True
-        except _MALFORMED:
-            continue
     return False
 
 
-def read(file: OpenFile, tool: str) -> AnnotatedTexts:
-    json, (title, reader) = file.json, TOOLS[tool]
-    reading, answers_of = AnnotatedTexts(json.place, len(json.records)), reader(file)
+def read_spans(file: OpenFile, tool: str, answers_of: Answers) -> AnnotatedTexts:
+    json = file.json
+    content = AnnotatedTexts(json.place, len(json.records))
     found: dict[StatedRater, list[Document]] = {}
     for record, number in zip(json.records, json.numbers, strict=True):
         try:
             for who, about, text, marks in answers_of(record):
                 if marks is None:
-                    reading.skipped["skipped or rejected"] += 1
+                    content.skipped["skipped or rejected"] += 1
                 else:
                     found.setdefault(who, []).append(_document(about, text, marks, number))
-        except _MALFORMED:
+        except MALFORMED:
             raise json.place.error(
-                f"this is not a text with spans as {title} writes them, each with a whole number "
+                f"this is not a text with spans as {tool} writes them, each with a whole number "
                 "for its start and end, and a label. Correct it, or export the file again.",
                 number,
             ) from None
-    if not found and not reading.skipped:
+    if not found and not content.skipped:
         raise json.place.error(
             'no record lists any spans. Put them under "label", as in [[3, 6, "hedge"]], with an '
             "empty list for a text that has none."
@@ -169,11 +115,11 @@ def read(file: OpenFile, tool: str) -> AnnotatedTexts:
         found[StatedRater()], unmarked = unmarked, []
     recounted = from_utf16([one for documents in found.values() for one in documents])
     pairs = (p for old, new in recounted.items() for p in zip(old.spans, new.spans, strict=True))
-    reading.notice("offsets-repaired", [a.line for a, b in pairs if a != b], counting=UTF16)
+    content.notice("offsets-repaired", [a.line for a, b in pairs if a != b], counting=UTF16)
     for who, documents in found.items():
-        own = [recounted.get(one, one) for one in documents]
-        reading.documents[who if len(found) > 1 else StatedRater()] = own + unmarked
-    return reading
+        in_characters = [recounted.get(one, one) for one in documents]
+        content.documents[who if len(found) > 1 else StatedRater()] = in_characters + unmarked
+    return content
 
 
 def _document(about: Record, text: Any, marks: Marks, number: int) -> Document:

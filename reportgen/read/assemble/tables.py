@@ -1,0 +1,103 @@
+"""From tables of labels to a study's items and variables."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from reportgen import progress
+from reportgen.model.arrays import Ints
+from reportgen.model.study import Items, Study
+from reportgen.read.align.matching import match_items
+from reportgen.read.align.rows import Rows
+from reportgen.read.assemble.account import RowAccount, RowOutcome
+from reportgen.read.assemble.assembly import Assembly
+from reportgen.read.assemble.items import check_texts, make_items, notes_of
+from reportgen.read.assemble.judgements import Judgements, gather_judgements
+from reportgen.read.assemble.variables import make_variables
+from reportgen.read.config.request import Request
+from reportgen.read.config.sources import TableFile
+from reportgen.read.files.place import Place, quoted
+from reportgen.read.labels.vocabulary import Vocabulary
+from reportgen.read.layout.draft import Expectations
+from reportgen.read.layout.sheets import LabelSheet, read_sheets
+
+
+def assemble(files: Sequence[TableFile], request: Request) -> Assembly:
+    senses = request.spec.task == "senses"
+    sheets = read_sheets(
+        files, Expectations(_vocabularies(request, []), request.coders or (), senses)
+    )
+    rows = Rows(sheets)
+    vocabularies = _vocabularies(request, rows.sheets)
+    progress.report("Matching items")
+    matching = match_items(rows)
+    text_notices = list(check_texts(rows, matching))
+
+    progress.report("Reading labels")
+    account = RowAccount(rows)
+    judgements = _of_chosen_coders(gather_judgements(rows, list(vocabularies)), request, account)
+    rated = make_variables(account, matching, judgements, vocabularies, senses)
+    items = make_items(rows, matching, rated.kept, rated.item)
+    if senses:
+        _require_words(items, request.place)
+    study = Study(
+        items=items,
+        variables=rated.variables,
+        task=request.spec.task,
+        sources=account.accounts(sheets),
+        notices=(*account.notices(sheets), *matching.notices, *text_notices, *rated.notices),
+        coders_known=all(sheet.table.coders_known for sheet in sheets),
+    )
+
+    active = {rater for variable in rated.variables for rater in variable.ratings.raters}
+    raters = [rater for rater in next(iter(judgements.values())).raters if rater in active]
+    specs, notes = {}, {}
+    for name in {rater.name for rater in raters if rater.role == "model"}:
+        answered = _rows_of_model(name, rows, judgements.values())
+        specs[name] = [rows.sheets[n].source.spec for n in np.unique(rows.sheet[answered])]
+        notes[name] = notes_of(rows, rated.item, answered)
+    return Assembly(study, raters, specs, notes, sheets)
+
+
+def _vocabularies(request: Request, sheets: Sequence[LabelSheet]) -> dict[str, Vocabulary]:
+    """A printed table declares its labels, unless the study file speaks of them."""
+    printed = {label: "" for sheet in sheets for label in sheet.table.labels}
+    return {
+        name: Vocabulary(
+            name,
+            spec if spec.labels or spec.aliases else spec.model_copy(update={"labels": printed}),
+            request.place,
+        )
+        for name, spec in request.variables.items()
+    }
+
+
+def _of_chosen_coders(
+    judgements: Mapping[str, Judgements], request: Request, account: RowAccount
+) -> dict[str, Judgements]:
+    chosen = np.array(request.is_chosen(next(iter(judgements.values())).raters), dtype=bool)
+    for given in judgements.values():
+        account.record(given.row[~chosen[given.rater]], RowOutcome.CODER_NOT_CHOSEN)
+    return {name: given.where(chosen[given.rater]) for name, given in judgements.items()}
+
+
+def _require_words(items: Items, place: Place) -> None:
+    if items.subset is None:
+        raise place.error(
+            "word senses need every item's word. Add a column called lemma or subset, or "
+            'give each file its "subset".'
+        )
+    if items.subset.codes.min() < 0:
+        lacking = quoted(items.ids[items.subset.codes.argmin()])
+        raise place.error(
+            f"word senses need every item's word, and item {lacking} has none. Fill it in."
+        )
+
+
+def _rows_of_model(name: str, rows: Rows, judgements: Iterable[Judgements]) -> Ints:
+    """The rows in files of predictions that hold one of this model's replies."""
+    answered = np.zeros(len(rows), dtype=bool)
+    for given in judgements:
+        runs = np.array([(rater.role, rater.name) == ("model", name) for rater in given.raters])
+        answered[given.row[runs[given.rater]]] = True
+    return np.flatnonzero(answered & rows.in_sheets([s.kind == "predictions" for s in rows.sheets]))
