@@ -4,7 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from reportgen.analysis import evaluation
+import pytest
+
+from reportgen.metrics.registry import METRICS, register
 from reportgen.read import formats
 
 ROOT = Path(__file__).parent.parent
@@ -18,17 +20,44 @@ def examples():
     return names
 
 
-def test_a_new_metric_and_a_new_format_each_take_one_registration(run, write, monkeypatch):
+@pytest.mark.slow
+def test_a_new_metric_is_ranked_judged_and_shown_by_registration_alone(run, write):
+    def replies(wrong):
+        return "id,label\n" + "".join(f"{n},{'xy'[(n + (n < wrong)) % 2]}\n" for n in range(200))
+
+    for name, wrong in (("gold", 0), ("poor", 90), ("good", 10)):
+        write(f"{name}.csv", replies(wrong))
+    plan = "plan: {metric: error_rate, target: 0.15}"
+    write("study.yml", f"gold: gold.csv\npredictions: [poor.csv, good.csv]\n{plan}\n")
+    with register(examples()["ErrorRate"]()):
+        assert run("build", "study.yml").exit_code == 0
+        assert run("appendix", "study.yml", "-o", "appendix.html").exit_code == 0
+        terminal = run("stats", "study.yml").stdout
+    assert "error_rate" not in METRICS.names
+
+    site = Path("report/site")
+    results = json.loads((site / "results.json").read_bytes())
+    found = (e for e in results["estimates"] if e["metric"] == "error_rate")
+    rates = {e["model"]: e for e in found if not e.get("variant")}
+    assert rates["poor"]["value"] == 0.45
+    assert rates["good"]["low"] < rates["good"]["value"] == 0.05 < rates["good"]["high"]
+    (short,) = (n["message"] for n in results["notices"] if n["code"] == "below-target")
+    assert "“poor”" in short
+    assert "The share that is wrong" in (site / "worked-model--good.html").read_text("utf-8")
+    pages = (site / "comparison.html", Path("appendix.html"))
+    for shown in (terminal, *(page.read_text("utf-8") for page in pages)):
+        words = " ".join(re.sub(r"<[^>]+>", "", shown).split())
+        assert "best error rate is that of good" in words
+
+
+def test_a_new_format_takes_one_registration(run, write):
     new = examples()
-    monkeypatch.setattr(evaluation, "AGAINST_GOLD", (*evaluation.AGAINST_GOLD, new["ErrorRate"]()))
     write("gold.ft", "__label__x One.\n__label__y Two.\n__label__y Three.\n__label__x Four.\n")
     write("m.csv", "text,label\nOne.,x\nTwo.,x\nThree.,y\nFour.,x\n")
     with formats.register(new["FASTTEXT"]):
         assert run("build", "--gold", "gold.ft", "--pred", "m.csv").exit_code == 0
     estimates = json.loads(Path("report/site/results.json").read_bytes())["estimates"]
-    (rate,) = (e for e in estimates if e["metric"] == "error_rate")
-    assert rate["low"] < rate["value"] == 0.25 < rate["high"]
-    assert "The share that is wrong" in Path("report/site/worked-model--m.html").read_text("utf-8")
+    assert [e["value"] for e in estimates if e["id"] == "label.accuracy.model-m"] == [0.75]
 
 
 def test_ci_runs_the_readmes_test_command():

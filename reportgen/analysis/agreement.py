@@ -10,14 +10,12 @@ import numpy as np
 from reportgen.analysis.labels import choice_counts, scored_choices
 from reportgen.analysis.ledger import Estimates, Ledger
 from reportgen.analysis.matrix import Axis, Matrix
-from reportgen.metrics.agreement.alpha import KrippendorffAlpha
-from reportgen.metrics.agreement.chance import ChanceCorrected, has_categories
+from reportgen.metrics import registry
+from reportgen.metrics.agreement.chance import ChanceCorrected
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
-from reportgen.metrics.agreement.observed import SpecificAgreement
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import ratio, tally
-from reportgen.metrics.registry import AGREEMENT, COHEN
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import Rater, Ratings
@@ -25,9 +23,6 @@ from reportgen.model.settings import Plan
 
 MOST_CODERS_COMPARED = 25
 """A larger crowd is summarised coder by coder, and has no results for pairs."""
-_OF_A_PAIR = {metric.kind.name for metric in COHEN} | {"scott_pi"}
-_NEED_CODERS = _OF_A_PAIR - {"scott_pi"} | {"conger_kappa", "light_kappa", "kendall_w"}
-_NEED_CODERS |= {"icc_2_1", "icc_3_1", "icc_2_k", "icc_3_k"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,18 +108,19 @@ def analyse_agreement(
 ) -> Agreement:
     ratings = ratings.narrowed()
     data, known = ledger.patterns(ratings), ledger.study.coders_known
-    metrics = [
-        m for m in AGREEMENT if m.applies(data) and (known or m.kind.name not in _NEED_CODERS)
-    ]
+    metrics = registry.offered("coders", data, named=known)
     coefficients = _measure(ledger, metrics, data, scope)
-    design = _by_design(data, coefficients)
+    design = registry.by_design("coders", data.scheme.level, coefficients)
     labels = _per_label(ledger, data, scope)
     planned = {**coefficients, **next((s.estimates for s in labels if s.name == plan.positive), {})}
     headline = coefficients.get(plan.metric or "") or planned.get(
         plan.metric or "", coefficients[design]
     )
-    brief = {"percent_agreement", "krippendorff_alpha", "cohen_kappa", design, headline.metric}
-    metrics_in_brief = [metric for metric in metrics if metric.kind.name in brief]
+    metrics_in_brief = [
+        m
+        for m in metrics
+        if "brief for coders" in m.kind.roles or m.name in (design, headline.metric)
+    ]
     subsets = []
     for name, part, worked in ledger.subsets(ratings):
         own = ledger.patterns(part.narrowed() if ledger.study.task == "senses" else part)
@@ -158,20 +154,10 @@ def _measure(
     pair = scope.but(coders=data.raters, sole_pair=True)
     return {
         m.kind.name: ledger.measure(
-            m, data, pair if m.kind.name in _OF_A_PAIR else scope, worked=worked
+            m, data, pair if "a pair" in m.kind.requires else scope, worked=worked
         )
         for m in metrics
     }
-
-
-def _by_design(data: Patterns, coefficients: Estimates) -> str:
-    """Never from the values, or the choice would flatter the study."""
-    wanted = {
-        "nominal": "cohen_kappa",
-        "ordinal": "cohen_kappa_quadratic",
-        "set": "krippendorff_alpha_masi",
-    }.get(data.scheme.level, "")
-    return wanted if wanted in coefficients else "krippendorff_alpha"
 
 
 def _chance(data: Patterns, metrics: list[Metric[Patterns]]) -> float | None:
@@ -194,9 +180,7 @@ def _matrix(data: Patterns, axis: Axis, raters: tuple[Rater, ...], scope: Scope)
 
 
 def _per_label(ledger: Ledger, data: Patterns, scope: Scope) -> tuple[Slice, ...]:
-    metrics: list[Metric[Patterns]] = [SpecificAgreement()]
-    if data.scheme.level == "set":
-        metrics.append(KrippendorffAlpha())
+    metrics = registry.offered("coders by label", data)
     counts = data.count @ data.label_counts
     given = choice_counts(data.scheme, counts)
     slices = []
@@ -213,14 +197,11 @@ def _per_pair(
     if len(raters) > MOST_CODERS_COMPARED:
         return ()
     worked = len(raters) <= MOST_CODERS_PAIRED
-    wanted = {"percent_agreement", *(metric.kind.name for metric in COHEN)}
-    if not has_categories(data):
-        wanted |= {"krippendorff_alpha", "krippendorff_alpha_masi"}
     slices = []
     for first, second in combinations(range(len(raters)), 2):
         own = data.among((first, second))
         if own.n or worked:
-            metrics = [m for m in AGREEMENT if m.kind.name in wanted and m.applies(own)]
+            metrics = registry.offered("pair", own)
             estimates = ledger.measure_all(
                 metrics, own, scope.but(coders=own.raters), worked=worked
             )

@@ -8,7 +8,11 @@ from typing import Literal
 from reportgen.analysis.evaluation import Evaluation
 from reportgen.analysis.gold import GoldStandard
 from reportgen.analysis.ledger import Ledger
-from reportgen.metrics.comparison.alt_test import AdvantageProbability, Duels, WinningRate
+from reportgen.metrics.comparison.alt_test import (
+    AdvantageProbability,
+    CoderComparisons,
+    WinningRate,
+)
 from reportgen.metrics.comparison.benchmark import benchmark, shared_items
 from reportgen.model.estimate import Estimate, Scope
 
@@ -68,8 +72,8 @@ def compare_with_coders(
         return None
     data = replace(data, raters=tuple(rater.title for rater in joined.raters))
     human, model, gap = benchmark(data, coders)
-    duels, chosen = Duels.of(data, coders), ledger.study.settings.epsilon
-    epsilons = sorted({*EPSILONS, chosen}) if duels.names else [chosen]
+    comparisons, chosen = CoderComparisons.of(data, coders), ledger.study.settings.epsilon
+    epsilons = sorted({*EPSILONS, chosen}) if comparisons.names else [chosen]
     return Benchmark(
         scope=scope,
         human=ledger.measure(human, data.among(range(coders)), scope),
@@ -81,12 +85,12 @@ def compare_with_coders(
         epsilon=chosen,
         winning_rates={
             e: ledger.measure(
-                WinningRate(duels, e),
+                WinningRate(comparisons, e),
                 data,
                 scope.but(variant=None if e == chosen else f"epsilon-{e:g}"),
             )
             for e in epsilons
         },
-        advantage=ledger.measure(AdvantageProbability(duels), data, scope),
-        tested=len(duels.names),
+        advantage=ledger.measure(AdvantageProbability(comparisons), data, scope),
+        tested=len(comparisons.names),
     )

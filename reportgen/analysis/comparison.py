@@ -20,7 +20,6 @@ from reportgen.metrics.comparison.paired import (
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.settings import Plan
 
-LOWER_IS_BETTER = ("mae", "invalid_rate")
 MOST_MODELS_WORKED = 10
 """With more models, a pair of them gets its values only."""
 
@@ -143,7 +142,7 @@ def compare_models(
 
 def _ranked_by(evaluation: Evaluation, plan: Plan) -> Estimate:
     """Accuracy, which the paired test is about, unless the plan or a numeric scale overrides."""
-    if evaluation.headline.metric in (plan.metric, "mae"):
+    if evaluation.headline.metric == plan.metric or "ranks" in evaluation.headline.kind.roles:
         return evaluation.headline
     return evaluation.scores["accuracy"]
 
@@ -153,8 +152,7 @@ def _ranked(estimates: list[Estimate]) -> tuple[Estimate, ...]:
     most = max((estimate.n for estimate in estimates), default=0)
 
     def shortfall(estimate: Estimate) -> tuple[bool, float]:
-        sign = 1 if estimate.metric in LOWER_IS_BETTER else -1
-        value = math.inf if estimate.value is None else sign * estimate.value
+        value = math.inf if estimate.value is None else -estimate.kind.merit(estimate.value)
         return 2 * estimate.n < most, value
 
     return tuple(sorted(estimates, key=shortfall))

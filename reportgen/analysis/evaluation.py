@@ -12,21 +12,18 @@ from reportgen.analysis.gold import GoldStandard, Route
 from reportgen.analysis.labels import scored_choices
 from reportgen.analysis.ledger import Estimates, Ledger
 from reportgen.analysis.matrix import Axis, Matrix
-from reportgen.metrics.agreement.alpha import KrippendorffAlpha
+from reportgen.metrics import registry
+from reportgen.metrics.agreement.alpha import StabilityAlpha
 from reportgen.metrics.core.combined import over_runs
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.tables import INVALID
-from reportgen.metrics.registry import AGAINST_GOLD, AGAINST_GOLD_PER_LABEL
 from reportgen.metrics.scores.f1 import Macro, outcomes
 from reportgen.model.arrays import MISSING, Flags, Floats, Ints
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import Ratings
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import Plan
-
-IN_BRIEF = {"accuracy", "macro_f1"}
-_BY_DESIGN = {"ordinal": "cohen_kappa_quadratic", "interval": "mae", "ratio": "mae"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,13 +113,13 @@ def evaluate_model(
     replies = replies.by(active.__contains__) if active else replies
     data = against_gold(ledger, gold, replies)
     first, runs = data.among((0, 1)), len(replies.raters)
-    metrics = [metric for metric in AGAINST_GOLD if metric.applies(first)]
+    metrics = registry.offered("model", first)
     scores = _score(ledger, metrics, data, scope)
     labels = _per_label(ledger, data, scope)
     headline = _headline(scores, labels, plan, data.scheme)
-    brief = [metric for metric in metrics if metric.kind.name in {*IN_BRIEF, headline.metric}]
+    brief = [m for m in metrics if "brief for models" in m.kind.roles or m.name == headline.metric]
     invalid = round(data.count @ data.label_counts[:, [data.scheme.invalid]].toarray().ravel())
-    but_the_rate = [metric for metric in metrics if metric.kind.name != "invalid_rate"]
+    but_the_rate = [metric for metric in metrics if "counts invalid" not in metric.kind.roles]
     valid = (
         _score(ledger, but_the_rate, data.valid(), scope.but(variant="valid-only"))
         if invalid
@@ -173,9 +170,11 @@ def _headline(
     scores: Estimates, labels: Iterable[LabelScores], plan: Plan, scheme: Scheme
 ) -> Estimate:
     positive = next((one.estimates for one in labels if one.name == plan.positive), {})
-    wanted = (plan.metric, "f1", _BY_DESIGN.get(scheme.level, "macro_f1"), "accuracy")
     offered = {**scores, **positive}
-    return next(offered[name] for name in wanted if name in offered)
+    return (
+        offered.get(plan.metric or "")
+        or offered[registry.by_design("model", scheme.level, offered)]
+    )
 
 
 def _per_label(ledger: Ledger, data: Patterns, scope: Scope) -> tuple[LabelScores, ...]:
@@ -185,7 +184,9 @@ def _per_label(ledger: Ledger, data: Patterns, scope: Scope) -> tuple[LabelScore
         cells = np.mean(
             [binary.among((0, run)).crosstab().toarray()[:2, :2] for run in runs], axis=0
         )
-        estimates = _score(ledger, AGAINST_GOLD_PER_LABEL, binary, scope.but(label=name))
+        estimates = _score(
+            ledger, registry.offered("model by label"), binary, scope.but(label=name)
+        )
         labels.append(LabelScores(name, cells.T.ravel(), estimates))
     return tuple(labels)
 
@@ -235,19 +236,13 @@ def _per_subset(
     return tuple(slices)
 
 
-class _Stability(KrippendorffAlpha):
-    def __init__(self) -> None:
-        super().__init__()
-        self.kind = replace(self.kind, name="stability_alpha", title="α among the runs")
-
-
 def _stability(ledger: Ledger, replies: Ratings, scope: Scope) -> Estimate:
     """An invalid reply is one more label where labels have no order, and missing where they do."""
     data = replace(ledger.patterns(replies), raters=tuple(f"Run {r.run}" for r in replies.raters))
     if data.scheme.ordered:
-        return ledger.measure(_Stability(), data.valid(), scope)
+        return ledger.measure(StabilityAlpha(), data.valid(), scope)
     scheme = Scheme((*data.scheme.labels, INVALID))
-    return ledger.measure(_Stability(), replace(data, scheme=scheme), scope)
+    return ledger.measure(StabilityAlpha(), replace(data, scheme=scheme), scope)
 
 
 def _errors(gold: GoldStandard, said: Ints) -> tuple[ErrorGroup, ...]:

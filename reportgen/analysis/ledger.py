@@ -12,7 +12,7 @@ from reportgen.metrics.core.metric import Calculation
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sample import Sample
 from reportgen.model.arrays import MISSING, Flags
-from reportgen.model.estimate import Estimate, Scope
+from reportgen.model.estimate import Estimate, Kind, Scope
 from reportgen.model.notice import Notice
 from reportgen.model.ratings import Ratings
 from reportgen.model.study import Study
@@ -25,7 +25,6 @@ MOST_TAGS_WORKED = 20
 """So does each tag of a larger set, where words have several kinds of tag."""
 MOST_TAGS_AVERAGED = 200
 """Of an open set such as lemmas, only the main estimates get more than their values."""
-_MAIN = ("accuracy", "percent_agreement", "cohen_kappa", "krippendorff_alpha", "benchmark")
 NO_SPLIT = "unassigned"
 _SPLIT_ORDER = {"train": 0, "training": 0, "dev": 1, "development": 1, "val": 1, "validation": 1}
 
@@ -36,16 +35,16 @@ class Ledger:
     estimates: list[Estimate] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
-    def _is_worth_working(self, metric: str, scope: Scope) -> bool:
+    def _is_worth_working(self, kind: Kind, scope: Scope) -> bool:
         study = self.study
         if study.task not in ("tokens", "dependencies") or len(study.variables) == 1:
             return True
         variable = next((own for own in study.variables if own.name == scope.variable), None)
-        if variable is None or metric == variable.plan.metric:
+        if variable is None or kind.name == variable.plan.metric:
             return True
         if scope.label is not None:
             return len(variable.scheme) <= MOST_TAGS_WORKED
-        return len(variable.scheme) <= MOST_TAGS_AVERAGED or metric.startswith(_MAIN)
+        return len(variable.scheme) <= MOST_TAGS_AVERAGED or "main" in kind.roles
 
     def patterns(self, ratings: Ratings) -> Patterns:
         items = self.study.items
@@ -55,7 +54,7 @@ class Ledger:
         self, metric: Calculation[Any], data: Sample, scope: Scope, *, worked: bool = True
     ) -> Estimate:
         estimate = metric.estimate(data, scope, self.study.settings.intervals)
-        worked = worked and self._is_worth_working(estimate.metric, scope)
+        worked = worked and self._is_worth_working(estimate.kind, scope)
         self.estimates.append(estimate if worked else replace(estimate, working=None))
         return self.estimates[-1]
 

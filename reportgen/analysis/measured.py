@@ -7,19 +7,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from reportgen.analysis.matrix import Axis, Matrix
-from reportgen.metrics.agreement.observed import SpecificAgreement
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.tables import contingency_step, ratings_step
-from reportgen.metrics.registry import AGAINST_GOLD, AGAINST_GOLD_PER_LABEL, AGREEMENT
+from reportgen.metrics.registry import METRICS
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import Rater, Ratings
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.table import Table
-
-_METRICS = {
-    metric.kind.name: metric
-    for metric in (*AGREEMENT, SpecificAgreement(), *AGAINST_GOLD, *AGAINST_GOLD_PER_LABEL)
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +25,7 @@ class Measured:
     settings: IntervalSettings | None = None
 
     def __getitem__(self, metric: str) -> Estimate:
-        return _METRICS[metric].estimate(self.data, self.scope, self.settings)
+        return METRICS[metric].estimate(self.data, self.scope, self.settings)
 
     @property
     def n(self) -> int:

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from reportgen.analysis.comparison import LOWER_IS_BETTER
 from reportgen.analysis.ledger import Ledger
 from reportgen.model.errors import InputError
 from reportgen.model.estimate import Estimate, Scope
@@ -23,7 +22,7 @@ class Judgement:
 
     def _margin(self, value: float) -> float:
         """By how much a value is on the good side of the target."""
-        return (self.target - value) * (1 if self.estimate.metric in LOWER_IS_BETTER else -1)
+        return self.estimate.kind.merit(value) - self.estimate.kind.merit(self.target)
 
     @property
     def falls_short(self) -> bool:

@@ -21,8 +21,7 @@ from reportgen.analysis.structure.findings import Findings
 from reportgen.analysis.structure.senses import analyse_senses
 from reportgen.analysis.structure.study import analyse_structure, check_structure, with_judgements
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
-from reportgen.metrics.agreement.observed import SpecificAgreement
-from reportgen.metrics.registry import AGAINST_GOLD, AGAINST_GOLD_PER_LABEL, AGREEMENT
+from reportgen.metrics.registry import offered
 from reportgen.model.errors import InputError
 from reportgen.model.estimate import Scope
 from reportgen.model.notice import Notice
@@ -153,11 +152,11 @@ def _judgements(
     coders = Side(
         [last.headline for last in rounds[-1:]],
         [name for last in rounds[-1:] for name in last.coefficients],
-        {metric.kind.name for metric in (*AGREEMENT, SpecificAgreement())},
+        {metric.kind.name for metric in (*offered("coders"), *offered("coders by label"))},
     )
     models = Side(
         [one.headline for one in evaluations],
         [name for one in evaluations for name in one.scores],
-        {metric.kind.name for metric in (*AGAINST_GOLD, *AGAINST_GOLD_PER_LABEL)},
+        {metric.kind.name for metric in (*offered("model"), *offered("model by label"))},
     )
     return judge(ledger, variable.plan, Scope(variable.name), coders, models)

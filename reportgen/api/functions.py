@@ -128,7 +128,7 @@ def agreement(
     """
     require_one_of("level", level, (None, *get_args(Level)))
     data, coded = _coders(table, level, labels, groups)
-    return Results(data, registry.AGREEMENT, (SpecificAgreement(),), coded.choices)
+    return Results(data, registry.offered("coders"), (SpecificAgreement(),), coded.choices)
 
 
 def evaluate(
@@ -156,7 +156,9 @@ def evaluate(
     columns = [memory.code(gold, "gold"), memory.code(predicted, "predicted")]
     coded = label(columns[:1], columns[1:], level, labels)
     data = _by_position(("Gold", "Model"), columns, coded, groups)
-    return Results(data, registry.AGAINST_GOLD, registry.AGAINST_GOLD_PER_LABEL, coded.choices)
+    return Results(
+        data, registry.offered("model"), registry.offered("model by label"), coded.choices
+    )
 
 
 def build(study: str | os.PathLike[str], output: str | os.PathLike[str] = "report") -> Path:

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import pandas as pd
 
-from reportgen.analysis.comparison import LOWER_IS_BETTER
 from reportgen.analysis.measured import Measured
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.patterns import Patterns
@@ -168,7 +167,7 @@ class Results(Mapping[str, Result]):
             Point(name, e, e.kind.title) if per_label else Point(e.kind.title, e)
             for name, estimates in by_label.items()
             for e in estimates.values()
-            if e.metric not in LOWER_IS_BETTER
+            if e.kind.better == "higher"
         ]
         return _drawn(intervals(points))
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from reportgen.model.bands import Scale
+from reportgen.model.scheme import Level
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.step import Step
 
@@ -69,20 +71,88 @@ def _slug(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Kind:
-    """What a metric is called and how it is read.
+class Family:
+    """Metrics that share a page of worked calculations. One that is `apart` has its own table."""
 
-    `name` is its key in `results.json`, `family` the page of its working, and `source` the key of
-    its reference. A `share` is a proportion, which prose may give as a percentage.
+    name: str
+    title: str
+    lesson: str | None = None
+    apart: bool = False
+
+
+Compared = Literal["coders", "pair", "model", "coders by label", "model by label"]
+"""All coders, each pair of three or more, or a model and gold; overall, or one label at a time."""
+
+MetricRole = Literal[
+    "brief for coders",  # Also measured in each subset.
+    "brief for models",  # Likewise, and for the baseline.
+    "brief for numbers",  # Sums a model up on a scale of measurements.
+    "main",  # Keeps its working where a tag set is too large for all to do so.
+    "ranks",  # Orders the models, unless the plan names another metric.
+    "tested",  # The difference between two models has a p-value.
+    "counts invalid",  # Has no variant for the valid replies alone.
+    "no interval",
+    "part",  # Half of an F1, which a crowded table leaves out.
+    "second",  # A methods paragraph gives it after the headline.
+]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What a metric declares about itself: its names, how it is read, and where it is used.
+
+    `name` is its key in `results.json`, and `source` that of its reference. `leads` holds the
+    levels at which the design makes it the headline, with "any" where no other metric does. With
+    two coders it `repeats` the metric so named. `peers` holds the lines of other libraries that
+    give the same value, by the situation in which they do.
     """
 
     name: str
     title: str
-    family: str
+    family: Family
     source: str | None = None
     scales: tuple[Scale, ...] = ()
     bounds: tuple[float, float] = (0.0, 1.0)
-    share: bool = False
+    _: KW_ONLY
+    written: Literal["decimal", "share", "signed", "p-value"] = "decimal"
+    better: Literal["higher", "lower", "nearer zero"] = "higher"
+    lesson: str | None = None
+    compares: tuple[Compared, ...] = ()
+    requires: tuple[Literal["named coders", "a pair"], ...] = ()
+    leads: Mapping[Compared, tuple[Level | Literal["any"], ...]] = field(
+        default_factory=dict, hash=False
+    )
+    roles: tuple[MetricRole, ...] = ()
+    repeats: str | None = None
+    credit: Literal["near misses", "overlap"] | None = None
+    difference_of: str | None = None
+    peers: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def merit(self, value: float) -> float:
+        """A number that is higher for the better of two values."""
+        return {"higher": value, "lower": -value, "nearer zero": -abs(value)}[self.better]
+
+    def merits(self, low: float, high: float) -> tuple[float, float]:
+        """The least and the greatest merit of the values in an interval."""
+        found = [self.merit(value) for value in (low, high, min(max(low, 0.0), high))]
+        return min(found), max(found)
+
+    def difference(self, title: str | None = None, **declared: Any) -> Kind:
+        """The kind of one model's value minus another's."""
+        reach = self.bounds[1] - self.bounds[0]
+        return Kind(
+            f"{self.name}_difference",
+            "Difference in " + (title or (self.title if self.title.isupper() else "F1")),
+            COMPARISON,
+            bounds=(-reach, reach),
+            written="signed",
+            better=self.better,
+            difference_of=self.name,
+            **declared,
+        )
+
+
+COMPARISON = Family("comparison", "Differences between models", "certainty")
 
 
 class Working(Protocol):

@@ -50,7 +50,7 @@ class Addresses:
         scope = estimate.scope
         if scope.model and not scope.versus:
             return self.stem("worked-model", scope.variable, scope.model)
-        return self.stem(f"worked-{estimate.kind.family}", scope.variable)
+        return self.stem(f"worked-{estimate.kind.family.name}", scope.variable)
 
     def working(self, estimate: Estimate) -> str | None:
         return f"{self.working_stem(estimate)}.html#{estimate.id}" if estimate.working else None

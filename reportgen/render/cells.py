@@ -66,9 +66,9 @@ def aligned(table: Table) -> Table:
 
 
 def value_of(estimate: Estimate) -> str:
-    if estimate.value is not None and estimate.metric.endswith("_p"):
+    if estimate.value is not None and estimate.kind.written == "p-value":
         return numbers.p_value(estimate.value)
-    if estimate.value is not None and estimate.metric.endswith(("_difference", "_gap")):
+    if estimate.value is not None and estimate.kind.written == "signed":
         return numbers.signed(estimate.value)
     return numbers.decimal(estimate.value)
 

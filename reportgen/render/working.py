@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from reportgen.analysis.results import Results, VariableResults
-from reportgen.model.estimate import Estimate
+from reportgen.model.estimate import COMPARISON, Estimate, Family
 from reportgen.model.step import Step
 from reportgen.render.addresses import Addresses
 from reportgen.render.html import HtmlWriter
@@ -23,10 +23,14 @@ class WorkedPage:
 
     stem: str
     variable: str
-    family: str
+    family: Family
     model: str | None
     main: list[Estimate] = field(default_factory=list)
     folded: dict[tuple[str, str | None], list[Estimate]] = field(default_factory=dict)
+
+    @property
+    def compares_models(self) -> bool:
+        return self.family == COMPARISON
 
 
 def worked_pages(results: Results, at: Addresses) -> list[WorkedPage]:
@@ -48,7 +52,7 @@ def worked_pages(results: Results, at: Addresses) -> list[WorkedPage]:
             page.main.append(estimate)
         else:
             page.folded.setdefault(breakdown, []).append(estimate)
-    return sorted(pages.values(), key=lambda page: (page.family == "comparison", bool(page.model)))
+    return sorted(pages.values(), key=lambda page: (page.compares_models, bool(page.model)))
 
 
 def _breakdown(

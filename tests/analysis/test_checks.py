@@ -2,8 +2,9 @@ import pytest
 from pytest import approx
 
 from reportgen.analysis.plan import Judgement
+from reportgen.metrics.registry import METRICS
 from reportgen.model.errors import InputError
-from reportgen.model.estimate import Estimate, Interval, Kind
+from reportgen.model.estimate import Estimate, Interval
 from reportgen.render.wording import message
 from tests.analysis.found import notices
 
@@ -94,7 +95,7 @@ def test_items_coded_again_are_counted(analysed, write):
 
 
 def judged(metric, value, low, high, target):
-    estimate = Estimate(Kind(metric, metric, ""), value, 100)
+    estimate = Estimate(METRICS[metric].kind, value, 100)
     vars(estimate)["interval"] = Interval(low, high, "analytic", 0.95)
     return Judgement(estimate, target)
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from reportgen.metrics import registry
 from reportgen.metrics.agreement.observed import SpecificAgreement
-from reportgen.metrics.comparison.alt_test import AdvantageProbability, Duels
+from reportgen.metrics.comparison.alt_test import AdvantageProbability, CoderComparisons
 from reportgen.metrics.comparison.benchmark import benchmark, shared_items
 from reportgen.metrics.comparison.paired import AccuracyDifference, Rivals, macro_f1_difference
 from reportgen.metrics.core.combined import MeanOverRuns
@@ -67,23 +67,23 @@ def _by_name(metrics):
 def calculation(name, patterns, coders):
     """The metric of this name and its data. A metric of one label takes the first."""
     gold, better, worse = range(coders, coders + 3)
-    if metric := _by_name(registry.AGREEMENT).get(name):
+    if metric := _by_name(registry.offered("coders")).get(name):
         return metric, patterns(range(coders))
     if name == "specific_agreement":
         return SpecificAgreement(), patterns(range(coders)).binary(0)
-    if metric := _by_name(registry.AGAINST_GOLD).get(name):
+    if metric := _by_name(registry.offered("model")).get(name):
         return metric, patterns((gold, better))
-    if metric := _by_name(registry.AGAINST_GOLD_PER_LABEL).get(name):
+    if metric := _by_name(registry.offered("model by label")).get(name):
         return metric, patterns((gold, better)).binary(0)
     if name.endswith("_over_runs"):
-        metric = _by_name(registry.AGAINST_GOLD)[name.removesuffix("_over_runs")]
+        metric = _by_name(registry.offered("model"))[name.removesuffix("_over_runs")]
         return MeanOverRuns(metric), patterns((gold, better, worse))
     rivals = Rivals(("better", "worse"), ([1], [2]))
     if metric := _by_name([AccuracyDifference(rivals), macro_f1_difference(rivals)]).get(name):
         return metric, patterns((gold, better, worse))
     data = shared_items(patterns((*range(coders), better)), coders)
     if name == "advantage_probability":
-        return AdvantageProbability(Duels.of(data, coders)), data
+        return AdvantageProbability(CoderComparisons.of(data, coders)), data
     return _by_name(benchmark(data, coders)[1:])[name], data
 
 

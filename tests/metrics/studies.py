@@ -6,7 +6,11 @@ import numpy as np
 
 from reportgen.metrics import registry
 from reportgen.metrics.agreement.observed import SpecificAgreement
-from reportgen.metrics.comparison.alt_test import AdvantageProbability, Duels, WinningRate
+from reportgen.metrics.comparison.alt_test import (
+    AdvantageProbability,
+    CoderComparisons,
+    WinningRate,
+)
 from reportgen.metrics.comparison.benchmark import benchmark, shared_items
 from reportgen.metrics.comparison.paired import (
     AccuracyDifference,
@@ -70,22 +74,22 @@ def random_study(level="nominal", labels=4, raters=2, items=60, missing=0.0, gro
 
 def of_coders(study):
     data = study.patterns()
-    found = [(metric, data) for metric in registry.AGREEMENT if metric.applies(data)]
+    found = [(metric, data) for metric in registry.offered("coders") if metric.applies(data)]
     return [*found, (SpecificAgreement(), data.binary(0))]
 
 
 def of_a_model(study):
     """The first rater is gold and the last the model."""
     data = study.patterns((0, -1))
-    metrics = (*registry.AGAINST_GOLD, Macro("f1", predicted_too=True))
+    metrics = (*registry.offered("model"), Macro("f1", predicted_too=True))
     found = [(metric, data) for metric in metrics if metric.applies(data)]
-    return found + [(metric, data.binary(0)) for metric in registry.AGAINST_GOLD_PER_LABEL]
+    return found + [(metric, data.binary(0)) for metric in registry.offered("model by label")]
 
 
 def of_runs(study):
     """The first rater is gold, and up to three of the last are runs of one model."""
     data = study.patterns((0, *range(1, study.table.shape[1])[-3:]))
-    means = [MeanOverRuns(metric) for metric in registry.AGAINST_GOLD]
+    means = [MeanOverRuns(metric) for metric in registry.offered("model")]
     return [(mean, data) for mean in means if mean.applies(data)]
 
 
@@ -105,8 +109,8 @@ def of_a_benchmark(study, runs):
     coders = study.table.shape[1] - runs
     data = shared_items(study.patterns(), coders)
     human, model, gap = benchmark(data, coders)
-    duels = Duels.of(data, coders)
-    metrics = (model, gap, WinningRate(duels, 0.1), AdvantageProbability(duels))
+    comparisons = CoderComparisons.of(data, coders)
+    metrics = (model, gap, WinningRate(comparisons, 0.1), AdvantageProbability(comparisons))
     return [(human, data.among(range(coders))), *((metric, data) for metric in metrics)]
 
 

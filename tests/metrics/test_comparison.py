@@ -10,7 +10,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 from reportgen.metrics.agreement.alpha import KrippendorffAlpha
-from reportgen.metrics.comparison.alt_test import Duels, WinningRate, yekutieli
+from reportgen.metrics.comparison.alt_test import CoderComparisons, WinningRate, yekutieli
 from reportgen.metrics.comparison.benchmark import shared_items
 from reportgen.metrics.comparison.paired import Holm, McNemar, Rivals
 from reportgen.metrics.core.combined import MeanOverRuns
@@ -119,9 +119,9 @@ def test_the_alternative_annotator_test(level):
         advantages.append(model.mean())
     assert values(of_a_benchmark(study, 1))[-1][1] == pytest.approx(np.mean(advantages))
     data = shared_items(study.patterns(), 4)
-    duels = Duels.of(data, 4)
+    comparisons = CoderComparisons.of(data, 4)
     for epsilon in (0.1, 0.3, 0.4, 0.6):
         p_values = [stats.ttest_1samp(lead, epsilon, alternative="less").pvalue for lead in leads]
-        assert duels.p_values(epsilon) == pytest.approx(p_values)
+        assert comparisons.p_values(epsilon) == pytest.approx(p_values)
         passed = multipletests(p_values, method="fdr_by")[0]
-        assert WinningRate(duels, epsilon).value(data) == passed.mean()
+        assert WinningRate(comparisons, epsilon).value(data) == passed.mean()

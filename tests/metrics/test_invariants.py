@@ -29,8 +29,8 @@ def assert_same(first, second):
 
 def test_the_studies_reach_every_registered_metric():
     reached = {metric for study in STUDIES.values() for metric, _ in calculations(study)}
-    assert reached >= {*registry.AGREEMENT, *registry.AGAINST_GOLD}
-    assert reached >= set(registry.AGAINST_GOLD_PER_LABEL)
+    assert reached >= {*registry.offered("coders"), *registry.offered("model")}
+    assert reached >= set(registry.offered("model by label"))
 
 
 @each_study
@@ -85,7 +85,7 @@ def test_duplicating_every_item(study):
     for (metric, once), (_, twice) in zip(calculations(study), calculations(doubled), strict=True):
         before, after = metric.estimate(once), metric.estimate(twice)
         expected, tolerance = before.value, 1e-9
-        if metric.kind.family == "alpha":
+        if metric.kind.family.name == "alpha":
             # D_e divides by n(n − 1), so 1 − α grows by (2n − 1) / (2n − 2).
             n = once.count @ once.sizes
             expected = 1 - (1 - before.value) * (2 * n - 1) / (2 * n - 2)

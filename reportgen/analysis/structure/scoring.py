@@ -14,7 +14,7 @@ from reportgen.analysis.ledger import MOST_SUBSETS_WORKED, Estimates, Ledger
 from reportgen.analysis.structure.findings import Contest, Findings, LabelCounts, Scored, Yardstick
 from reportgen.analysis.structure.layer import Layer, Pair
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
-from reportgen.metrics.core.matches import MatchDifference, MatchScore
+from reportgen.metrics.core.matches import MatchDifference, MatchScore, benchmark_kinds
 from reportgen.model.arrays import Flags
 from reportgen.model.estimate import Estimate, Kind, Scope
 
@@ -176,9 +176,7 @@ class _Scorer:
         return self.ledger.measure(difference, data, scope)
 
     def _difference(self, one: Scored, other: Scored, within: Flags) -> Estimate:
-        layer, of = self.layer, self.layer.scores[0].kind
-        title = "Difference in " + (of.title if of.title.isupper() else "F1")
-        kind = Kind(f"{of.name}_difference", title, "comparison", bounds=(-1.0, 1.0))
+        layer, kind = self.layer, self.layer.scores[0].kind.difference()
         both = layer.used(one.pairs, within) & layer.used(other.pairs, within)
         sides: dict[str, Sequence[Pair]] = {str(own.scope.model): own.pairs for own in (one, other)}
         return self._subtract(kind, sides, both, one.scope.but(versus=other.scope.model))
@@ -192,13 +190,10 @@ class _Scorer:
         if not people or not (both := layer.used(people, within) & layer.used(mixed, within)).any():
             return []
         people, mixed = self._sharing(people, both), self._sharing(mixed, both)
+        *kinds, kind = benchmark_kinds(score.kind)
         human, model = (
-            self._measure([score.called(name, title)], pairs, both, scope)[name]
-            for name, title, pairs in (
-                ("benchmark_human", f"{score.kind.title}, coder with coder", people),
-                ("benchmark_model", f"{score.kind.title}, model with coder", mixed),
-            )
+            self._measure([score.declaring(side)], pairs, both, scope)[side.name]
+            for side, pairs in zip(kinds, (people, mixed), strict=True)
         )
-        kind = Kind("benchmark_gap", "Model minus coders", "comparison", bounds=(-1.0, 1.0))
         gap = self._subtract(kind, {"the model": mixed, "the coders": people}, both, scope)
         return [Yardstick(human, model, gap)]

@@ -11,8 +11,7 @@ from reportgen.analysis.labels import MOST_LABELS_SCORED
 from reportgen.analysis.ledger import Estimates, Ledger
 from reportgen.analysis.structure.layer import Layer, Listing, Pair, Units, flags
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
-from reportgen.metrics.agreement.unitizing import Continuum, UnitizingAlpha
-from reportgen.metrics.agreement.unitizing import Units as LabelUnits
+from reportgen.metrics.agreement.unitizing import Continuum, LabelSpans, UnitizingAlpha
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sample import one_row_each
 from reportgen.metrics.core.tables import INVALID
@@ -118,7 +117,7 @@ class Markings(Layer):
         for code in np.unique(np.concatenate([own.label[used[own.document]] for own in markings])):
             chosen = ((own, (own.label == code) & used[own.document]) for own in markings)
             coders = [Ranges(row[own.document[k]], own.start[k], own.end[k]) for own, k in chosen]
-            labels.append(LabelUnits.of(self.labels[code], coders, lengths[used]))
+            labels.append(LabelSpans.of(self.labels[code], coders, lengths[used]))
         sample = one_row_each(int(used.sum()), None if groups is None else groups[used])
         return Continuum(*sample, 1.0 * lengths[used], len(raters), tuple(labels), spans.unit)
 

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
 import numpy as np
 from scipy import sparse
 
+from reportgen.metrics.agreement.chance import has_categories
 from reportgen.metrics.core import distances
 from reportgen.metrics.core.distances import Distance
+from reportgen.metrics.core.families import ALPHA
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, distinct, ratio, scatter, spread
 from reportgen.metrics.core.tables import MOST_COLUMNS, matrix_table, names, ratings_step, summed
 from reportgen.model.arrays import Floats, Ints
 from reportgen.model.bands import KRIPPENDORFF
-from reportgen.model.estimate import Kind
+from reportgen.model.estimate import Compared, Kind
 from reportgen.model.step import Equation, Step, solve
 from reportgen.model.table import Column, Table
 
@@ -35,6 +38,51 @@ _WHY_THIS_DISTANCE = {
     "overlap at M = 2/3 where one set holds the other, and at 1/3 where neither does.",
 }
 
+ALPHA_KIND = Kind(
+    "krippendorff_alpha",
+    "Krippendorff’s α",
+    ALPHA,
+    "krippendorff2011",
+    (KRIPPENDORFF,),
+    (-1.0, 1.0),
+    compares=("coders", "pair", "coders by label"),
+    leads={"coders": ("any",)},
+    roles=("brief for coders", "main"),
+    credit="near misses",
+    peers={
+        "unordered": "task.alpha()",
+        "interval": "AnnotationTask(numbers, interval_distance).alpha()",
+        **{
+            level: f'krippendorff.alpha(scores.T, level_of_measurement="{level}")'
+            for level in ("ordinal", "ratio")
+        },
+    },
+)
+_KINDS = {
+    None: ALPHA_KIND,
+    "jaccard": replace(
+        ALPHA_KIND,
+        name="krippendorff_alpha_jaccard",
+        title="Krippendorff’s α (Jaccard)",
+        compares=("coders",),
+        leads={},
+        roles=("main",),
+        credit="overlap",
+        peers={"sets": "AnnotationTask(sets, jaccard_distance).alpha()"},
+    ),
+    "masi": replace(
+        ALPHA_KIND,
+        name="krippendorff_alpha_masi",
+        title="Krippendorff’s α (MASI)",
+        source="passonneau2006",
+        compares=("coders", "pair"),
+        leads={"coders": ("set",)},
+        roles=("main",),
+        credit="overlap",
+        peers={"sets": "AnnotationTask(sets, masi_distance).alpha()"},
+    ),
+}
+
 
 class KrippendorffAlpha(RatingMetric):
     """1 − D_o / D_e, with the scheme's level deciding the distance between labels."""
@@ -43,15 +91,15 @@ class KrippendorffAlpha(RatingMetric):
 
     def __init__(self, overlap: Overlap = None) -> None:
         self.overlap = overlap
-        name, title, source = "krippendorff_alpha", "Krippendorff’s α", "krippendorff2011"
-        if overlap:
-            name = f"{name}_{overlap}"
-            title += " (MASI)" if overlap == "masi" else " (Jaccard)"
-            source = "passonneau2006" if overlap == "masi" else source
-        self.kind = Kind(name, title, "alpha", source, (KRIPPENDORFF,), (-1.0, 1.0))
+        self.kind = _KINDS[overlap]
 
     def applies(self, data: Patterns) -> bool:
         return not self.overlap or data.scheme.level == "set"
+
+    def suits(self, compared: Compared, data: Patterns) -> bool:
+        """Pairs have their κ where there are categories, and only sets need α label by label."""
+        needed = {"pair": not has_categories(data), "coders by label": data.scheme.level == "set"}
+        return super().suits(compared, data) and needed.get(compared, True)
 
     def select(self, data: Patterns) -> Patterns:
         """An invalid reply has no distance to any label."""
@@ -197,6 +245,16 @@ class KrippendorffAlpha(RatingMetric):
         )
 
 
+class StabilityAlpha(KrippendorffAlpha):
+    """α among the runs of one model."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.kind = replace(
+            ALPHA_KIND, name="stability_alpha", title="α among the runs", roles=(), peers={}
+        )
+
+
 def _telling_pair(distance: Distance, met: tuple[Ints, Ints]) -> tuple[int, int]:
     """Two labels to work a distance out for: for sets, two that overlap, if any do."""
     place = int(distance.between(*met).argmin())
@@ -224,7 +282,7 @@ def _pairs_step(data: Patterns) -> Step:
     # An item with both agreeing and disagreeing pairs teaches most.
     kinds = np.diff(data.label_counts.indptr)
     example = int(np.argmax((kinds > 1) * 2 + (kinds == 2) + (data.sizes > kinds)))
-    own, m = row == example, int(data.sizes[example])
+    its_pairs, m = row == example, int(data.sizes[example])
     counts = data.label_counts[[example]]
     given = zip(names(data.scheme, counts.indices), counts.data, strict=True)
     ratings = ", ".join(f"“{name}”" + f" × {count:.0f}" * int(count > 1) for name, count in given)
@@ -234,10 +292,10 @@ def _pairs_step(data: Patterns) -> Step:
         f"rating counts once; here is an item rated {ratings}.",
         (solve("worth = 1 / (m - 1)", m=m),),
         Table.of(
-            Column("First label", names(data.scheme, first[own])),
-            Column("Second label", names(data.scheme, second[own])),
-            summed("Pairs", times[own]),
-            summed("Adds", times[own] / (m - 1)),
+            Column("First label", names(data.scheme, first[its_pairs])),
+            Column("Second label", names(data.scheme, second[its_pairs])),
+            summed("Pairs", times[its_pairs]),
+            summed("Adds", times[its_pairs] / (m - 1)),
         ),
     )
 

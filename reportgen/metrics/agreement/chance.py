@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Matrix, Statistic, ratio
 from reportgen.model.arrays import Floats
 from reportgen.model.bands import LANDIS_KOCH, MCHUGH
-from reportgen.model.estimate import Kind
+from reportgen.model.estimate import Family, Kind
 from reportgen.model.step import Step, solve
 
 MOST_LEVELS = 101
@@ -23,8 +24,10 @@ MOST_FRACTIONAL_LEVELS = 21
 """The same for undeclared numbers with decimals, of which a small study shows only a few."""
 
 
-def corrected_kind(name: str, title: str, family: str, source: str | None) -> Kind:
-    return Kind(name, title, family, source, (LANDIS_KOCH, MCHUGH), (-1.0, 1.0))
+def corrected_kind(
+    name: str, title: str, family: Family, source: str | None, **declared: Any
+) -> Kind:
+    return Kind(name, title, family, source, (LANDIS_KOCH, MCHUGH), (-1.0, 1.0), **declared)
 
 
 def has_categories(data: Patterns) -> bool:

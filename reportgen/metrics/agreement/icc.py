@@ -9,6 +9,7 @@ import numpy as np
 from scipy import special
 
 from reportgen.metrics.core.distances import unit_values
+from reportgen.metrics.core.families import SCALES
 from reportgen.metrics.core.metric import Metric, Named
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, alike, tally
@@ -29,6 +30,14 @@ _FORMULAS = {
     "1_k": "(MS_R - MS_W) / MS_R",
     "2_k": "(MS_R - MS_E) / (MS_R + (MS_C - MS_E) / n)",
     "3_k": "(MS_R - MS_E) / MS_R",
+}
+_BY_PEERS = {
+    "1_1": "(items - within) / (items + (k - 1) * within)",
+    "2_1": "(items - error) / (items + (k - 1) * error + k * (coders - error) / n)",
+    "3_1": "(items - error) / (items + (k - 1) * error)",
+    "1_k": "(items - within) / items",
+    "2_k": "(items - error) / (items + (coders - error) / n)",
+    "3_k": "(items - error) / items",
 }
 _ASSUMES = {
     1: "each item may have had other coders",
@@ -69,7 +78,17 @@ class Icc(ScaleMetric):
         self.model, self.averaged = model, averaged
         self.form = f"{model}_{'k' if averaged else 1}"
         title = f"ICC({self.form.replace('_', ',')})"
-        self.kind = Kind(f"icc_{self.form}", title, "scales", "shrout1979", (KOO_LI,), (-np.inf, 1))
+        self.kind = Kind(
+            f"icc_{self.form}",
+            title,
+            SCALES,
+            "shrout1979",
+            (KOO_LI,),
+            (-np.inf, 1),
+            compares=("coders",),
+            requires=() if model == 1 else ("named coders",),
+            peers={"analysis of variance": _BY_PEERS[self.form]},
+        )
 
     def _contributions(self, data: Patterns) -> tuple[Any, ...]:
         values = unit_values(data.scheme)[data.table]

@@ -3,24 +3,62 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from reportgen.metrics.agreement.chance import ChanceCorrected, corrected_kind, has_categories
 from reportgen.metrics.agreement.observed import Gaps, layout_step
-from reportgen.metrics.core.combined import Mean, Part
+from reportgen.metrics.core.combined import Component, Mean
 from reportgen.metrics.core.distances import Weighting, Weights, span
+from reportgen.metrics.core.families import KAPPA
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Matrix, alike, ratio, shares, tally
 from reportgen.metrics.core.tables import MOST_COLUMNS, matrix_table, names, summed
 from reportgen.metrics.intervals.priors import Prior, agreement_prior
 from reportgen.model.arrays import Floats
+from reportgen.model.estimate import Kind
 from reportgen.model.step import Step, solve
 from reportgen.model.table import Column, Table
 
 MOST_CODERS_PAIRED = 10
 """With more coders, a pair gets a value only, with no interval or working."""
+
+
+_COHEN = corrected_kind(
+    "cohen_kappa",
+    "Cohen’s κ",
+    KAPPA,
+    "cohen1960",
+    compares=("coders", "pair", "model"),
+    requires=("named coders", "a pair"),
+    leads={"coders": ("nominal",)},
+    roles=("brief for coders", "main"),
+    peers={
+        "two coders": "metrics.cohen_kappa_score(a, b)",
+        "one run": "metrics.cohen_kappa_score(gold, said)",
+    },
+)
+
+
+def _weighted_kind(weighting: str) -> Kind:
+    # scikit-learn spaces labels by their place in `labels`.
+    call = f'metrics.cohen_kappa_score({{}}, labels=order, weights="{weighting}")'
+    return replace(
+        _COHEN,
+        name=f"cohen_kappa_{weighting}",
+        title=f"{weighting.capitalize()} κ",
+        source="cohen1968",
+        lesson="ordered",
+        leads={"coders": ("ordinal",), "model": ("ordinal",)} if weighting == "quadratic" else {},
+        roles=("main",),
+        credit="near misses",
+        peers={
+            "two coders, even steps": call.format("a, b"),
+            "one run, even steps": call.format("gold, said"),
+        },
+    )
 
 
 def rater_shares(data: Patterns, usage: Floats) -> Floats:
@@ -31,23 +69,35 @@ def rater_shares(data: Patterns, usage: Floats) -> Floats:
 class CongerKappa(ChanceCorrected):
     """Cohen's κ for any number of coders: chance agreement is averaged over their pairs."""
 
-    kind = corrected_kind("conger_kappa", "Conger’s κ", "kappa", "conger1980")
+    kind = corrected_kind(
+        "conger_kappa",
+        "Conger’s κ",
+        KAPPA,
+        "conger1980",
+        lesson="choosing",
+        compares=("coders",),
+        requires=("named coders",),
+        repeats="cohen_kappa",
+        peers={"no gaps": "task.multi_kappa()"},
+    )
 
     def usage(self, data: Patterns) -> Matrix:
         return data.labels_by_rater()
 
     def expected(self, data: Patterns, usage: Floats) -> Floats:
-        own, weights = rater_shares(data, usage), Weights(data.scheme, self.weighting)
-        pooled, coders = own.sum(axis=1), own.sum(axis=(1, 2))
-        others = weights.across(pooled, pooled) - weights.across(own, own).sum(axis=1)
+        each, weights = rater_shares(data, usage), Weights(data.scheme, self.weighting)
+        pooled, coders = each.sum(axis=1), each.sum(axis=(1, 2))
+        others = weights.across(pooled, pooled) - weights.across(each, each).sum(axis=1)
         return ratio(others, coders * (coders - 1))
 
     def expected_steps(self, data: Patterns) -> Iterator[Step]:
         counts = data.rater_counts()
         active, used = np.flatnonzero(counts.sum(axis=1)), np.flatnonzero(counts.sum(axis=0))
-        own = shares(counts[active][:, used])
-        total, squares = own.sum(axis=0), (own**2).sum(axis=0)
-        each = [Column(data.raters[coder], own[n]) for n, coder in enumerate(active[:MOST_COLUMNS])]
+        by_coder = shares(counts[active][:, used])
+        total, squares = by_coder.sum(axis=0), (by_coder**2).sum(axis=0)
+        each = [
+            Column(data.raters[coder], by_coder[n]) for n, coder in enumerate(active[:MOST_COLUMNS])
+        ]
         yield Step(
             "Each coder’s shares",
             "Take the share of each coder’s own ratings that went to each label; then, label by "
@@ -76,11 +126,8 @@ class CohenKappa(CongerKappa):
 
     def __init__(self, weighting: Weighting = None) -> None:
         self.weighting = weighting
-        name, title, source = "cohen_kappa", "Cohen’s κ", "cohen1960"
-        if weighting:
-            name, title, source = f"{name}_{weighting}", f"{weighting.capitalize()} κ", "cohen1968"
-            self.symbol = "kappa_w"
-        self.kind = corrected_kind(name, title, "kappa", source)
+        self.symbol = "kappa_w" if weighting else "kappa"
+        self.kind = _weighted_kind(weighting) if weighting else _COHEN
 
     def applies(self, data: Patterns) -> bool:
         return len(data.raters) == 2 and super().applies(data)
@@ -162,19 +209,29 @@ class CohenKappa(CongerKappa):
 class LightKappa(Mean):
     """The mean of Cohen's κ over the pairs of coders."""
 
-    kind = corrected_kind("light_kappa", "Light’s κ", "kappa", "light1971")
+    kind = corrected_kind(
+        "light_kappa",
+        "Light’s κ",
+        KAPPA,
+        "light1971",
+        compares=("coders",),
+        requires=("named coders",),
+        repeats="cohen_kappa",
+        peers={"no gaps, and each coder varies": "task.kappa()"},
+    )
     noun = "pair"
     fails = "no pair of coders has a κ, as each pair used only one label"
 
     def applies(self, data: Patterns) -> bool:
         return has_categories(data) and len(data.raters) <= MOST_CODERS_PAIRED
 
-    def parts(self, data: Patterns) -> Sequence[Part]:
+    def components(self, data: Patterns) -> Sequence[Component]:
         pairs = combinations(range(len(data.raters)), 2)
         real = data.table[data.count > 0] >= 0
         shared = [(a, b) for a, b in pairs if (real[:, a] & real[:, b]).any()]
         return [
-            Part(f"{data.raters[a]} and {data.raters[b]}", CohenKappa(), (a, b)) for a, b in shared
+            Component(f"{data.raters[a]} and {data.raters[b]}", CohenKappa(), (a, b))
+            for a, b in shared
         ]
 
     def priors(self, data: Patterns) -> list[Prior]:

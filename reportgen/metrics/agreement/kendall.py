@@ -9,6 +9,7 @@ from scipy import sparse
 
 from reportgen.metrics.agreement.icc import ScaleMetric
 from reportgen.metrics.core.distances import midranks
+from reportgen.metrics.core.families import SCALES
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, ratio, scatter, tally
 from reportgen.metrics.core.tables import ratings_step, summed
@@ -21,7 +22,15 @@ from reportgen.model.table import Column, Table
 class KendallW(ScaleMetric):
     """Ranks depend on all other items, so here the totals are the patterns' own weights."""
 
-    kind = Kind("kendall_w", "Kendall’s W", "scales", "kendall1939")
+    kind = Kind(
+        "kendall_w",
+        "Kendall’s W",
+        SCALES,
+        "kendall1939",
+        compares=("coders",),
+        requires=("named coders",),
+        peers={"ranks": "stats.friedmanchisquare(*full.to_numpy()).statistic / (k * (n - 1))"},
+    )
     fails = "no coder ranked any item above another"
 
     def statistic(self, data: Patterns) -> Statistic:

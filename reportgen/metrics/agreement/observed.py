@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.metrics.core.distances import Weighting, Weights, span
+from reportgen.metrics.core.families import OBSERVED
 from reportgen.metrics.core.metric import Named, RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.proportion import wilson
@@ -109,7 +110,15 @@ class Gaps:
 class PercentAgreement(RatingMetric):
     """The mean, over items, of the share of their pairs of ratings that agree."""
 
-    kind = Kind("percent_agreement", "Observed agreement", "observed", share=True)
+    kind = Kind(
+        "percent_agreement",
+        "Observed agreement",
+        OBSERVED,
+        written="share",
+        compares=("coders", "pair"),
+        roles=("brief for coders", "main"),
+        peers={"two coders": "metrics.accuracy_score(a, b)", "no gaps": "task.avg_Ao()"},
+    )
 
     def statistic(self, data: Patterns) -> Statistic:
         return Statistic.of(ratio, item_agreement(data), np.ones(len(data)))
@@ -128,7 +137,14 @@ class PercentAgreement(RatingMetric):
 class SpecificAgreement(RatingMetric):
     """How often another coder gives a label when one does. Takes `Patterns.binary`."""
 
-    kind = Kind("specific_agreement", "Agreement on a label", "observed", "cicchetti1990")
+    kind = Kind(
+        "specific_agreement",
+        "Agreement on a label",
+        OBSERVED,
+        "cicchetti1990",
+        compares=("coders by label",),
+        peers={"two coders": "metrics.f1_score(a == label, b == label)"},
+    )
     fails = "no coder used this label on an item that another coder rated"
 
     def _pairs(self, data: Patterns) -> tuple[Floats, Floats]:

@@ -9,6 +9,7 @@ import numpy as np
 from reportgen.metrics.agreement.chance import ChanceCorrected, corrected_kind
 from reportgen.metrics.agreement.observed import Gaps
 from reportgen.metrics.core.distances import Weighting, Weights
+from reportgen.metrics.core.families import POOLED
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Matrix, ratio, shares, spread
 from reportgen.metrics.core.tables import names, summed
@@ -22,7 +23,15 @@ ONE_LABEL = "the scheme has only one label, so chance alone explains all agreeme
 class FleissKappa(ChanceCorrected):
     """All coders guess with the same shares, each the mean of the items' own shares."""
 
-    kind = corrected_kind("fleiss_kappa", "Fleiss’ κ", "pooled", "fleiss1971")
+    kind = corrected_kind(
+        "fleiss_kappa",
+        "Fleiss’ κ",
+        POOLED,
+        "fleiss1971",
+        compares=("coders",),
+        repeats="scott_pi",
+        peers={"no gaps": "inter_rater.fleiss_kappa(counts)"},
+    )
 
     def usage(self, data: Patterns) -> Matrix:
         shape = (len(data), len(data.scheme) + 1)
@@ -61,7 +70,15 @@ class FleissKappa(ChanceCorrected):
 class ScottPi(FleissKappa):
     """Fleiss' κ for two coders."""
 
-    kind = corrected_kind("scott_pi", "Scott’s π", "pooled", "scott1955")
+    kind = corrected_kind(
+        "scott_pi",
+        "Scott’s π",
+        POOLED,
+        "scott1955",
+        compares=("coders",),
+        requires=("a pair",),
+        peers={"no gaps": "task.pi()"},
+    )
     symbol = "pi"
 
     def applies(self, data: Patterns) -> bool:
@@ -77,7 +94,14 @@ class GwetAc(FleissKappa):
         self.weighting, number = weighting, 2 if weighting else 1
         self.symbol = f"AC_{number}"
         source = "gwet2014" if weighting else "gwet2008"
-        self.kind = corrected_kind(f"gwet_ac{number}", f"Gwet’s AC{number}", "pooled", source)
+        self.kind = corrected_kind(
+            f"gwet_ac{number}",
+            f"Gwet’s AC{number}",
+            POOLED,
+            source,
+            compares=("coders",),
+            credit="near misses" if weighting else None,
+        )
 
     def expected(self, data: Patterns, usage: Floats) -> Floats:
         q, every = len(data.scheme), np.ones(len(data.scheme))
@@ -112,7 +136,16 @@ class GwetAc(FleissKappa):
 class BrennanPrediger(FleissKappa):
     """Coders guess among the labels at random."""
 
-    kind = corrected_kind("brennan_prediger", "Brennan–Prediger S", "pooled", "brennan1981")
+    kind = corrected_kind(
+        "brennan_prediger",
+        "Brennan–Prediger S",
+        POOLED,
+        "brennan1981",
+        compares=("coders",),
+        peers={
+            "no gaps, and every label used": 'inter_rater.fleiss_kappa(counts, method="randolph")'
+        },
+    )
     symbol = "S"
     fails = ONE_LABEL
 

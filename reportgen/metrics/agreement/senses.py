@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.metrics.core.families import ALPHA
+from reportgen.metrics.core.matches import benchmark_kinds
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sample import Sample
@@ -25,7 +27,7 @@ class StratifiedAlpha(Metric[Patterns]):
     kind = Kind(
         "stratified_alpha",
         "Stratified α",
-        "alpha",
+        ALPHA,
         "krippendorff2011",
         (KRIPPENDORFF,),
         (-1.0, 1.0),
@@ -90,11 +92,8 @@ class MeanConsent(Metric[Consent]):
     needs = "no item has two coders and a reply"
 
     def __init__(self, side: str) -> None:
-        title, self.formula, self.sentence = _SIDES[side]
-        bounds = (-1.0 if side == "gap" else 0.0, 1.0)
-        self.kind = Kind(
-            f"benchmark_{side}", title, "comparison", bounds=bounds, share=side != "gap"
-        )
+        self.formula, self.sentence = _SIDES[side]
+        self.kind = dict(zip(_SIDES, benchmark_kinds(), strict=True))[side]
         self.signs = {"human": (1, 0), "model": (0, 1), "gap": (-1, 1)}[side]
 
     def statistic(self, data: Consent) -> Statistic:
@@ -108,17 +107,14 @@ class MeanConsent(Metric[Consent]):
 
 _SIDES = {
     "human": (
-        "Coder with coder",
         "p_H = H / n",
         "H adds up, item by item, the share of pairs of coders who chose the same sense.",
     ),
     "model": (
-        "Model with coder",
         "p_M = M / n",
         "M adds up, item by item, the share of coders who chose the model’s sense.",
     ),
     "gap": (
-        "Model minus coders",
         "Delta = M / n - H / n",
         "Above 0, the model agrees with a coder more often than another coder does.",
     ),

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from reportgen.metrics.core.families import UNITIZING
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.sample import Sample
 from reportgen.metrics.core.sums import Matrix, Statistic, ratio, spread, tally
@@ -24,7 +25,7 @@ from reportgen.model.table import Column, Table
 _EXPECTED = "D_e = 2 * sum(n_l * w_l, l) / (L * (m * L * (m * L - 1) - Q))"
 
 
-class Units(NamedTuple):
+class LabelSpans(NamedTuple):
     """One label's spans and gaps, by all coders, with a line per document.
 
     `shifted` and `alone` are the costs of spans that overlap another coder's and that do not.
@@ -41,30 +42,30 @@ class Units(NamedTuple):
     gap_lengths: Matrix
 
     @classmethod
-    def of(cls, name: str, coders: Sequence[Ranges], lengths: Ints) -> Units:
-        coders, documents = [_merged(own, lengths) for own in coders], len(lengths)
+    def of(cls, name: str, coders: Sequence[Ranges], lengths: Ints) -> LabelSpans:
+        coders, documents = [_merged(ranges, lengths) for ranges in coders], len(lengths)
         shifted, alone = np.zeros(documents), np.zeros(documents)
         for one, other in combinations(coders, 2):
             i, j = overlapping(along(one, lengths), along(other, lengths))
             cost = (one.start[i] - other.start[j]) ** 2 + (one.end[i] - other.end[j]) ** 2
             shifted += tally(one.document[i], cost, documents)
-            for own, met in ((one, i), (other, j)):
-                unmet = np.bincount(met, minlength=len(own)) == 0
-                alone += tally(own.document, unmet * (own.end - own.start) ** 2, documents)
+            for ranges, met in ((one, i), (other, j)):
+                unmet = np.bincount(met, minlength=len(ranges)) == 0
+                alone += tally(ranges.document, unmet * (ranges.end - ranges.start) ** 2, documents)
         sizes, size = np.unique(
-            np.concatenate([own.end - own.start for own in coders]), return_inverse=True
+            np.concatenate([ranges.end - ranges.start for ranges in coders]), return_inverse=True
         )
-        within, gap = np.concatenate([_gaps(own, lengths) for own in coders], axis=1)
+        within, gap = np.concatenate([_gaps(ranges, lengths) for ranges in coders], axis=1)
         fits = np.searchsorted(sizes, gap, side="right") - 1
         within, gap, fits = within[fits >= 0], gap[fits >= 0], fits[fits >= 0]
         shape = documents, len(sizes)
-        spans = spread(np.concatenate([own.document for own in coders]), size, shape)
+        spans = spread(np.concatenate([ranges.document for ranges in coders]), size, shape)
         gaps = spread(within, fits, shape), spread(within, fits, shape, gap)
         return cls(name, sizes.astype(float), shifted, alone, spans, *gaps)
 
     def places(self, gaps: Floats, gap_lengths: Floats) -> Floats:
         """For each size, the places in all gaps at which a span of that size would fit."""
-        number, length = (np.cumsum(own[..., ::-1], -1)[..., ::-1] for own in (gaps, gap_lengths))
+        number, length = (np.cumsum(sums[..., ::-1], -1)[..., ::-1] for sums in (gaps, gap_lengths))
         return length - (self.sizes - 1) * number
 
     def weights(self, spans: Floats, places: Floats) -> Floats:
@@ -72,21 +73,23 @@ class Units(NamedTuple):
         return others * (2 * size**3 - 3 * size**2 + size) / 3 + size**2 * places
 
 
-def _merged(own: Ranges, lengths: Ints) -> Ranges:
+def _merged(ranges: Ranges, lengths: Ints) -> Ranges:
     """Ranges in order of start, with those that overlap made one."""
-    if not len(own):
-        return own
-    start, end = along(own, lengths)
+    if not len(ranges):
+        return ranges
+    start, end = along(ranges, lengths)
     first = np.flatnonzero(np.append(True, start[1:] >= np.maximum.accumulate(end)[:-1]))
-    return Ranges(own.document[first], own.start[first], np.maximum.reduceat(own.end, first))
+    return Ranges(
+        ranges.document[first], ranges.start[first], np.maximum.reduceat(ranges.end, first)
+    )
 
 
-def _gaps(own: Ranges, lengths: Ints) -> Ints:
+def _gaps(ranges: Ranges, lengths: Ints) -> Ints:
     """The document and the length of each stretch between spans and the documents' edges."""
-    start, end = along(own, lengths)
+    start, end = along(ranges, lengths)
     edges = np.cumsum(lengths)
     opens, closes = np.sort(np.append(edges - lengths, end)), np.sort(np.append(start, edges))
-    within = np.sort(np.append(np.arange(len(lengths)), own.document))
+    within = np.sort(np.append(np.arange(len(lengths)), ranges.document))
     return np.stack([within, closes - opens])
 
 
@@ -96,18 +99,21 @@ class Continuum(Sample):
 
     lengths: Floats
     coders: int
-    labels: tuple[Units, ...]
+    labels: tuple[LabelSpans, ...]
     unit: str
 
 
 class UnitizingAlpha(Metric[Continuum]):
+    """1 − D_o / D_e over the spans of one label, or of all."""
+
     kind = Kind(
         "unitizing_alpha",
         "Unitizing α",
-        "unitizing",
+        UNITIZING,
         "krippendorff2004",
         (KRIPPENDORFF,),
         (-1.0, 1.0),
+        roles=("second",),
     )
     needs = "no text was annotated by all the raters"
     fails = "there is no span, or no room for spans to differ, so the formula gives 0/0"
@@ -146,7 +152,7 @@ class UnitizingAlpha(Metric[Continuum]):
         )
 
 
-def _disagreements(units: Units, m: int, length: Floats, *totals: Floats) -> tuple[Any, Any]:
+def _disagreements(units: LabelSpans, m: int, length: Floats, *totals: Floats) -> tuple[Any, Any]:
     cost, spans, gaps, gap_lengths = totals
     weights = units.weights(spans, units.places(gaps, gap_lengths))
     pairs = m * length * (m * length - 1) - spans @ (units.sizes * (units.sizes - 1))
@@ -155,7 +161,7 @@ def _disagreements(units: Units, m: int, length: Floats, *totals: Floats) -> tup
     )
 
 
-def _label_steps(data: Continuum, units: Units, length: float) -> Iterator[Step]:
+def _label_steps(data: Continuum, units: LabelSpans, length: float) -> Iterator[Step]:
     shifted, alone, spans, gaps, gap_lengths = (data.count @ part for part in units[2:])
     sizes, study = units.sizes, {"m": data.coders, "L": length}
     observed = solve("D_o = 2 * (S + A) / (m * (m - 1) * L ** 2)", S=shifted, A=alone, **study)

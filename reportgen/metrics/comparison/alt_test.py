@@ -13,6 +13,7 @@ from scipy import special
 
 from reportgen.metrics.comparison.benchmark import labels_of
 from reportgen.metrics.core.distances import unit_values
+from reportgen.metrics.core.families import BENCHMARK
 from reportgen.metrics.core.metric import Calculation, Metric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, mean_of_defined, ratio, scatter, tally
@@ -29,7 +30,7 @@ TOO_FEW = f"no coder has {LEAST_ITEMS} items that another coder and the model al
 
 
 @dataclass(frozen=True, eq=False)
-class Duels:
+class CoderComparisons:
     """An entry per rating of a tested coder: did that coder, or the model, match the rest better?
 
     Both win on a tie. With several runs, a win is the share of runs.
@@ -43,21 +44,21 @@ class Duels:
     model_wins: Floats
 
     @classmethod
-    def of(cls, data: Patterns, coders: int) -> Duels:
+    def of(cls, data: Patterns, coders: int) -> CoderComparisons:
         people = data.keeping(data.rater < coders)
         row, rater, label = (
             part[data.rater < coders] for part in (data.row, data.rater, data.label)
         )
         wins, runs = np.zeros((2, len(row))), np.zeros(len(row))
-        own = _match_with_others(people, people.source_rows[row], label, label)
+        person = _match_with_others(people, people.source_rows[row], label, label)
         for run in range(coders, len(data.raters)):
             reply = labels_of(data, run)[row]
             model = _match_with_others(people, people.source_rows[row], label, np.maximum(reply, 0))
-            wins += (reply != MISSING) * np.array([own >= model - TIE, model >= own - TIE])
+            wins += (reply != MISSING) * np.array([person >= model - TIE, model >= person - TIE])
             runs += reply != MISSING
-        fought = (runs > 0) & (people.source_rows[row] != MISSING)
-        tested = tally(rater, data.count[row] * fought, coders) >= LEAST_ITEMS
-        kept = tested[rater] & fought
+        compared = (runs > 0) & (people.source_rows[row] != MISSING)
+        tested = tally(rater, data.count[row] * compared, coders) >= LEAST_ITEMS
+        kept = tested[rater] & compared
         names = [data.raters[coder] for coder in np.flatnonzero(tested)]
         coder = (np.cumsum(tested) - 1)[rater[kept]]
         return cls(names, row[kept], coder, data.count[row[kept]], *(wins[:, kept] / runs[kept]))
@@ -115,35 +116,35 @@ def yekutieli(p_values: Floats) -> tuple[Floats, Flags]:
 class WinningRate(Calculation[Patterns]):
     """The share of coders whose lead over the model is shown to be less than ε."""
 
-    kind = Kind("winning_rate", "Winning rate", "benchmark", "calderon2025")
+    kind = Kind("winning_rate", "Winning rate", BENCHMARK, "calderon2025", roles=("no interval",))
     needs = fails = TOO_FEW
 
-    def __init__(self, duels: Duels, epsilon: float) -> None:
-        self.duels, self.epsilon = duels, epsilon
+    def __init__(self, comparisons: CoderComparisons, epsilon: float) -> None:
+        self.comparisons, self.epsilon = comparisons, epsilon
 
     def value(self, data: Patterns) -> float:
-        if not self.duels.names:
+        if not self.comparisons.names:
             return np.nan
-        return float(yekutieli(self.duels.p_values(self.epsilon))[1].mean())
+        return float(yekutieli(self.comparisons.p_values(self.epsilon))[1].mean())
 
     def steps(self, data: Patterns) -> Iterator[Step]:
-        duels = self.duels
-        if not duels.names:
+        comparisons = self.comparisons
+        if not comparisons.names:
             return
-        yield duels.step()
-        (mean, spread), p_values = duels.leads(), duels.p_values(self.epsilon)
+        yield comparisons.step()
+        (mean, spread), p_values = comparisons.leads(), comparisons.p_values(self.epsilon)
         thresholds, beaten = yekutieli(p_values)
         first = int(spread.argmax())
-        known = {"d_j": mean[first], "s_j": spread[first], "n_j": duels.total()[first]}
+        known = {"d_j": mean[first], "s_j": spread[first], "n_j": comparisons.total()[first]}
         t = solve("t = (d_j - epsilon) / (s_j / sqrt(n_j))", epsilon=self.epsilon, **known)
         yield Step(
             f"Test each coder’s lead against ε = {self.epsilon:g}",
-            f"A one-sided t-test (worked for {duels.names[first]}) asks whether the lead per item "
-            "is below ε; as there are several tests, the model passes those up to the largest "
-            "p-value within its Benjamini–Yekutieli threshold.",
+            f"A one-sided t-test (worked for {comparisons.names[first]}) asks whether the lead "
+            "per item is below ε; as there are several tests, the model passes those up to the "
+            "largest p-value within its Benjamini–Yekutieli threshold.",
             (t,) if spread[first] else (),
             Table.of(
-                Column("Coder", duels.names),
+                Column("Coder", comparisons.names),
                 Column("Lead", mean, "d_j"),
                 Column("Deviation", spread, "s_j"),
                 Column("p-value", p_values),
@@ -161,24 +162,27 @@ class WinningRate(Calculation[Patterns]):
 class AdvantageProbability(Metric[Patterns]):
     """How often the model matches the other coders at least as well as a coder does."""
 
-    kind = Kind("advantage_probability", "Advantage probability", "benchmark", "calderon2025")
+    kind = Kind("advantage_probability", "Advantage probability", BENCHMARK, "calderon2025")
     needs = fails = TOO_FEW
 
-    def __init__(self, duels: Duels) -> None:
-        self.duels = duels
+    def __init__(self, comparisons: CoderComparisons) -> None:
+        self.comparisons = comparisons
 
     def statistic(self, data: Patterns) -> Statistic:
-        duels = self.duels
-        shape = (len(data), len(duels.names))
-        parts = (scatter(duels.row, duels.coder, shape, amount) for amount in (duels.model_wins, 1))
+        comparisons = self.comparisons
+        shape = (len(data), len(comparisons.names))
+        parts = (
+            scatter(comparisons.row, comparisons.coder, shape, amount)
+            for amount in (comparisons.model_wins, 1)
+        )
         return Statistic.of(lambda wins, n: mean_of_defined(ratio(wins, n)), *parts)
 
     def steps(self, data: Patterns) -> Iterator[Step]:
-        duels = self.duels
-        if not duels.names:
+        comparisons = self.comparisons
+        if not comparisons.names:
             return
-        yield duels.step()
-        wins, n = duels.total(duels.model_wins), duels.total()
+        yield comparisons.step()
+        wins, n = comparisons.total(comparisons.model_wins), comparisons.total()
         yield Step(
             "Average the model’s share of wins",
             "Every coder counts equally, however many items they rated.",

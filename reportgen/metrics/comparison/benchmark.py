@@ -12,8 +12,9 @@ import numpy as np
 
 from reportgen.metrics.agreement.chance import ChanceCorrected, corrected_kind
 from reportgen.metrics.agreement.kappa import CongerKappa, rater_shares
-from reportgen.metrics.core.combined import Difference, MeanOverRuns, Part
+from reportgen.metrics.core.combined import Component, Difference, MeanOverRuns
 from reportgen.metrics.core.distances import Weighting, Weights, span
+from reportgen.metrics.core.families import BENCHMARK
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Matrix, Statistic, alike, ratio, shares, tally
@@ -25,7 +26,14 @@ from reportgen.model.step import Step, solve
 from reportgen.model.table import Column, Table
 
 NOTHING_SHARED = "no item has two coders and a reply from the model"
-GAP = Kind("benchmark_gap", "Model minus coders", "benchmark", bounds=(-2.0, 2.0))
+GAP = Kind(
+    "benchmark_gap",
+    "Model minus coders",
+    BENCHMARK,
+    bounds=(-2.0, 2.0),
+    written="signed",
+    roles=("main",),
+)
 
 
 def shared_items(data: Patterns, coders: int) -> Patterns:
@@ -36,15 +44,17 @@ def shared_items(data: Patterns, coders: int) -> Patterns:
 
 def labels_of(data: Patterns, rater: int) -> Ints:
     """One rater's label in each pattern, without the table that a crowd would make too large."""
-    labels, own = np.full(len(data), MISSING), data.rater == rater
-    labels[data.row[own]] = data.label[own]
+    labels, given = np.full(len(data), MISSING), data.rater == rater
+    labels[data.row[given]] = data.label[given]
     return labels
 
 
 class CodersAmongThemselves(CongerKappa):
     """Conger's κ, with quadratic weights on an ordered scale."""
 
-    kind = corrected_kind("benchmark_human", "Coders with each other", "benchmark", "conger1980")
+    kind = corrected_kind(
+        "benchmark_human", "Coders with each other", BENCHMARK, "conger1980", roles=("main",)
+    )
     needs = NOTHING_SHARED
 
     def __init__(self, weighting: Weighting) -> None:
@@ -78,7 +88,9 @@ class CodersAmongThemselves(CongerKappa):
 class ModelWithCoders(ChanceCorrected):
     """The same formula over the pairs of the model, which is the last rater, and a coder."""
 
-    kind = corrected_kind("benchmark_model", "Model with the coders", "benchmark", "conger1980")
+    kind = corrected_kind(
+        "benchmark_model", "Model with the coders", BENCHMARK, "conger1980", roles=("main",)
+    )
     needs = NOTHING_SHARED
 
     def __init__(self, weighting: Weighting) -> None:
@@ -111,9 +123,9 @@ class ModelWithCoders(ChanceCorrected):
         return data.labels_by_rater()
 
     def expected(self, data: Patterns, usage: Floats) -> Floats:
-        own = rater_shares(data, usage)
-        coders = shares(own[:, :-1].sum(axis=1))
-        return Weights(data.scheme, self.weighting).across(coders, own[:, -1])
+        habits = rater_shares(data, usage)
+        coders = shares(habits[:, :-1].sum(axis=1))
+        return Weights(data.scheme, self.weighting).across(coders, habits[:, -1])
 
     def observed_steps(self, data: Patterns) -> Iterator[Step]:
         yield ratings_step(data)
@@ -131,12 +143,12 @@ class ModelWithCoders(ChanceCorrected):
         )
 
     def expected_steps(self, data: Patterns) -> Iterator[Step]:
-        own = shares(data.rater_counts())
+        habits = shares(data.rater_counts())
         if self.weighting:
-            yield from self._expected_on_a_scale(data, invalid=own[-1, -1])
+            yield from self._expected_on_a_scale(data, invalid=habits[-1, -1])
             return
-        used = np.flatnonzero(own.sum(axis=0))
-        coders, model = shares(own[:-1].sum(axis=0))[used], own[-1, used]
+        used = np.flatnonzero(habits.sum(axis=0))
+        coders, model = shares(habits[:-1].sum(axis=0))[used], habits[-1, used]
         yield Step(
             "Expected agreement",
             "A guessing model meets a guessing coder on a label with the product of its own "
@@ -173,6 +185,8 @@ class ModelWithCoders(ChanceCorrected):
 
 
 class RunsWithCoders(MeanOverRuns):
+    """A metric of the coders and one run, averaged over the runs."""
+
     def __init__(self, metric: RatingMetric, coders: int) -> None:
         super().__init__(metric)
         self.coders = coders
@@ -180,12 +194,16 @@ class RunsWithCoders(MeanOverRuns):
     def select(self, data: Patterns) -> Patterns:
         return shared_items(data, self.coders)
 
-    def parts(self, data: Patterns) -> Sequence[Part]:
+    def components(self, data: Patterns) -> Sequence[Component]:
         runs = range(self.coders, len(data.raters))
-        return [Part(data.raters[run], self.metric, (*range(self.coders), run)) for run in runs]
+        return [
+            Component(data.raters[run], self.metric, (*range(self.coders), run)) for run in runs
+        ]
 
 
 class Gap(Difference):
+    """The model's agreement with the coders, minus theirs with each other."""
+
     needs = NOTHING_SHARED
 
     def priors(self, data: Patterns) -> list[Prior]:
@@ -201,8 +219,8 @@ def benchmark(data: Patterns, coders: int) -> tuple[RatingMetric, RatingMetric, 
     if len(data.raters) > coders + 1:
         model = RunsWithCoders(model, coders)
     sides = (
-        Part("the model", model, range(len(data.raters))),
-        Part("the coders", human, range(coders)),
+        Component("the model", model, range(len(data.raters))),
+        Component("the coders", human, range(coders)),
     )
     return human, model, Gap(GAP, *sides)
 
@@ -224,9 +242,11 @@ def _squared_differences_step(data: Patterns, credit: Floats, between: str) -> S
 def _moments_step(data: Patterns) -> tuple[Step, Floats, Floats]:
     counts, values = data.rater_counts(), data.scheme.values
     active = np.flatnonzero(counts.sum(axis=1))
-    own = shares(counts[active, :-1])
-    means = own @ values
-    variances = np.nan_to_num(ratio((own * (values - means[:, None]) ** 2).sum(1), own.sum(1)))
+    habits = shares(counts[active, :-1])
+    means = habits @ values
+    variances = np.nan_to_num(
+        ratio((habits * (values - means[:, None]) ** 2).sum(1), habits.sum(1))
+    )
     table = Table.of(
         Column("Rater", [data.raters[rater] for rater in active]),
         Column("Mean", means, "m_g"),

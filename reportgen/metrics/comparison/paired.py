@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 from scipy import special
 
-from reportgen.metrics.core.combined import Difference, Part, over_runs
+from reportgen.metrics.core.combined import Component, Difference, over_runs
+from reportgen.metrics.core.families import COMPARISON
 from reportgen.metrics.core.metric import Calculation, RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, alike, ratio, shares, tally
 from reportgen.metrics.core.tables import summed
 from reportgen.metrics.intervals.priors import Prior
+from reportgen.metrics.scores.classification import Accuracy
 from reportgen.metrics.scores.f1 import Macro
 from reportgen.model.arrays import MISSING, Floats
 from reportgen.model.estimate import Kind
@@ -39,8 +41,8 @@ class Rivals:
         """For each pattern, the share of each model's runs that are right; NaN with no reply."""
         replies = (data.table[:, runs] for runs in self.runs)
         first, second = (
-            ratio((own == data.table[:, :1]).sum(axis=1), (own != MISSING).sum(axis=1))
-            for own in replies
+            ratio((said == data.table[:, :1]).sum(axis=1), (said != MISSING).sum(axis=1))
+            for said in replies
         )
         return first, second
 
@@ -49,7 +51,7 @@ class Rivals:
 
     def step(self, data: Patterns) -> Step:
         scores, kind = np.unique(np.stack(self.scores(data), axis=1), axis=0, return_inverse=True)
-        runs = any(len(own) > 1 for own in self.runs)
+        runs = any(len(raters) > 1 for raters in self.runs)
         return Step(
             "Score each item for both models",
             "A right answer scores 1 and a wrong one 0"
@@ -63,7 +65,13 @@ class Rivals:
 
 
 class AccuracyDifference(RatingMetric):
-    kind = Kind("accuracy_difference", "Difference in accuracy", "comparison", bounds=(-1.0, 1.0))
+    """The first model's accuracy minus the second's."""
+
+    kind = Accuracy.kind.difference(
+        "accuracy",
+        roles=("main",),
+        peers={"two models": "np.mean(first == gold) - np.mean(second == gold)"},
+    )
     needs = NOTHING_SHARED
 
     def __init__(self, rivals: Rivals) -> None:
@@ -71,15 +79,15 @@ class AccuracyDifference(RatingMetric):
 
     def statistic(self, data: Patterns) -> Statistic:
         scores = self.rivals.scores(data)
-        parts = [part for own in scores for part in (np.nan_to_num(own), np.isfinite(own))]
-        return Statistic.of(lambda a, m, b, n: ratio(a, m) - ratio(b, n), *parts)
+        sums = [each for score in scores for each in (np.nan_to_num(score), np.isfinite(score))]
+        return Statistic.of(lambda a, m, b, n: ratio(a, m) - ratio(b, n), *sums)
 
     def priors(self, data: Patterns) -> list[Prior]:
         return [Prior(([0], runs), 0.5, 0.5) for runs in self.rivals.runs]
 
     def steps(self, data: Patterns) -> Iterator[Step]:
         yield self.rivals.step(data)
-        first, second = (data.count @ own for own in self.rivals.scores(data))
+        first, second = (data.count @ score for score in self.rivals.scores(data))
         yield Step(
             "Subtract the accuracies",
             "A difference above 0 favours {}, and one below 0 {}.".format(*self.rivals.names),
@@ -88,9 +96,11 @@ class AccuracyDifference(RatingMetric):
 
 
 def macro_f1_difference(rivals: Rivals) -> Difference:
-    kind = Kind("macro_f1_difference", "Difference in macro-F1", "comparison", bounds=(-1.0, 1.0))
+    kind = Macro("f1").kind.difference(
+        "macro-F1", peers={"two models, single labels": "f1[0] - f1[1]"}
+    )
     first, second = (
-        Part(name, over_runs(Macro("f1"), len(runs)), (0, *runs))
+        Component(name, over_runs(Macro("f1"), len(runs)), (0, *runs))
         for name, runs in zip(rivals.names, rivals.runs, strict=True)
     )
     difference = Difference(kind, first, second)
@@ -101,7 +111,15 @@ def macro_f1_difference(rivals: Rivals) -> Difference:
 class McNemar(Calculation[Patterns]):
     """The exact two-sided test; with groups or runs, signs are flipped by group or item."""
 
-    kind = Kind("mcnemar_p", "p-value", "comparison", "mcnemar1947")
+    kind = Kind(
+        "mcnemar_p",
+        "p-value",
+        COMPARISON,
+        "mcnemar1947",
+        written="p-value",
+        roles=("no interval",),
+        peers={"two models, no groups": "mcnemar(right, exact=True).pvalue"},
+    )
     needs = NOTHING_SHARED
 
     def __init__(self, rivals: Rivals) -> None:
@@ -123,10 +141,10 @@ class McNemar(Calculation[Patterns]):
             return float(special.bdtr(fewer, len(leads), 0.5)) if len(leads) else 1.0
         amounts, kind = alike(np.abs(leads))
         fractions = [Fraction(amount).limit_denominator() for amount in amounts]
-        parts = math.lcm(*(fraction.denominator for fraction in fractions))
-        if parts > MOST_SUMS_COUNTED / (len(leads) * np.abs(leads).sum()):
+        divisor = math.lcm(*(fraction.denominator for fraction in fractions))
+        if divisor > MOST_SUMS_COUNTED / (len(leads) * np.abs(leads).sum()):
             return float(special.ndtr(-abs(leads.sum()) / np.sqrt((leads**2).sum())))
-        sizes = np.array([int(fraction * parts) for fraction in fractions])[kind]
+        sizes = np.array([int(fraction * divisor) for fraction in fractions])[kind]
         chances: Floats = np.ones(1)
         for size in np.sort(sizes):
             chances = shares(np.pad(chances, (0, size)) + np.pad(chances, (size, 0)))
@@ -164,15 +182,15 @@ class McNemar(Calculation[Patterns]):
 class Holm(Calculation[Patterns]):
     """One of several p-values, raised so that making all the tests stays honest."""
 
-    kind = Kind("mcnemar_p", "p-value, Holm-adjusted", "comparison", "holm1979")
+    kind = replace(McNemar.kind, title="p-value, Holm-adjusted", source="holm1979", peers={})
     needs = NOTHING_SHARED
 
     def __init__(self, p_value: float, family: Sequence[float]) -> None:
-        self.own, self.family = p_value, np.sort(family)
+        self.p_value, self.family = p_value, np.sort(family)
 
     def _raised(self) -> tuple[Floats, Floats]:
         """The p-values up to this one, and what each is multiplied by."""
-        upto = self.family[self.family <= self.own]
+        upto = self.family[self.family <= self.p_value]
         return upto, len(self.family) - np.arange(len(upto), dtype=float)
 
     def value(self, data: Patterns) -> float:

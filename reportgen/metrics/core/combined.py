@@ -20,7 +20,7 @@ from reportgen.model.table import Column, Table
 
 
 @dataclass(frozen=True)
-class Part:
+class Component:
     """A metric of some of the raters."""
 
     name: str
@@ -28,7 +28,7 @@ class Part:
     raters: Sequence[int]
 
     def priors(self, data: Patterns) -> list[Prior]:
-        cast = {own: [rater] for own, rater in enumerate(self.raters)}
+        cast = {place: [rater] for place, rater in enumerate(self.raters)}
         return [prior.recast(cast) for prior in self.metric.priors(data.among(self.raters))]
 
     def last_equation(self, data: Patterns) -> Equation | None:
@@ -37,42 +37,42 @@ class Part:
 
 
 class Combined(RatingMetric):
-    """Every part gets the same weights on the items, so an interval is a paired one."""
+    """A metric made of several. All weigh the items alike, so its interval is paired."""
 
     @abstractmethod
-    def parts(self, data: Patterns) -> Sequence[Part]: ...
+    def components(self, data: Patterns) -> Sequence[Component]: ...
 
     @abstractmethod
     def combine(self, values: Floats) -> Floats:
-        """From a column per part to one value per line."""
+        """From a column per component to one value per line."""
 
     def statistic(self, data: Patterns) -> Statistic:
         formulas, blocks = [], []
-        for part in self.parts(data):
-            own = data.among(part.raters)
-            statistic = part.metric.statistic(own)
-            rows = np.flatnonzero(own.source_rows != MISSING)
-            lift = spread(rows, own.source_rows[rows], (len(data), len(own)))
+        for component in self.components(data):
+            among = data.among(component.raters)
+            statistic = component.metric.statistic(among)
+            rows = np.flatnonzero(among.source_rows != MISSING)
+            lift = spread(rows, among.source_rows[rows], (len(data), len(among)))
             formulas.append(statistic.formula)
             blocks.append(lift @ statistic.contributions)
 
         def formula(*totals: Floats) -> Floats:
-            values = [each(own) for each, own in zip(formulas, totals, strict=True)]
+            values = [each(sums) for each, sums in zip(formulas, totals, strict=True)]
             return self.combine(np.stack(values, axis=-1))
 
         return Statistic.of(formula, *blocks)
 
     def priors(self, data: Patterns) -> list[Prior]:
-        return [prior for part in self.parts(data) for prior in part.priors(data)]
+        return [prior for component in self.components(data) for prior in component.priors(data)]
 
     def caveat(self, data: Patterns, method: str) -> str | None:
-        """That of the first part, as all have much the same items."""
-        part = self.parts(data)[0]
-        return part.metric.caveat(data.among(part.raters), method)
+        """That of the first component, as all have much the same items."""
+        component = self.components(data)[0]
+        return component.metric.caveat(data.among(component.raters), method)
 
 
 class Mean(Combined):
-    """The mean over the parts that have a value."""
+    """The mean over the components that have a value."""
 
     noun: str
 
@@ -80,13 +80,13 @@ class Mean(Combined):
         return mean_of_defined(values)
 
     def steps(self, data: Patterns) -> Iterator[Step]:
-        parts = self.parts(data)
-        equations = [part.last_equation(data) for part in parts]
+        components = self.components(data)
+        equations = [component.last_equation(data) for component in components]
         found = tuple(equation for equation in equations if equation)
         values = [equation.result if equation else math.nan for equation in equations]
         table = Table.of(
-            Column(self.noun.capitalize(), [part.name for part in parts]),
-            Column(parts[0].metric.kind.title, values, "x_i"),
+            Column(self.noun.capitalize(), [component.name for component in components]),
+            Column(components[0].metric.kind.title, values, "x_i"),
         )
         yield Step(
             f"Take each {self.noun} alone",
@@ -94,7 +94,7 @@ class Mean(Combined):
             found,
             table,
         )
-        left_out = " that have a value" if len(found) < len(parts) else ""
+        left_out = " that have a value" if len(found) < len(components) else ""
         mean = solve("mean = sum(x_i, i) / N", x_i=[e.result for e in found], N=len(found))
         yield Step("Average them", f"All {self.noun}s{left_out} count equally.", (mean,))
 
@@ -109,19 +109,24 @@ class MeanOverRuns(Mean):
         self.needs, self.fails = metric.needs, metric.fails
 
     def applies(self, data: Patterns) -> bool:
-        return all(self.metric.applies(data.among(part.raters)) for part in self.parts(data)[:1])
+        return all(
+            self.metric.applies(data.among(component.raters))
+            for component in self.components(data)[:1]
+        )
 
     def select(self, data: Patterns) -> Patterns:
         return data.where(data.table[:, 0] != MISSING)
 
     def priors(self, data: Patterns) -> list[Prior]:
         """All runs answer an imagined item alike: repeating a model adds no certainty."""
-        parts = self.parts(data)
-        runs = [part.raters[-1] for part in parts]
-        return [prior.recast({runs[0]: runs}) for prior in parts[0].priors(data)]
+        components = self.components(data)
+        runs = [component.raters[-1] for component in components]
+        return [prior.recast({runs[0]: runs}) for prior in components[0].priors(data)]
 
-    def parts(self, data: Patterns) -> Sequence[Part]:
-        return [Part(data.raters[run], self.metric, (0, run)) for run in range(1, len(data.raters))]
+    def components(self, data: Patterns) -> Sequence[Component]:
+        return [
+            Component(data.raters[run], self.metric, (0, run)) for run in range(1, len(data.raters))
+        ]
 
 
 def over_runs(metric: RatingMetric, runs: int) -> RatingMetric:
@@ -129,24 +134,24 @@ def over_runs(metric: RatingMetric, runs: int) -> RatingMetric:
 
 
 class Difference(Combined):
-    """The first part minus the second."""
+    """The first component minus the second."""
 
     fails = "one of the two sides has no value"
 
-    def __init__(self, kind: Kind, first: Part, second: Part) -> None:
+    def __init__(self, kind: Kind, first: Component, second: Component) -> None:
         self.kind, self.sides = kind, (first, second)
 
-    def parts(self, data: Patterns) -> Sequence[Part]:
+    def components(self, data: Patterns) -> Sequence[Component]:
         return self.sides
 
     def combine(self, values: Floats) -> Floats:
         return values[:, 0] - values[:, 1]
 
     def steps(self, data: Patterns) -> Iterator[Step]:
-        first, second = (part.last_equation(data) for part in self.sides)
+        first, second = (component.last_equation(data) for component in self.sides)
         if not first or not second:
             return
-        names = [part.name for part in self.sides]
+        names = [component.name for component in self.sides]
         yield Step(
             "Score both sides on the same items",
             f"First {names[0]}, then {names[1]}, each on the {data.n:,} items that they share.",

@@ -20,6 +20,8 @@ MOST_VALUES_PAIRED = 10_000
 
 
 class Distance(ABC):
+    """How far apart two labels are, by their codes."""
+
     @abstractmethod
     def between(self, first: Ints, second: Ints) -> Floats: ...
 
@@ -33,6 +35,8 @@ class Distance(ABC):
 
 
 class Nominal(Distance):
+    """0 for equal labels, and 1 for any others."""
+
     def between(self, first: Ints, second: Ints) -> Floats:
         return (first != second).astype(float)
 
@@ -42,6 +46,8 @@ class Nominal(Distance):
 
 @dataclass(frozen=True, eq=False)
 class Absolute(Distance):
+    """The difference between two values."""
+
     values: Floats
 
     def between(self, first: Ints, second: Ints) -> Floats:
@@ -57,7 +63,7 @@ class Absolute(Distance):
 
 @dataclass(frozen=True, eq=False)
 class Squared(Distance):
-    """`values` may hold a line for each line of a batch."""
+    """The squared difference between two values. `values` may hold a batch of lines."""
 
     values: Floats
 
@@ -92,6 +98,8 @@ class Pairwise(Distance):
 
 @dataclass(frozen=True, eq=False)
 class Relative(Pairwise):
+    """The difference between two values relative to their sum, squared."""
+
     values: Floats
     too_many = (
         "The ratings hold {found:,} different numbers, and α at level ratio can compare at most "
@@ -104,6 +112,8 @@ class Relative(Pairwise):
 
 
 class Jaccard(Pairwise):
+    """The share of two sets' labels that only one of them holds."""
+
     too_many = (
         "The ratings hold {found:,} different sets, and α with partial overlap can compare at most "
         "{most:,}. Merge rare labels, use a sample of the items, or make each label a variable."
@@ -135,6 +145,8 @@ class Jaccard(Pairwise):
 
 
 class Masi(Jaccard):
+    """Jaccard's distance, with less credit where the sets cross."""
+
     def factor(self, shared: Floats, first: Floats, second: Floats) -> Floats:
         """1 for equal sets, 2/3 where one holds the other, 1/3 where they cross."""
         return (1.0 + (shared == first) + (shared == second)) / 3

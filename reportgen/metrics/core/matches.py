@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from reportgen.metrics.core.families import COMPARISON
 from reportgen.metrics.core.metric import Metric, Named
 from reportgen.metrics.core.proportion import wilson
 from reportgen.metrics.core.sample import Sample
@@ -47,10 +48,10 @@ class Tallies(Sample):
     ids: Texts | None = None
 
     def totals(self) -> list[Floats]:
-        return [part.sum(axis=0) for part in (self.both, self.first, self.second)]
+        return [counts.sum(axis=0) for counts in (self.both, self.first, self.second)]
 
     def of_pairs(self, chosen: slice) -> Tallies:
-        both, first, second = (part[:, chosen] for part in (self.both, self.first, self.second))
+        both, first, second = (counts[:, chosen] for counts in (self.both, self.first, self.second))
         return replace(self, both=both, first=first, second=second, pairs=self.pairs[chosen])
 
 
@@ -73,8 +74,8 @@ class MatchScore(Metric[Tallies]):
         self.fails = f"{who} has no such " if who else "neither rater has any such "
         self.fails += criterion.things
 
-    def called(self, name: str, title: str) -> MatchScore:
-        kind = replace(self.kind, name=name, title=title)
+    def declaring(self, kind: Kind) -> MatchScore:
+        """The same score under another name."""
         return MatchScore(kind, self.symbol, self.criterion, self.score)
 
     def of_totals(self, both: Floats, first: Floats, second: Floats) -> Floats:
@@ -143,12 +144,28 @@ class MatchScore(Metric[Tallies]):
 
 def _counts_of_a_pair(data: Tallies) -> Table:
     first, second = data.pairs[0]
-    parts = ((first, data.first, "N_1"), (second, data.second, "N_2"), ("Matches", data.both, "M"))
+    sides = ((first, data.first, "N_1"), (second, data.second, "N_2"), ("Matches", data.both, "M"))
     if data.ids is None:
-        totals = (Column(title, part.sum(axis=0), symbol) for title, part, symbol in parts)
+        totals = (Column(title, counts.sum(axis=0), symbol) for title, counts, symbol in sides)
         return Table.of(Column(f"{data.unit.capitalize()}s", [f"All {data.n:,}"]), *totals)
-    lines = (summed(title, dense(part)[:, 0], symbol) for title, part, symbol in parts)
+    lines = (summed(title, dense(counts)[:, 0], symbol) for title, counts, symbol in sides)
     return Table.of(Column(data.unit.capitalize(), data.ids), *lines)
+
+
+def benchmark_kinds(of: Kind | None = None) -> tuple[Kind, Kind, Kind]:
+    """Coder with coder, model with coder and the gap, in a score or else in plain agreement."""
+    base = of or Kind("", "", COMPARISON, written="share")
+    human, model = (
+        replace(
+            base,
+            name=f"benchmark_{side}",
+            title=f"{of.title}, {who} with coder" if of else f"{who.capitalize()} with coder",
+            roles=("main",),
+        )
+        for side, who in (("human", "coder"), ("model", "model"))
+    )
+    gap = Kind("benchmark_gap", "Model minus coders", COMPARISON, bounds=(-1.0, 1.0))
+    return human, model, replace(gap, written="signed", roles=("main",))
 
 
 class MatchDifference(Metric[Tallies]):

@@ -14,7 +14,7 @@ from reportgen.metrics.core.sums import Statistic
 from reportgen.metrics.intervals import resampling
 from reportgen.metrics.intervals.priors import Prior, agreement_prior, with_priors
 from reportgen.metrics.intervals.resampling import Bounds, widest
-from reportgen.model.estimate import Estimate, Interval, Kind, Scope
+from reportgen.model.estimate import Compared, Estimate, Interval, Kind, Scope
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.step import Step
 
@@ -37,6 +37,10 @@ class Calculation(ABC, Generic[Data]):
     fails = "only one label was used, so the formula gives 0/0"
     """Why there is no value when the formula has none."""
 
+    @property
+    def name(self) -> str:
+        return self.kind.name
+
     @abstractmethod
     def value(self, data: Data) -> float:
         """NaN where it is undefined."""
@@ -47,6 +51,10 @@ class Calculation(ABC, Generic[Data]):
 
     def applies(self, data: Data) -> bool:
         return True
+
+    def suits(self, compared: Compared, data: Data) -> bool:
+        """Whether a report gives it for these raters, where it applies at all."""
+        return compared in self.kind.compares
 
     def select(self, data: Data) -> Data:
         """The items that the calculation can use."""
@@ -167,6 +175,8 @@ def _has_width(bounds: Bounds) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class _Working:
+    """A calculation with its data."""
+
     calculation: Calculation[Any]
     data: Sample
 

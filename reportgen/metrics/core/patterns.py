@@ -84,9 +84,9 @@ class Patterns(Sample):
         raw = cls(count, origin, slots, row, rater, label, scheme, raters, 0 * count, slots)
         return raw.keeping(count[row] > 0)
 
-    def keeping(self, entries: Flags, least: int = 2) -> Patterns:
+    def keeping(self, ratings: Flags, least: int = 2) -> Patterns:
         """These ratings alone, collapsed again, without the items left with under `least`."""
-        chosen = slice(None) if entries.all() else entries
+        chosen = slice(None) if ratings.all() else ratings
         row, rater, label = self.row[chosen], self.rater[chosen], self.label[chosen]
         keys = np.zeros(len(self), dtype=np.int64)
         np.add.at(keys, row, _place_values(len(self.raters), len(self.scheme))[rater] * (label + 1))

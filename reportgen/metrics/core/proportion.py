@@ -14,6 +14,8 @@ from reportgen.model.settings import IntervalSettings
 
 
 class Proportion(RatingMetric):
+    """A count of items over another."""
+
     @abstractmethod
     def hits(self, data: Patterns) -> Flags:
         """The patterns that count above the line."""

@@ -30,10 +30,10 @@ class Statistic:
     formula: Callable[[Floats], Floats]
 
     @classmethod
-    def of(cls, formula: Callable[..., Floats], *parts: Any) -> Statistic:
-        """Each part is a vector or a matrix with a line per row; the formula gets their totals."""
-        flat = [part.ndim == 1 for part in parts]
-        blocks = [part[:, None] if part.ndim == 1 else part for part in parts]
+    def of(cls, formula: Callable[..., Floats], *amounts: Any) -> Statistic:
+        """Each amount is a vector, or a matrix with a line per row; the formula gets totals."""
+        flat = [amount.ndim == 1 for amount in amounts]
+        blocks = [amount[:, None] if amount.ndim == 1 else amount for amount in amounts]
         spans = list(pairwise(np.cumsum([0, *(block.shape[1] for block in blocks)])))
 
         def over(totals: Floats) -> Floats:

@@ -104,15 +104,15 @@ def _blocks(copies: Floats, blocks: int, seed: int) -> Sparse:
 
 def _each_unit(statistic: Statistic, units: Sparse, use: Callable[[Floats], Floats]) -> Floats:
     added = units @ statistic.contributions
-    parts = batches(added.shape[0], statistic.width)
-    return np.concatenate([use(dense(added[part])) for part in parts])
+    slices = batches(added.shape[0], statistic.width)
+    return np.concatenate([use(dense(added[part])) for part in slices])
 
 
 def _percentiles(
     statistic: Statistic, draw: Callable[[int], Floats], rows: int, settings: IntervalSettings
 ) -> Bounds:
-    parts = batches(settings.resamples, max(rows, statistic.width))
-    values = np.concatenate([statistic.formula(draw(part.stop - part.start)) for part in parts])
+    slices = batches(settings.resamples, max(rows, statistic.width))
+    values = np.concatenate([statistic.formula(draw(part.stop - part.start)) for part in slices])
     values = values[np.isfinite(values)]
     if not len(values):
         return NO_BOUNDS

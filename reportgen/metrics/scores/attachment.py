@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reportgen.metrics.core.families import ATTACHMENT, COLLOCATIONS
 from reportgen.metrics.core.matches import Criterion, MatchScore
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.estimate import Kind
@@ -19,29 +20,38 @@ _ATTACHED = Criterion("attached", "words", "they are aligned and have the same h
 _LABELLED = Criterion("labelled", "words", "they are aligned and have the same head and relation")
 _SAME_PAIR = Criterion("same", "pairs", "they join the same two words and are of the same type")
 
-LAS = MatchScore(Kind("las", "LAS", "attachment", "zeman2018", share=True), "LAS", _LABELLED)
-UAS = MatchScore(Kind("uas", "UAS", "attachment", "zeman2018", share=True), "UAS", _ATTACHED)
-WORD_F1 = MatchScore(Kind("word_f1", "Word F1", "attachment", "zeman2018"), "F_1", _ALIGNED)
-RELATION_PRECISION = MatchScore(
-    Kind("precision", "Precision", "attachment"), "P", _LABELLED, "precision"
+LAS = MatchScore(Kind("las", "LAS", ATTACHMENT, "zeman2018", written="share"), "LAS", _LABELLED)
+UAS = MatchScore(
+    Kind("uas", "UAS", ATTACHMENT, "zeman2018", written="share", roles=("second",)),
+    "UAS",
+    _ATTACHED,
 )
-RELATION_RECALL = MatchScore(Kind("recall", "Recall", "attachment"), "R", _LABELLED, "recall")
+WORD_F1 = MatchScore(Kind("word_f1", "Word F1", ATTACHMENT, "zeman2018"), "F_1", _ALIGNED)
+RELATION_PRECISION = MatchScore(
+    Kind("precision", "Precision", ATTACHMENT, roles=("part",)), "P", _LABELLED, "precision"
+)
+RELATION_RECALL = MatchScore(
+    Kind("recall", "Recall", ATTACHMENT, roles=("part",)), "R", _LABELLED, "recall"
+)
 
 COLLOCATION_F1 = MatchScore(
-    Kind("collocation_f1", "Collocation F1", "collocations"), "F_1", _SAME_PAIR
+    Kind("collocation_f1", "Collocation F1", COLLOCATIONS), "F_1", _SAME_PAIR
 )
 COLLOCATION_PRECISION = MatchScore(
-    Kind("collocation_precision", "Collocation precision", "collocations"),
+    Kind("collocation_precision", "Collocation precision", COLLOCATIONS, roles=("part",)),
     "P",
     _SAME_PAIR,
     "precision",
 )
 COLLOCATION_RECALL = MatchScore(
-    Kind("collocation_recall", "Collocation recall", "collocations"), "R", _SAME_PAIR, "recall"
+    Kind("collocation_recall", "Collocation recall", COLLOCATIONS, roles=("part",)),
+    "R",
+    _SAME_PAIR,
+    "recall",
 )
 
 
-class Pattern(NamedTuple):
+class CollocationType(NamedTuple):
     """A type of collocation, by the word classes at both ends of a relation."""
 
     title: str
@@ -52,9 +62,9 @@ class Pattern(NamedTuple):
 
 
 PATTERNS = {
-    "JN": Pattern("adjective + noun", "NOUN", "amod", "ADJ"),
-    "NN": Pattern("noun + noun", "NOUN", "compound", "NOUN"),
-    "VN": Pattern("verb + noun", "VERB", "obj", "NOUN", head_first=True),
+    "JN": CollocationType("adjective + noun", "NOUN", "amod", "ADJ"),
+    "NN": CollocationType("noun + noun", "NOUN", "compound", "NOUN"),
+    "VN": CollocationType("verb + noun", "VERB", "obj", "NOUN", head_first=True),
 }
 
 
@@ -78,7 +88,7 @@ class Collocations(NamedTuple):
 
     @classmethod
     def of(cls, parse: Parse, trees: Trees) -> Collocations:
-        tags, relations = (np.array([*own, ""]) for own in (trees.tags, trees.relations))
+        tags, relations = (np.array([*names, ""]) for names in (trees.tags, trees.relations))
         head_tag = np.where(
             parse.head == ROOT, MISSING, parse.tag[np.searchsorted(parse.item, parse.head)]
         )

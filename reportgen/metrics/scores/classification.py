@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.metrics.agreement.chance import has_categories
+from reportgen.metrics.core.families import SCORES
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.proportion import Proportion
@@ -26,7 +27,18 @@ def is_right(data: Patterns) -> Flags:
 
 
 class Accuracy(Proportion):
-    kind = Kind("accuracy", "Accuracy", "scores", share=True)
+    """The share of replies that equal gold."""
+
+    kind = Kind(
+        "accuracy",
+        "Accuracy",
+        SCORES,
+        written="share",
+        compares=("model",),
+        leads={"model": ("any",)},
+        roles=("brief for models", "main", "ranks", "tested"),
+        peers={"replies": "metrics.accuracy_score(gold, said)"},
+    )
     needs = NOTHING_SCORED
 
     def hits(self, data: Patterns) -> Flags:
@@ -43,7 +55,17 @@ class Accuracy(Proportion):
 
 
 class InvalidRate(Proportion):
-    kind = Kind("invalid_rate", "Invalid replies", "scores", share=True)
+    """The share of replies that are no label."""
+
+    kind = Kind(
+        "invalid_rate",
+        "Invalid replies",
+        SCORES,
+        written="share",
+        better="lower",
+        compares=("model",),
+        roles=("counts invalid",),
+    )
     needs = NOTHING_SCORED
 
     def hits(self, data: Patterns) -> Flags:
@@ -60,7 +82,15 @@ class InvalidRate(Proportion):
 class Mcc(RatingMetric):
     """Matthews' correlation for any number of labels, with invalid replies as one more."""
 
-    kind = Kind("mcc", "MCC", "scores", "gorodkin2004", bounds=(-1.0, 1.0))
+    kind = Kind(
+        "mcc",
+        "MCC",
+        SCORES,
+        "gorodkin2004",
+        bounds=(-1.0, 1.0),
+        compares=("model",),
+        peers={"one run": "metrics.matthews_corrcoef(gold, said)"},
+    )
     needs = NOTHING_SCORED
     fails = "gold or the model has only one label, and what does not vary has no correlation"
 

@@ -10,6 +10,7 @@ from scipy import special
 
 from reportgen.metrics.agreement.chance import has_categories
 from reportgen.metrics.core.distances import membership
+from reportgen.metrics.core.families import SCORES
 from reportgen.metrics.core.metric import Named, RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.proportion import Proportion
@@ -86,10 +87,23 @@ def _label_steps(data: Patterns, score: Score, sentence: str) -> Iterator[Step]:
     yield Step(TITLES[score], sentence, (equation,))
 
 
-class Precision(Proportion):
-    """Takes `Patterns.binary`, as do `Recall` and `F1`."""
+def _label_kind(score: Score, situation: str) -> Kind:
+    """Only a plan's positive label has a headline, and then it is that label's F1."""
+    return Kind(
+        score,
+        TITLES[score],
+        SCORES,
+        compares=("model by label",),
+        leads={"model by label": ("any",)} if score == "f1" else {},
+        roles=() if score == "f1" else ("part",),
+        peers={situation: f"metrics.{score}_score(gold == label, said == label)"},
+    )
 
-    kind = Kind("precision", "Precision", "labels")
+
+class Precision(Proportion):
+    """The share of a label's uses that are right. Takes `Patterns.binary`, as do the next two."""
+
+    kind = _label_kind("precision", "one run")
     needs = NOTHING_SCORED
     fails = "the model never gave this label"
 
@@ -106,7 +120,9 @@ class Precision(Proportion):
 
 
 class Recall(Precision):
-    kind = Kind("recall", "Recall", "labels")
+    """The share of a label's items that the model finds."""
+
+    kind = _label_kind("recall", "single labels")
     fails = "no item has this label in gold"
 
     def tries(self, data: Patterns) -> Flags:
@@ -119,13 +135,15 @@ class Recall(Precision):
 
 
 class F1(RatingMetric):
-    kind = Kind("f1", "F1", "labels")
+    """The harmonic mean of a label's precision and recall."""
+
+    kind = _label_kind("f1", "one run")
     needs = NOTHING_SCORED
     fails = "neither gold nor the model has this label"
 
     def statistic(self, data: Patterns) -> Statistic:
-        parts = outcomes_by_pattern(data)
-        return Statistic.of(lambda *counts: Outcomes(*counts).score("f1")[:, 0], *parts)
+        by_pattern = outcomes_by_pattern(data)
+        return Statistic.of(lambda *counts: Outcomes(*counts).score("f1")[:, 0], *by_pattern)
 
     def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Named:
         """F1 is 2x / (1 + x) of the proportion x = TP / (TP + FP + FN), with Jeffreys' prior."""
@@ -142,6 +160,8 @@ class F1(RatingMetric):
 
 
 class AveragedScore(RatingMetric):
+    """A score over all labels, from each one's hits and errors."""
+
     needs = NOTHING_SCORED
     fails = "gold holds no label at all"
 
@@ -170,7 +190,18 @@ class Macro(AveragedScore):
     def __init__(self, score: Score, predicted_too: bool = False) -> None:
         self.score, self.predicted_too = score, predicted_too
         title = "Macro-F1" if score == "f1" else f"Macro {score}"
-        self.kind = Kind(f"macro_{score}", title, "scores", "sokolova2009")
+        self.kind = Kind(
+            f"macro_{score}",
+            title,
+            SCORES,
+            "sokolova2009",
+            compares=("model",),
+            leads={"model": ("nominal", "set")} if score == "f1" else {},
+            roles=("brief for models",) if score == "f1" else (),
+            peers={
+                "single labels": f'metrics.{score}_score(gold, said, average="macro", **in_gold)'
+            },
+        )
 
     def labels(self, data: Patterns) -> Ints:
         tp, fp, fn = outcomes(data)
@@ -225,7 +256,15 @@ class Macro(AveragedScore):
 
 
 class WeightedF1(AveragedScore):
-    kind = Kind("weighted_f1", "Weighted F1", "scores")
+    """The labels' F1, each counted as often as it occurs in gold."""
+
+    kind = Kind(
+        "weighted_f1",
+        "Weighted F1",
+        SCORES,
+        compares=("model",),
+        peers={"single labels": 'metrics.f1_score(gold, said, average="weighted", **in_gold)'},
+    )
 
     def statistic(self, data: Patterns) -> Statistic:
         def formula(*totals: Floats) -> Floats:
@@ -249,7 +288,16 @@ class WeightedF1(AveragedScore):
 
 
 class MicroF1(AveragedScore):
-    kind = Kind("micro_f1", "Micro-F1", "scores", "sokolova2009")
+    """One F1 from all labels' counts together."""
+
+    kind = Kind(
+        "micro_f1",
+        "Micro-F1",
+        SCORES,
+        "sokolova2009",
+        compares=("model",),
+        peers={"single labels": 'metrics.f1_score(gold, said, average="micro", labels=valid)'},
+    )
 
     def statistic(self, data: Patterns) -> Statistic:
         pooled = (part.sum(axis=1) for part in outcomes_by_pattern(data))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.metrics.core.distances import span
+from reportgen.metrics.core.families import SCORES
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.proportion import Proportion
@@ -39,7 +40,23 @@ def _errors_step(data: Patterns) -> tuple[Step, Floats, Floats]:
 
 
 class MeanAbsoluteError(RatingMetric):
-    kind = Kind("mae", "Mean absolute error", "scores", bounds=(0.0, np.inf))
+    """The mean distance between a reply and gold."""
+
+    kind = Kind(
+        "mae",
+        "Mean absolute error",
+        SCORES,
+        bounds=(0.0, np.inf),
+        better="lower",
+        compares=("model",),
+        leads={"model": ("interval", "ratio")},
+        roles=("brief for numbers", "ranks"),
+        peers={
+            "valid numbers": "metrics.mean_absolute_error(gold.astype(float), said.astype(float))",
+            "valid levels": "metrics.mean_absolute_error([*map(order.index, gold)], "
+            "[*map(order.index, said)])",
+        },
+    )
     needs = NOTHING_SCORED
 
     def applies(self, data: Patterns) -> bool:
@@ -59,7 +76,16 @@ class MeanAbsoluteError(RatingMetric):
 
 
 class AdjacentAccuracy(Proportion):
-    kind = Kind("adjacent_accuracy", "Within one level", "scores", share=True)
+    """The share of replies that are at most one level from gold."""
+
+    kind = Kind(
+        "adjacent_accuracy",
+        "Within one level",
+        SCORES,
+        written="share",
+        compares=("model",),
+        roles=("brief for numbers",),
+    )
     needs = NOTHING_SCORED
 
     def applies(self, data: Patterns) -> bool:

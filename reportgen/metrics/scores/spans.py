@@ -10,7 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from reportgen.metrics.agreement.kappa import CohenKappa
-from reportgen.metrics.core.combined import Mean, Part
+from reportgen.metrics.core.combined import Component, Mean
+from reportgen.metrics.core.families import SPANS
 from reportgen.metrics.core.matches import Criterion, MatchScore
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
@@ -19,7 +20,7 @@ from reportgen.metrics.core.tables import names
 from reportgen.metrics.intervals.priors import Prior, agreement_prior
 from reportgen.metrics.scores.attachment import Matches
 from reportgen.model.arrays import MISSING, Flags, Ints
-from reportgen.model.estimate import Kind
+from reportgen.model.estimate import Kind, MetricRole
 from reportgen.model.scheme import Scheme
 from reportgen.model.spans import Marking, Ranges, Spans
 
@@ -30,10 +31,18 @@ _OVERLAP = Criterion(
 )
 
 
-def _scores(criterion: Criterion, suffix: str, lead: str) -> list[MatchScore]:
+def _scores(criterion: Criterion, suffix: str, lead: str, *roles: MetricRole) -> list[MatchScore]:
     return [
         MatchScore(
-            Kind(f"span_{score}{suffix}", f"{lead} {title}", "spans"), symbol, criterion, score
+            Kind(
+                f"span_{score}{suffix}",
+                f"{lead} {title}",
+                SPANS,
+                roles=roles if score == "f1" else ("part",),
+            ),
+            symbol,
+            criterion,
+            score,
         )
         for score, title, symbol in (
             ("f1", "F1", "F_1"),
@@ -44,7 +53,7 @@ def _scores(criterion: Criterion, suffix: str, lead: str) -> list[MatchScore]:
 
 
 SPAN_F1, SPAN_PRECISION, SPAN_RECALL = _scores(_EXACT, "", "Span")
-OVERLAP_F1, OVERLAP_PRECISION, OVERLAP_RECALL = _scores(_OVERLAP, "_overlap", "Overlap")
+OVERLAP_F1, OVERLAP_PRECISION, OVERLAP_RECALL = _scores(_OVERLAP, "_overlap", "Overlap", "second")
 
 
 class Outcome(IntEnum):
@@ -141,20 +150,22 @@ def token_labels(markings: Sequence[Marking], spans: Spans) -> tuple[list[Ints],
 
 def token_kappa(pairs: Sequence[tuple[int, int]]) -> RatingMetric:
     kappa = CohenKappa() if len(pairs) == 1 else _MeanKappa(pairs)
-    kappa.kind = replace(CohenKappa().kind, title="Token-level κ", family="spans")
+    kappa.kind = replace(CohenKappa().kind, title="Token-level κ", family=SPANS, peers={})
     kappa.needs = "the raters have no text in common"
     return kappa
 
 
 class _MeanKappa(Mean):
+    """Cohen's κ, averaged over the pairs given."""
+
     noun = "pair"
 
     def __init__(self, pairs: Sequence[tuple[int, int]]) -> None:
         self.pairs = pairs
 
-    def parts(self, data: Patterns) -> Sequence[Part]:
+    def components(self, data: Patterns) -> Sequence[Component]:
         return [
-            Part(f"{data.raters[a]} and {data.raters[b]}", CohenKappa(), (a, b))
+            Component(f"{data.raters[a]} and {data.raters[b]}", CohenKappa(), (a, b))
             for a, b in self.pairs
         ]
 

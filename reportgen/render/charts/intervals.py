@@ -131,7 +131,7 @@ def _extent(found: list[Estimate], also: list[float]) -> tuple[float, float]:
         *also,
         *(end for i in intervals for end in (max(i.low, -1), i.high)),
     ]
-    if found[0].kind.bounds[1] == 1 and not found[0].metric.endswith("_difference"):
+    if found[0].kind.bounds[1] == 1 and not found[0].kind.difference_of:
         return min(0.0, math.floor(min(values) * 10) / 10), 1.0
     reach = (max([*values, 0]) - min([*values, 0])) * 0.08 or 0.1
     return min(values) - reach if min(values) <= 0 else 0.0, max([*values, 0]) + reach

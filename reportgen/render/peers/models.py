@@ -11,25 +11,9 @@ from reportgen.metrics.core.tables import INVALID
 from reportgen.model.estimate import Scope
 from reportgen.read.files.formulas import as_text
 from reportgen.render.peers.script import Recipe, as_code
-from reportgen.render.peers.sheet import READ, RatingsSheet, weighted_kappas
+from reportgen.render.peers.sheet import READ, RatingsSheet
 
 _IN_GOLD = 'in_gold = {"labels": sorted(set(gold)), "zero_division": 0}'
-_ACCURACY = {"accuracy": "metrics.accuracy_score(gold, said)"}
-_ALWAYS_DEFINED = {
-    **{
-        f"macro_{score}": f'metrics.{score}_score(gold, said, average="macro", **in_gold)'
-        for score in ("f1", "precision", "recall")
-    },
-    "weighted_f1": 'metrics.f1_score(gold, said, average="weighted", **in_gold)',
-    "micro_f1": 'metrics.f1_score(gold, said, average="micro", labels=valid)',
-    "recall": "metrics.recall_score(gold == label, said == label)",
-}
-_SOMETIMES_UNDEFINED = {
-    "precision": "metrics.precision_score(gold == label, said == label)",
-    "f1": "metrics.f1_score(gold == label, said == label)",
-    "mcc": "metrics.matthews_corrcoef(gold, said)",
-    "cohen_kappa": "metrics.cohen_kappa_score(gold, said)",
-}
 
 
 def scores(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
@@ -37,19 +21,16 @@ def scores(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
     if evaluation is None or (scored := _scored(sheet, scope.split, evaluation)) is None:
         return None
     scheme, runs = sheet.own.variable.scheme, len(evaluation.replies.raters)
-    order, expressions = sheet.order(scheme), dict(_ACCURACY)
-    if scheme.level != "set":
-        expressions |= _ALWAYS_DEFINED | (_SOMETIMES_UNDEFINED if runs == 1 else {})
-    if order and runs == 1 and not evaluation.invalid:
-        expressions |= weighted_kappas("gold", "said")
-    if (scheme.numeric or order) and not evaluation.invalid:
-        sides = (
-            f"{side}.astype(float)" if scheme.numeric else f"[*map(order.index, {side})]"
-            for side in ("gold", "said")
-        )
-        expressions["mae"] = f"metrics.mean_absolute_error({', '.join(sides)})"
-    if runs > 1:
-        expressions = {name: f"np.mean([{e} for said in runs])" for name, e in expressions.items()}
+    order, valid = sheet.order(scheme), not evaluation.invalid
+    situations: dict[str, object] = {
+        "replies": True,
+        "single labels": scheme.level != "set",
+        # Where a value may be undefined, scikit-learn's 0 would spoil a mean over runs.
+        "one run": scheme.level != "set" and runs == 1,
+        "one run, even steps": order and runs == 1 and valid,
+        "valid numbers": scheme.numeric and valid,
+        "valid levels": order and valid,
+    }
     setup = [
         *scored,
         f"gold, {'said' if runs == 1 else '*runs'} = scored.to_numpy(str).T",
@@ -57,7 +38,9 @@ def scores(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
         _IN_GOLD,
         f'valid = sorted(set(scored.stack()) - {{"{INVALID}"}})',
     ]
-    return Recipe(setup, expressions, sheet.labels)
+    return Recipe(
+        setup, situations, sheet.labels, "{}" if runs == 1 else "np.mean([{} for said in runs])"
+    )
 
 
 def contrast(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
@@ -66,11 +49,11 @@ def contrast(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
         return None
     if (scored := _scored(sheet, scope.split, first, second)) is None:
         return None
-    expressions = {"accuracy_difference": "np.mean(first == gold) - np.mean(second == gold)"}
-    if sheet.own.variable.scheme.level != "set":
-        expressions["macro_f1_difference"] = "f1[0] - f1[1]"
-    if sheet.study.items.group is None:
-        expressions["mcnemar_p"] = "mcnemar(right, exact=True).pvalue"
+    situations: dict[str, object] = {
+        "two models": True,
+        "two models, single labels": sheet.own.variable.scheme.level != "set",
+        "two models, no groups": sheet.study.items.group is None,
+    }
     setup = [
         *scored,
         "gold, first, second = scored.to_numpy(str).T",
@@ -78,7 +61,7 @@ def contrast(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
         'f1 = [metrics.f1_score(gold, s, average="macro", **in_gold) for s in (first, second)]',
         "right = metrics.confusion_matrix(first == gold, second == gold, labels=[True, False])",
     ]
-    return Recipe(setup, expressions, {})
+    return Recipe(setup, situations, {})
 
 
 def _evaluation(sheet: RatingsSheet, model: str | None, split: str | None) -> Evaluation | None:

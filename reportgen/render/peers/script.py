@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from reportgen.model.estimate import Estimate
+from reportgen.model.estimate import Estimate, Kind
 
 _IMPORTS = {
     "krippendorff": "import krippendorff",
@@ -37,21 +37,27 @@ class Script(NamedTuple):
 
 @dataclass(frozen=True)
 class Recipe:
-    """`setup` holds assignments in order, and `expressions` are by metric.
+    """`setup` holds assignments in order, after which a metric's line for one of the
+    `situations` gives its value, placed into `around`.
 
     An expression about one label finds it in the variable `label`, spelt as `labels` says.
     """
 
     setup: list[str]
-    expressions: dict[str, str]
+    situations: dict[str, object]
     labels: dict[str, str]
+    around: str = "{}"
+
+    def _line(self, kind: Kind) -> str | None:
+        lines = (line for situation, line in kind.peers.items() if self.situations.get(situation))
+        return next(map(self.around.format, lines), None)
 
     def script(self, estimates: Sequence[Estimate]) -> Script | None:
         label = next((e.scope.label for e in estimates if e.scope.label in self.labels), None)
         checks = [
             (e, code)
             for e in estimates
-            if (code := self.expressions.get(e.metric))
+            if (code := self._line(e.kind))
             and e.scope.label == ((label or "") if "label" in _names(code) else None)
         ]
         if not checks:

@@ -59,13 +59,3 @@ class RatingsSheet:
             return None
         even = np.allclose(gaps, gaps[0], rtol=1e-12, atol=0)
         return as_code([self.labels[label] for label in scheme.labels]) if even else None
-
-
-def weighted_kappas(first: str, second: str) -> dict[str, str]:
-    """scikit-learn spaces labels by their place in `labels`."""
-    return {
-        f"cohen_kappa_{weights}": (
-            f'metrics.cohen_kappa_score({first}, {second}, labels=order, weights="{weights}")'
-        )
-        for weights in ("linear", "quadratic")
-    }

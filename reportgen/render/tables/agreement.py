@@ -9,13 +9,12 @@ import numpy as np
 from reportgen.analysis.agreement import Agreement, CoderSummary, Slice
 from reportgen.analysis.results import VariableResults
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
+from reportgen.metrics.registry import by_design
 from reportgen.model.estimate import Estimate
 from reportgen.model.table import Column, Table
 from reportgen.render.cells import Share
 from reportgen.render.tables.columns import estimate_columns, optional
 
-TWINS = ("fleiss_kappa", "conger_kappa", "light_kappa")
-"""With two coders these repeat Scott's π and Cohen's κ."""
 MOST_CODERS_LISTED = 10
 
 
@@ -43,10 +42,11 @@ def of_estimates(estimates: Sequence[Estimate]) -> Table:
 
 def coefficients(agreement: Agreement, on_scales: bool = False) -> Table | None:
     """The headline first. `on_scales` asks for the ICCs and W instead of all the others."""
-    twins = TWINS if "cohen_kappa" in agreement.coefficients else ()
     found = sorted(agreement.coefficients.values(), key=lambda e: e is not agreement.headline)
-    found = [e for e in found if e.metric not in twins or e is agreement.headline]
-    found = [e for e in found if (e.kind.family == "scales") == on_scales]
+    found = [
+        e for e in found if e.kind.repeats not in agreement.coefficients or e is agreement.headline
+    ]
+    found = [e for e in found if e.kind.family.apart == on_scales]
     return of_estimates(found) if found else None
 
 
@@ -62,10 +62,12 @@ def slices(
 
 def brief(agreement: Agreement) -> list[str]:
     """The metrics for a table that has a row per pair, subset or round."""
-    of_a_pair = "cohen_kappa_quadratic" if agreement.data.scheme.ordered else "cohen_kappa"
-    offered = agreement.pairs[0].estimates if agreement.pairs else {}
-    second = of_a_pair if of_a_pair in offered else "krippendorff_alpha"
-    return ["percent_agreement", agreement.design if agreement.design in offered else second]
+    offered = agreement.pairs[0].estimates if agreement.pairs else agreement.coefficients
+    level = "ordinal" if agreement.data.scheme.ordered else agreement.data.scheme.level
+    second = (
+        agreement.design if agreement.design in offered else by_design("coders", level, offered)
+    )
+    return [agreement.observed.metric, second]
 
 
 def rounds(results: VariableResults) -> Table:

@@ -33,11 +33,8 @@ _GROUPS = {
 
 
 def brief(evaluation: Evaluation) -> list[str]:
-    usual = (
-        ["mae", "adjacent_accuracy"]
-        if evaluation.replies.scheme.numeric
-        else ["accuracy", "macro_f1"]
-    )
+    role = "brief for numbers" if evaluation.replies.scheme.numeric else "brief for models"
+    usual = (name for name, score in evaluation.scores.items() if role in score.kind.roles)
     return [*usual, evaluation.headline.metric]
 
 

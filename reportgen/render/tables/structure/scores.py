@@ -30,7 +30,7 @@ def overview(findings: Findings) -> Table:
     fullest_first = sorted(found, key=lambda one: -len(one.scores))
     kinds = {name: e.kind for one in fullest_first for name, e in one.scores.items()}
     if len(found) > 3:
-        brief = [name for name in kinds if "precision" not in name and "recall" not in name]
+        brief = [name for name, kind in kinds.items() if "part" not in kind.roles]
         columns = estimate_columns([one.scores for one in found], brief)
         return Table.of(Column("Compared", list(map(who, found))), *columns)
     return Table.of(
