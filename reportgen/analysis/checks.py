@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,21 @@ from reportgen.analysis.suspicions import check_reading
 from reportgen.metrics.core.sums import distinct
 from reportgen.model.arrays import MISSING
 from reportgen.model.estimate import Scope
+from reportgen.model.notices.checks import (
+    ConstantCoder,
+    FewGroups,
+    GoldTies,
+    InvalidPredictions,
+    RareLabel,
+    RecodedItems,
+    SkewedLabels,
+    SmallSample,
+    SplitLeak,
+    TestReuse,
+    UnansweredVariable,
+    UnpairedItems,
+    UnscoredItems,
+)
 from reportgen.model.ratings import Ratings
 from reportgen.model.study import Variable
 
@@ -32,7 +48,7 @@ EXAMPLES = 3
 def check_items(ledger: Ledger) -> None:
     items = ledger.study.items
     if items.group and len(items.group.names) < FEW_GROUPS:
-        ledger.notice("few-groups", groups=len(items.group.names))
+        ledger.notice(FewGroups(groups=len(items.group.names)))
     if items.split is None or items.texts is None:
         return
     texts = pd.Series(items.texts, dtype="str").str.strip().str.casefold()
@@ -43,10 +59,11 @@ def check_items(ledger: Ledger) -> None:
     involved = placed[leaked[text[placed]]]
     if len(involved):
         ledger.notice(
-            "split-leak",
-            count=int(leaked.sum()),
-            splits=[items.split.names[code] for code in np.unique(items.split.codes[involved])],
-            texts=list(dict.fromkeys(items.texts[involved[:100]]))[:EXAMPLES],
+            SplitLeak(
+                count=int(leaked.sum()),
+                splits=[items.split.names[code] for code in np.unique(items.split.codes[involved])],
+                texts=list(dict.fromkeys(items.texts[involved[:100]]))[:EXAMPLES],
+            )
         )
 
 
@@ -64,21 +81,21 @@ def check_variable(ledger: Ledger, results: VariableResults) -> None:
             _check_evaluation(ledger, variable, evaluation)
         own, n = scope.but(split=split.name), max(e.n for e in split.evaluations)
         if 0 < n < FEW_ITEMS:
-            ledger.notice("small-sample", own, n=n, of="scores")
+            ledger.notice(SmallSample(n=n, of="scores"), own)
         if (
             is_test(split.name)
             and len(split.evaluations) > 1
             and variable is ledger.study.variables[0]
         ):
-            ledger.notice("test-reuse", models=[e.scope.model for e in split.evaluations])
+            ledger.notice(TestReuse(models=[e.scope.model for e in split.evaluations]))
     undecided = results.gold.routes == Route.OPEN
     if undecided.any() and any(rater.role == "model" for rater in variable.ratings.raters):
         rated = int((results.gold.routes != Route.UNRATED).sum())
-        ledger.notice("gold-ties", scope, count=int(undecided.sum()), total=rated)
+        ledger.notice(GoldTies(count=int(undecided.sum()), total=rated), scope)
     answering = {rater.name for rater in variable.ratings.raters if rater.role == "model"}
     silent = [model.name for model in ledger.study.models if model.name not in answering]
     if silent and ledger.study.task == "categories":
-        ledger.notice("unanswered-variable", scope, models=silent)
+        ledger.notice(UnansweredVariable(models=silent), scope)
 
 
 def _check_coders(ledger: Ledger, coders: Ratings, scope: Scope) -> None:
@@ -94,22 +111,24 @@ def _check_coders(ledger: Ledger, coders: Ratings, scope: Scope) -> None:
     if constant.any():
         names = list(dict.fromkeys(coders.raters[code].name for code in rater[constant]))
         labels = [coders.scheme.labels[code] for code in np.unique(label[constant])]
-        ledger.notice("constant-coder", scope, coders=names, labels=labels)
+        ledger.notice(ConstantCoder(coders=names, labels=labels), scope)
 
 
 def _check_rounds(ledger: Ledger, coders: Ratings, scope: Scope) -> None:
     for name, again, reconciles in recodings(coders, ledger.study.rounds):
         total = int(np.count_nonzero(coders.in_round(name).per_item()))
-        facts = {"count": int(again.sum()), "total": total, "reconciles": reconciles}
-        ledger.notice("recoded-items", scope.but(round=name), **facts)
+        ledger.notice(
+            RecodedItems(count=int(again.sum()), total=total, reconciles=reconciles),
+            scope.but(round=name),
+        )
 
 
 def _check_agreement(ledger: Ledger, agreement: Agreement) -> None:
     n = agreement.data.n
     if agreement.unpaired:
-        ledger.notice("unpaired-items", agreement.scope, count=agreement.unpaired, used=n)
+        ledger.notice(UnpairedItems(count=agreement.unpaired, used=n), agreement.scope)
     if 0 < n < FEW_ITEMS:
-        ledger.notice("small-sample", agreement.scope, n=n, of="agreement")
+        ledger.notice(SmallSample(n=n, of="agreement"), agreement.scope)
 
 
 def _check_labels(ledger: Ledger, results: VariableResults, scope: Scope) -> None:
@@ -127,49 +146,51 @@ def _check_labels(ledger: Ledger, results: VariableResults, scope: Scope) -> Non
     else:
         counts, labels = np.bincount(people.label), scheme.labels
     if SKEWED < counts.max() / counts.sum() < 1:
-        facts = {"label": labels[counts.argmax()], "share": float(counts.max() / counts.sum())}
-        ledger.notice(
-            "skewed-labels",
-            scope,
-            **facts,
-            **(_paradox(agreement, counts.argmax()) if agreement else {}),
+        skewed = SkewedLabels(
+            label=labels[counts.argmax()], share=float(counts.max() / counts.sum())
         )
+        ledger.notice(_paradox(skewed, agreement, counts.argmax()) if agreement else skewed, scope)
     cells, _ = distinct(people.item.astype(np.int64) * (len(scheme) + 1) + people.label)
     items = np.bincount(cells % (len(scheme) + 1), minlength=len(scheme) + 1).astype(float)
     given = choice_counts(scheme, items)
     rare = [scheme.choices[c] for c in scored_choices(scheme, items) if 0 < given[c] < RARE]
     if rare and not scheme.numeric:
-        ledger.notice("rare-label", scope, labels=rare, least=RARE)
+        ledger.notice(RareLabel(labels=rare, least=RARE), scope)
 
 
-def _paradox(agreement: Agreement, code: int) -> dict[str, object]:
+def _paradox(skewed: SkewedLabels, agreement: Agreement, code: int) -> SkewedLabels:
     """The margins that explain how agreement can be high while κ is low."""
     estimates, data = agreement.coefficients, agreement.data
     kappa = estimates.get("cohen_kappa") or estimates.get("fleiss_kappa")
     if not kappa or kappa.value is None:
-        return {}
+        return skewed
     margins = (data.rater_counts()[:, code] / data.n).tolist() if len(data.raters) == 2 else []
-    return {
-        "margins": margins,
-        "observed": agreement.observed.value,
-        "chance": agreement.chance,
-        "kappa": kappa.value,
-        "ac1": estimates["gwet_ac1"].value,
-    }
+    return replace(
+        skewed,
+        margins=margins,
+        observed=agreement.observed.value,
+        chance=agreement.chance,
+        kappa=kappa.value,
+        ac1=estimates["gwet_ac1"].value,
+    )
 
 
 def _check_evaluation(ledger: Ledger, variable: Variable, evaluation: Evaluation) -> None:
     if evaluation.unscored:
         ledger.notice(
-            "unscored-items", evaluation.scope, count=evaluation.unscored, scored=evaluation.n
+            UnscoredItems(count=evaluation.unscored, scored=evaluation.n), evaluation.scope
         )
     if evaluation.invalid:
         ledger.notice(
-            "invalid-predictions",
+            InvalidPredictions(
+                count=evaluation.invalid,
+                valid_only=True,
+                rate=evaluation.scores["invalid_rate"].value,
+                texts=[
+                    text for text, _ in invalid_replies(variable, evaluation).most_common(EXAMPLES)
+                ],
+            ),
             evaluation.scope,
-            count=evaluation.invalid,
-            rate=evaluation.scores["invalid_rate"].value,
-            texts=[text for text, _ in invalid_replies(variable, evaluation).most_common(EXAMPLES)],
         )
 
 

@@ -13,7 +13,7 @@ from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sample import Sample
 from reportgen.model.arrays import MISSING, Flags
 from reportgen.model.estimate import Estimate, Kind, Scope
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
 from reportgen.model.ratings import Ratings
 from reportgen.model.study import Study
 
@@ -68,13 +68,13 @@ class Ledger:
     ) -> Estimates:
         return {m.kind.name: self.measure(m, data, scope, worked=worked) for m in metrics}
 
-    def notice(self, code: str, scope: Scope | None = None, **fields: Any) -> None:
+    def notice(self, notice: Notice, scope: Scope | None = None) -> None:
         """`where` holds what a reader needs of the scope to know which results are meant."""
         where = scope.narrowing if scope else {}
         variables = [variable.name for variable in self.study.variables]
         if scope and len(variables) > 1 and scope.variable in variables:
             where = {"variable": scope.variable, **where}
-        self.notices.append(Notice(code, {**fields, "where": where}))
+        self.notices.append(replace(notice, where=where))
 
     def subsets(self, ratings: Ratings) -> Iterator[tuple[str, Ratings, bool]]:
         """Each subset that has ratings, and whether there is room to show its working."""

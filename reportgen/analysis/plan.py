@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from reportgen.analysis.ledger import Ledger
 from reportgen.model.errors import InputError
 from reportgen.model.estimate import Estimate, Scope
+from reportgen.model.notices.checks import BelowTarget, PlanForModels, PlanWaits
 from reportgen.model.settings import Plan
 
 HOPELESS = 50
@@ -70,7 +71,7 @@ def judge(
         _await_or_refuse(ledger, plan.metric, scope, coders, models)
     elif not own and coders.headlines and plan.metric in coders.possible:
         ledger.notice(
-            "plan-for-models", scope, metric=plan.metric, instead=coders.headlines[0].metric
+            PlanForModels(metric=plan.metric or "", instead=coders.headlines[0].metric), scope
         )
     if plan.target is None:
         return ()
@@ -82,7 +83,7 @@ def judge(
 
 def _await_or_refuse(ledger: Ledger, metric: str, scope: Scope, coders: Side, models: Side) -> None:
     """A plan is written in advance, and may name a metric for which the data are still to come."""
-    side, lacking = (coders, "coders") if metric in coders.possible else (models, "models")
+    side = coders if metric in coders.possible else models
     if side.headlines or metric not in side.possible:
         offered = dict.fromkeys([*coders.measured, *models.measured])
         raise InputError(
@@ -90,7 +91,7 @@ def _await_or_refuse(ledger: Ledger, metric: str, scope: Scope, coders: Side, mo
             f"have. Choose one of {', '.join(offered)}; a metric of one label, such as f1, also "
             'needs "positive".'
         )
-    ledger.notice("plan-waits", scope, metric=metric, lacking=lacking)
+    ledger.notice(PlanWaits(metric=metric, lacking="coders" if side is coders else "models"), scope)
 
 
 def _check_target(ledger: Ledger, judgement: Judgement) -> None:
@@ -101,7 +102,12 @@ def _check_target(ledger: Ledger, judgement: Judgement) -> None:
             f"{most:g}. Write a percentage as a share, such as 0.8 for 80%."
         )
     if judgement.falls_short:
-        facts = {"value": estimate.value, "target": target, "title": estimate.kind.title}
         ledger.notice(
-            "below-target", estimate.scope, settled=judgement.verdict == "missed", **facts
+            BelowTarget(
+                settled=judgement.verdict == "missed",
+                value=float(estimate),
+                target=target,
+                measure=estimate.kind.title,
+            ),
+            estimate.scope,
         )

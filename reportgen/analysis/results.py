@@ -14,7 +14,7 @@ from reportgen.analysis.matrix import Axis
 from reportgen.analysis.plan import Judgement
 from reportgen.analysis.structure.findings import Findings
 from reportgen.model.estimate import Estimate
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
 from reportgen.model.study import Study, Variable
 
 

@@ -24,7 +24,7 @@ from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.metrics.registry import offered
 from reportgen.model.errors import InputError
 from reportgen.model.estimate import Scope
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
 from reportgen.model.ratings import Ratings
 from reportgen.model.study import Study, Variable
 
@@ -70,8 +70,7 @@ def _once_for_all_tags(notices: list[Notice], study: Study) -> list[Notice]:
         for notice in notices
         if notice.code != "rare-label"
         and (
-            notice.code not in repeated
-            or (first and notice.fields["where"].get("variable", first) == first)
+            notice.code not in repeated or (first and notice.where.get("variable", first) == first)
         )
     ]
 

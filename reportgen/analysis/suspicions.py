@@ -9,6 +9,13 @@ import numpy as np
 from reportgen.analysis.ledger import Ledger
 from reportgen.metrics.core.sums import distinct
 from reportgen.model.estimate import Scope
+from reportgen.model.notices.suspicions import (
+    GoldOnlyLabel,
+    MaybeTransposed,
+    NoSharedLabel,
+    NumbersWithoutOrder,
+    UnmatchedGold,
+)
 from reportgen.model.ratings import Ratings, looks_transposed
 
 MOST_NUMBERED = 15
@@ -22,18 +29,18 @@ def check_reading(ledger: Ledger, ratings: Ratings, scope: Scope) -> None:
     named = scheme.level == "nominal" and not scheme.declared
     numbers = all(re.fullmatch(r"-?\d+([.,]\d+)?", label) for label in scheme.labels)
     if named and numbers and len(scheme) > MOST_NUMBERED:
-        ledger.notice("numbers-without-order", scope, count=len(scheme))
+        ledger.notice(NumbersWithoutOrder(count=len(scheme)), scope)
     if not len(coders):
         return
     if ledger.study.coders_known and looks_transposed(len(coders.raters), coders.n_items):
-        ledger.notice("maybe-transposed", scope, count=len(coders.raters), total=coders.n_items)
+        ledger.notice(MaybeTransposed(count=len(coders.raters), total=coders.n_items), scope)
     if not scheme.numeric and (apart := _coders_apart(coders)):
-        ledger.notice("no-shared-label", scope, coders=apart)
+        ledger.notice(NoSharedLabel(coders=apart), scope)
     shared = (coders.per_item() > 0)[gold.item]
     if named and len(own := np.setdiff1d(gold.label[shared], coders.label)):
-        ledger.notice("gold-only-label", scope, labels=[scheme.labels[code] for code in own])
+        ledger.notice(GoldOnlyLabel(labels=[scheme.labels[code] for code in own]), scope)
     if len(gold) and not np.isin(gold.item, ratings.by(lambda r: r.role != "gold").item).any():
-        ledger.notice("unmatched-gold", scope, count=len(gold))
+        ledger.notice(UnmatchedGold(count=len(gold)), scope)
 
 
 def _coders_apart(coders: Ratings) -> list[str]:

@@ -181,7 +181,7 @@ def _coders(table: Any, level: Level | None, labels: Any, groups: Any) -> tuple[
     columns = triples.item.codes, triples.coder.codes, *coded.columns
     item, coder, given = (column[triples.counted] for column in columns)
     raters = tuple(ratings.Rater(str(name)) for name in triples.coder.values)
-    long = ratings.Ratings(item, coder, given, coded.scheme, raters, len(triples.item.values))
+    long = ratings.CodedRatings(item, coder, given, coded.scheme, raters, len(triples.item.values))
     ids = pd.Series(triples.item.values, dtype=object).to_numpy()
     return Patterns.of(long, None if groups is None else triples.groups(groups), ids), coded
 

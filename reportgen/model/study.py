@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from reportgen.model.arrays import Ints, Texts
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
 from reportgen.model.ratings import CodedRatings
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import Plan, Settings

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from reportgen.model.arrays import Ints, spelt
-from reportgen.model.ratings import Ratings
+from reportgen.model.ratings import CodedRatings
 from reportgen.model.study import Study, Variable
 from reportgen.publish.files import replacing
 from reportgen.publish.worksheet_files import NOTES, Worksheet
@@ -78,7 +78,7 @@ def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
     return WorksheetSummary(counts["open"], counts["decided"], counts["agreed"], len(departed))
 
 
-def _latest(variable: Variable, role: str, rounds: Sequence[str]) -> Ratings:
+def _latest(variable: Variable, role: str, rounds: Sequence[str]) -> CodedRatings:
     return variable.ratings.by(lambda rater: rater.role == role).latest(rounds)
 
 
@@ -102,7 +102,7 @@ def _identities(study: Study, chosen: Ints) -> dict[str, list[str]]:
 
 
 def _variable_columns(
-    name: str, coded: Ratings, gold: Ratings, items: Ints, study: Study
+    name: str, coded: CodedRatings, gold: CodedRatings, items: Ints, study: Study
 ) -> dict[str, list[str]]:
     labels = coded.scheme.labels
     if study.coders_known and len(coded.raters) <= _MOST_CODER_COLUMNS:

@@ -16,7 +16,7 @@ from reportgen.render.html import HtmlWriter
 from reportgen.render.library import references
 from reportgen.render.library.syllabus import lesson_for
 from reportgen.render.math import mathml
-from reportgen.render.wording import environment, message
+from reportgen.render.wording import advice, environment, finding, message
 
 UNTITLED = "Annotation report"
 _UNITS = {"tokens": "word", "dependencies": "word", "senses": "use"}
@@ -53,7 +53,7 @@ def writer_environment(writer: HtmlWriter) -> Environment:
 def block_environment(results: Results, writer: HtmlWriter) -> Environment:
     """For the macros in `templates/blocks`. An output with charts adds `charts` and `views`."""
     made = writer_environment(writer)
-    made.filters["message"] = message
+    made.filters.update(message=message, finding=finding, advice=advice)
     made.globals.update(
         results=results,
         study=results.study,

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from reportgen.analysis.results import Results
 from reportgen.analysis.sharing.aliases import every_rater
+from reportgen.model.notices.checks import InvalidPredictions
 from reportgen.model.study import Model, Study
 from reportgen.model.table import Column, Table
 
@@ -96,8 +97,8 @@ def _of_models(results: Results) -> Iterator[Entry]:
         return len({rater.run for rater in own})
 
     def invalid(model: Model) -> int:
-        notices = (n.fields for n in results.notices if n.code == "invalid-predictions")
-        return sum(own["count"] for own in notices if own["where"].get("model") == model.name)
+        notices = (n for n in results.notices if isinstance(n, InvalidPredictions))
+        return sum(one.count for one in notices if one.where.get("model") == model.name)
 
     for topic, facts in (
         ("model_version", by_model(version)),

@@ -12,15 +12,16 @@ from jinja2 import (
     FileSystemBytecodeCache,
     FileSystemLoader,
     StrictUndefined,
-    Undefined,
 )
 from markupsafe import Markup
 
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
 from reportgen.render import cells, numbers, text
 from reportgen.resources import TEMPLATES
 
 _VERSION = version("reportgen")
+_ADVICE = "\0advice\0"
+"""Where a notice's macro turns from what was found to what the author should do."""
 _FILTERS: dict[str, Any] = {
     "counted": text.counted,
     "decimal": numbers.decimal,
@@ -47,8 +48,7 @@ def environment(*, markup: bool) -> Environment:
         loader=FileSystemLoader(TEMPLATES),
         autoescape=markup,
         finalize=_printed if markup else None,
-        # A notice leaves out the fields that do not apply to it.
-        undefined=StrictUndefined if markup else Undefined,
+        undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
@@ -71,13 +71,28 @@ def _printed(value: Any) -> str:
 @cache
 def _notice_macros() -> dict[str, Any]:
     plain = environment(markup=False)
+    plain.globals["advice"] = _ADVICE
     files = plain.list_templates(filter_func=lambda name: name.startswith("notices/"))
     return {
         name: macro for f in files for name, macro in vars(plain.get_template(f).module).items()
     }
 
 
+def _worded(notice: Notice) -> list[str]:
+    worded = _notice_macros()[notice.code.replace("-", "_")](notice)
+    return [text.one_line(text.prose(half)) for half in worded.partition(_ADVICE)[::2]]
+
+
+def finding(notice: Notice) -> str:
+    """What a notice tells a reader, as plain text."""
+    return _worded(notice)[0]
+
+
+def advice(notice: Notice) -> str:
+    """What the author can do about it, if anything."""
+    return _worded(notice)[1]
+
+
 def message(notice: Notice) -> str:
-    """What a notice means for this study and what to do, as plain text."""
-    macro = _notice_macros()[notice.code.replace("-", "_")]
-    return text.one_line(text.prose(macro(notice.fields)))
+    """The finding and the advice together."""
+    return " ".join(filter(None, _worded(notice)))

@@ -12,4 +12,4 @@ def estimate(results, metric, **narrowing):
 
 
 def notices(results, code):
-    return [notice.fields for notice in results.notices if notice.code == code]
+    return [vars(notice) for notice in results.notices if notice.code == code]

@@ -77,7 +77,7 @@ def test_high_agreement_with_low_kappa_is_explained_from_the_margins(analysed):
 def test_a_text_in_two_splits_is_a_warning_whatever_its_case(analysed):
     texts = ["It may rain.", "We left.", "it may rain. ", "So be it."]
     results = analysed(text=texts, split=["dev", "dev", "test", "test"], gold="xyxy", pred="xyxy")
-    assert [(n.code, n.fields["count"]) for n in results.warnings] == [("split-leak", 1)]
+    assert [(n.code, n.count) for n in results.warnings] == [("split-leak", 1)]
 
 
 def test_several_models_on_test_and_a_model_that_skipped_items(analysed, write):

@@ -57,7 +57,7 @@ def given(study, variable=0):
 
 
 def notices(study):
-    return {notice.code: notice.fields for notice in study.notices}
+    return {notice.code: vars(notice) for notice in study.notices}
 
 
 def roles(study, source=0):

@@ -94,4 +94,4 @@ def value(results, metric, variable=None, **scope):
 
 
 def notices(results):
-    return {notice.code: notice.fields for notice in results.notices}
+    return {notice.code: vars(notice) for notice in results.notices}

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath, PureWindowsPath
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from reportgen.analysis.checks import check_items
 from reportgen.analysis.ledger import Ledger
 from reportgen.analysis.sharing.aliases import Aliases, every_rater, numbered
 from reportgen.model.arrays import Texts
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import InFile, Mark, Notice
 from reportgen.model.ratings import Rater
 from reportgen.model.scheme import Scheme
 from reportgen.model.spans import Spans
@@ -209,36 +209,39 @@ class _Redaction:
             return []
         ledger = Ledger(self.study)
         check_items(ledger)
-        leaks = [notice for notice in ledger.notices if "texts" in notice.fields]
-        return [
-            Notice(n.code, {**n.fields, "splits": list(map(self.in_text, n.fields["splits"]))})
-            for n in leaks
-        ]
+        return [notice for notice in ledger.notices if "text" in notice.marks().values()]
 
     def _notice(self, notice: Notice) -> Notice:
-        fields = notice.fields
-        return Notice(notice.code, {key: self._field(key, fields) for key in fields})
+        here = (notice.file, notice.sheet) if isinstance(notice, InFile) else None
+        sources = [s for s in self.study.sources if (s.file, s.sheet) == here]
+        places = {c[0]: str(n) for s in sources for n, c in enumerate(s.columns, 1)}
+        variable = getattr(notice, "variable", None) or notice.where.get("variable")
+        aliases = self.aliases
 
-    def _field(self, key: str, fields: Mapping[str, Any]) -> Any:
-        value, aliases = fields[key], self.aliases
-        match key:
-            case "file" | "sheet" | "coder" if self.anonymous:
-                known = {"file": aliases.files, "sheet": aliases.sheets, "coder": aliases.coders}
-                return known[key].get(value, "")
-            case "coders" if self.anonymous:
-                return [aliases.coders.get(name, "a coder") for name in value]
-            case "columns":
-                here = (fields.get("file"), fields.get("sheet"))
-                sources = [s for s in self.study.sources if (s.file, s.sheet) == here]
-                places = {c[0]: str(n) for s in sources for n, c in enumerate(s.columns, 1)}
-                return [places.get(name, WITHHELD) for name in value]
-            case "items":
-                return []
-            case "texts":
-                return [] if self.withhold else list(map(self.in_text, value))
-            case "labels" | "spellings" if self._withholds_labels_of(fields.get("variable")):
-                return [WITHHELD] * len(value)
-        return value
+        def shown(mark: Mark, text: str) -> str | None:
+            match mark:
+                case "file":
+                    return aliases.files.get(text) if self.anonymous else text
+                case "sheet":
+                    return aliases.sheets.get(text) if self.anonymous else text
+                case "coder":
+                    return aliases.coders.get(text, "a coder") if self.anonymous else text
+                case "column":
+                    return places.get(text, WITHHELD)
+                case "item id":
+                    return None
+                case "text":
+                    return None if self.withhold else self.in_text(text)
+                case "label":
+                    return WITHHELD if self._withholds_labels_of(variable) else text
+                case "name":
+                    return (
+                        self.names["model"].get(text) or self.rounds.get(text) or self.in_text(text)
+                    )
+                case "term":
+                    return text
+
+        return notice.rewritten(shown)
 
 
 def _hold_their_texts(items: Items) -> bool:

@@ -25,6 +25,7 @@ from reportgen.metrics.scores.classification import Accuracy, InvalidRate
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.estimate import Estimate, Scope
+from reportgen.model.notices.checks import InvalidPredictions, UnpairedItems, UnscoredItems
 from reportgen.model.ratings import Rater, Ratings
 from reportgen.model.scheme import Scheme
 from reportgen.model.study import Factor, Variable
@@ -72,7 +73,7 @@ def _agreement(ledger: Ledger, variable: Variable, ratings: Ratings, scope: Scop
             found |= ledger.measure_all([CohenKappa()], data, pair, worked=worked)
         each.append(Slice(name, data.n, found))
     if unpaired := int((ratings.per_item() == 1).sum()):
-        ledger.notice("unpaired-items", scope, count=unpaired, used=apart.n)
+        ledger.notice(UnpairedItems(count=unpaired, used=apart.n), scope)
     headline = scores.get(variable.plan.metric or "", scores["stratified_alpha"])
     return Scored(scope, ratings.per_item() > 1, scores, headline, tuple(each))
 
@@ -113,10 +114,10 @@ def _model(
         )
     known, answers = gold.labels != MISSING, replies.per_item()
     if unscored := int((within & known & (answers < runs)).sum()):
-        ledger.notice("unscored-items", scope, count=unscored, scored=data.n)
+        ledger.notice(UnscoredItems(count=unscored, scored=data.n), scope)
     if invalid := int((known[replies.item] & (replies.label == replies.scheme.invalid)).sum()):
         rate = scores["invalid_rate"].value
-        ledger.notice("invalid-predictions", scope, count=invalid, rate=rate, texts=[], unit="item")
+        ledger.notice(InvalidPredictions(count=invalid, rate=rate), scope)
     guesses = _commonest_sense(ledger, gold, np.flatnonzero(known & (answers > 0)))
     guessed = replace(against_gold(ledger, gold, guesses), raters=("Gold", "Baseline"))
     baseline = ledger.measure(Accuracy(), guessed, scope.but(variant="majority-baseline"))

@@ -18,6 +18,15 @@ from reportgen.analysis.structure.spans import Markings
 from reportgen.analysis.structure.trees import Attachments, Pairings
 from reportgen.metrics.core.tables import INVALID
 from reportgen.model.estimate import Scope
+from reportgen.model.notices.checks import (
+    InvalidPredictions,
+    SmallSample,
+    TestReuse,
+    UnpairedItems,
+    UnscoredItems,
+)
+from reportgen.model.notices.reading import TextDiffers
+from reportgen.model.notices.texts import FewTexts
 from reportgen.model.study import Study
 
 
@@ -54,7 +63,7 @@ def check_structure(ledger: Ledger, findings: Findings) -> None:
     for contest in findings.contests:
         said = any(notice.code == "test-reuse" for notice in ledger.notices)
         if is_test(contest.split) and len(contest.models) > 1 and not said:
-            ledger.notice("test-reuse", models=[one.scope.model for one in contest.models])
+            ledger.notice(TestReuse(models=[one.scope.model for one in contest.models]))
     if findings.layer:
         _check_size(ledger, findings, findings.layer)
         _check_coverage(ledger, findings, findings.layer)
@@ -62,17 +71,19 @@ def check_structure(ledger: Ledger, findings: Findings) -> None:
 
 def _check_size(ledger: Ledger, findings: Findings, layer: Layer) -> None:
     if layer.units.groups is None and len(layer.units) < FEW_GROUPS:
-        ledger.notice("few-texts", count=len(layer.units), unit=layer.units.noun)
+        ledger.notice(FewTexts(count=len(layer.units), unit=layer.units.noun))
     first, thing = findings.leading[0], "span" if ledger.study.spans else "word"
     if 0 < (n := round(max(first.counts[1:]) / len(first.pairs))) < FEW_ITEMS:
-        of = "scores" if first.scope.model else "agreement"
-        ledger.notice("small-sample", first.scope, n=n, of=of, unit=thing)
+        ledger.notice(
+            SmallSample(n=n, of="scores" if first.scope.model else "agreement", unit=thing),
+            first.scope,
+        )
 
 
 def _check_coverage(ledger: Ledger, findings: Findings, layer: Layer) -> None:
     noun, read = layer.units.noun, ledger.study.notices
     # Those whose text differs have a warning already.
-    differing = max((n.fields["count"] for n in read if n.code == "text-differs"), default=0)
+    differing = max((n.count for n in read if isinstance(n, TextDiffers)), default=0)
     for one in findings.rounds:
         coders = (own for own in layer.listings if own.rater.role == "coder")
         rated = np.sum(
@@ -80,14 +91,15 @@ def _check_coverage(ledger: Ledger, findings: Findings, layer: Layer) -> None:
         )
         if (alone := int((rated == 1).sum())) > differing:
             used = int((rated > 1).sum())
-            ledger.notice("unpaired-items", one.scope, count=alone, used=used, unit=noun)
+            ledger.notice(UnpairedItems(count=alone, used=used, unit=noun), one.scope)
     for one in (model for contest in findings.contests for model in contest.models):
         known = np.any([layer.listings[first].covered for first, _ in one.pairs], axis=0)
         scored = layer.used(one.pairs, one.within)
         if (unscored := int((known & one.within & ~scored).sum())) > differing:
-            facts = {"count": unscored, "scored": int(scored.sum()), "unit": noun}
-            ledger.notice("unscored-items", one.scope, **facts)
+            ledger.notice(
+                UnscoredItems(count=unscored, scored=int(scored.sum()), unit=noun), one.scope
+            )
         invalid = next((own for own in one.labels if own.name == INVALID), None)
         if invalid:
-            facts = {"count": invalid.counts[2], "rate": invalid.counts[2] / one.counts[2]}
-            ledger.notice("invalid-predictions", one.scope, texts=[], unit=noun, **facts)
+            count = invalid.counts[2]
+            ledger.notice(InvalidPredictions(count=count, rate=count / one.counts[2]), one.scope)

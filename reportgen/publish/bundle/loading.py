@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import ValidationError
 
 from reportgen.model.arrays import MISSING, Ints
-from reportgen.model.ratings import Rater, Ratings
+from reportgen.model.ratings import CodedRatings, Rater
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import IntervalSettings, Plan, Settings
 from reportgen.model.spans import Marking, Ranges, Spans
@@ -97,7 +97,7 @@ def _variables(
         rows.require(valid | (rows.texts("role") == "model"), "only a model's reply can be invalid")
         label = np.full(len(rows), scheme.invalid)
         label[valid] = rows.where(valid).codes("label", scheme.labels)
-        ratings = Ratings(item, rater, label, scheme, tuple(map(_rater, said.raters)), size)
+        ratings = CodedRatings(item, rater, label, scheme, tuple(map(_rater, said.raters)), size)
         yield Variable(said.name, ratings, Plan(**said.plan.model_dump()))
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.model.arrays import MISSING, Flags, Ints
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.reading import MatchedByPosition, MatchedByText
 from reportgen.read.align.rows import Rows, codes_of
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined, first_rows, look_up, repeats
@@ -93,7 +94,7 @@ class _Matcher:
                 if (no_ids_yet or not scoped) and 2 * seen_texts[texts].sum() > len(texts):
                     method = "text"
                     if seen_ids.any():
-                        self.notices.append(Notice("matched-by-text", origin(sheet.table.place)))
+                        self.notices.append(MatchedByText(**origin(sheet.table.place)))
             elif method in ("id", "text") and method != lead and not ids_lead_to_texts:
                 method = "position"
             seen_ids[ids] |= method == "id"
@@ -226,9 +227,7 @@ class _Matcher:
             self.item[stream] = target
             if place not in noted:
                 noted.add(place)
-                self.notices.append(
-                    Notice("matched-by-position", origin(place) | {"count": len(stream)})
-                )
+                self.notices.append(MatchedByPosition(**origin(place), count=len(stream)))
 
     def _item_lists(self, scope: tuple[int, ...]) -> list[Ints]:
         """What a bare list may be a list of: all items, the labelled ones, or a gold file's."""

@@ -8,7 +8,9 @@ import numpy as np
 
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.errors import InputError
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.reading import DuplicateRows, TextDiffers
+from reportgen.model.notices.texts import UnalignedWords, UnknownTexts
 from reportgen.model.ratings import Rater
 from reportgen.read.align.copies import duplicates
 from reportgen.read.align.passages import CommonText, Placement
@@ -100,7 +102,7 @@ def _once_each(contribution: Contribution) -> list[Sentence]:
             )
     if repeats:
         content.skipped["repeated"] = sum(len(sentences[n].words) for n in repeats)
-    content.notice("duplicate-rows", [sentences[n].line for n in repeats], unit="sentence")
+    content.notice(DuplicateRows(unit="sentence"), [sentences[n].line for n in repeats])
     return [one for n, one in enumerate(sentences) if n not in repeats]
 
 
@@ -113,13 +115,13 @@ def _note_left_out(held: Sequence[tuple[Contribution, Sentence]], placement: Pla
     for (contribution, differs), sentences in lost.items():
         reason = "with another text" if differs else "that no person annotated"
         contribution.content.skipped[reason] = sum(len(one.words) for one in sentences)
-        contribution.content.notice(
-            "text-differs" if differs else "unknown-texts",
-            [one.line for one in sentences],
-            items=[one.id for one in sentences[:_EXAMPLES] if one.id],
-            unit="sentence",
-            left_out=True,
+        ids = [one.id for one in sentences[:_EXAMPLES] if one.id]
+        notice = (
+            TextDiffers(items=ids, unit="sentence", left_out=True)
+            if differs
+            else UnknownTexts(unit="sentence")
         )
+        contribution.content.notice(notice, [one.line for one in sentences])
 
 
 def check_shared(
@@ -177,7 +179,9 @@ def unaligned(annotations: Sequence[Annotation]) -> Iterator[Notice]:
         mine = later.item[np.isin(later.within, first.covered)]
         shared = len(np.intersect1d(theirs, mine))
         if shared < max(len(theirs), len(mine)):
-            counts = {"count": len(mine) - shared, "others": len(theirs) - shared, "shared": shared}
-            yield Notice(
-                "unaligned-words", {"file": later.sentences[0][0].content.place.file, **counts}
+            yield UnalignedWords(
+                file=later.sentences[0][0].content.place.file,
+                count=len(mine) - shared,
+                others=len(theirs) - shared,
+                shared=shared,
             )

@@ -7,7 +7,9 @@ from enum import IntEnum
 import numpy as np
 
 from reportgen.model.arrays import Ints
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.reading import IgnoredColumns, SkippedSheet, UnknownItems
+from reportgen.model.notices.suspicions import MaybeCounts, MaybeNotACoder
 from reportgen.model.study import SourceAccount
 from reportgen.read.align.rows import Rows
 from reportgen.read.config.request import UNNAMED_VARIABLE
@@ -88,17 +90,17 @@ class RowAccount:
                     if i not in taken and table.columns[i].filled.any()
                 ]
                 if ignored:
-                    yield Notice("ignored-columns", origin(table.place) | {"columns": ignored})
+                    yield IgnoredColumns(**origin(table.place), columns=ignored)
                 if doubtful := _doubtful_coders(sheet):
-                    yield Notice("maybe-not-a-coder", origin(table.place) | {"columns": doubtful})
+                    yield MaybeNotACoder(**origin(table.place), columns=doubtful)
                 yield from _maybe_counts(sheet)
             elif len(table) and not taken:
-                yield Notice("skipped-sheet", origin(table.place))
+                yield SkippedSheet(**origin(table.place))
         for position, sheet in enumerate(self.rows.sheets):
             if count := int(
                 (self.outcome[self.rows.span(position)] == RowOutcome.UNKNOWN_ITEM).sum()
             ):
-                yield Notice("unknown-items", origin(sheet.table.place) | {"count": count})
+                yield UnknownItems(**origin(sheet.table.place), count=count)
 
 
 def _doubtful_coders(sheet: LabelSheet) -> list[str]:
@@ -121,8 +123,8 @@ def _maybe_counts(sheet: LabelSheet) -> Iterator[Notice]:
         return
     totals = sum(column.values.astype(float)[column.codes] for column in columns)
     if np.ptp(totals) == 0 and np.max(totals) > 1 and any(len(c.values) > 1 for c in columns):
-        fields = {"columns": [sheet.table.names[c] for c in coders], "total": float(np.max(totals))}
-        yield Notice("maybe-counts", origin(sheet.table.place) | fields)
+        names = [sheet.table.names[c] for c in coders]
+        yield MaybeCounts(**origin(sheet.table.place), columns=names, total=float(np.max(totals)))
 
 
 def roles_of(sheet: LabelSheet) -> list[str]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.model.arrays import Flags, Ints
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.reading import DuplicateRows
 from reportgen.read.align.rows import Rows
 from reportgen.read.assemble.judgements import Judgements
 from reportgen.read.content.keys import combined, first_rows
@@ -70,8 +71,8 @@ def duplicate_notices(rows: Rows, duplicates: Flags) -> Iterator[Notice]:
     for position in np.unique(rows.sheet[duplicates]):
         span = rows.span(position)
         repeated = np.flatnonzero(duplicates[span]) + span.start
-        fields = {"count": len(repeated), "row": rows.number(int(repeated[0]))}
-        yield Notice("duplicate-rows", origin(rows.sheets[position].table.place) | fields)
+        place, row = rows.sheets[position].table.place, rows.number(int(repeated[0]))
+        yield DuplicateRows(**origin(place), count=len(repeated), row=row)
 
 
 def is_intended(rows: Rows, judgements: Judgements) -> Flags:

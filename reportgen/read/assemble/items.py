@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from reportgen.model.arrays import MISSING, Flags, Ints
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.reading import TextDiffers
 from reportgen.model.study import Factor, Items
 from reportgen.read.align.matching import Matching
 from reportgen.read.align.rows import Rows
@@ -117,5 +118,5 @@ def check_texts(rows: Rows, matching: Matching) -> Iterator[Notice]:
                 'give each file its own "split" or "subset" in study.yml.',
             )
         ids = [name for example in in_sheet[:EXAMPLES] if (name := rows.column("id")[example])]
-        fields = {"count": len(in_sheet), "row": rows.number(row), "items": ids}
-        yield Notice("text-differs", origin(rows.sheets[position].table.place) | fields)
+        place = rows.sheets[position].table.place
+        yield TextDiffers(**origin(place), count=len(in_sheet), row=rows.number(row), items=ids)

@@ -10,6 +10,8 @@ import numpy as np
 
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.errors import InputError
+from reportgen.model.notices.reading import DuplicateRows, TextDiffers
+from reportgen.model.notices.texts import OffsetsRepaired, RepeatedSpans, SpansJoined, UnknownTexts
 from reportgen.model.ratings import Rater
 from reportgen.model.settings import Plan
 from reportgen.model.spans import Marking, Ranges, Spans
@@ -108,7 +110,7 @@ def _once_each(contributions: Sequence[Contribution]) -> list[Held]:
                 again.line,
             )
         contribution.content.skipped["repeated"] += 1
-        contribution.content.notice("duplicate-rows", [again.line], unit=contribution.content.unit)
+        contribution.content.notice(DuplicateRows(unit=contribution.content.unit), [again.line])
     return [one for n, one in enumerate(held) if n not in repeats]
 
 
@@ -144,14 +146,17 @@ def _account(contribution: Contribution, account: Mapping[str, Sequence[Document
             "different texts different ids.",
             first.line,
         )
-    for outcome, code, reason in (
-        ("differs", "text-differs", "texts that differ"),
-        ("unknown", "unknown-texts", "texts that no person annotated"),
+    examples = [one.id for one in account["differs"][:_EXAMPLES] if one.id]
+    for outcome, notice, reason in (
+        (
+            "differs",
+            TextDiffers(items=examples, unit=content.unit, left_out=True),
+            "texts that differ",
+        ),
+        ("unknown", UnknownTexts(unit=content.unit), "texts that no person annotated"),
     ):
         content.skipped[reason] += len(account[outcome])
-        examples = [one.id for one in account[outcome][:_EXAMPLES] if one.id]
-        lines = [one.line for one in account[outcome]]
-        content.notice(code, lines, items=examples, unit=content.unit, left_out=True)
+        content.notice(notice, [one.line for one in account[outcome]])
 
 
 def _settled(document: Document, text: str, contribution: Contribution) -> list[Span]:
@@ -159,13 +164,13 @@ def _settled(document: Document, text: str, contribution: Contribution) -> list[
     content, marked = contribution.content, text if document.text is None else document.text
     spans, counting = checked(document.spans, marked, content.place)
     moved = [new.line for old, new in zip(document.spans, spans, strict=True) if old != new]
-    content.notice("offsets-repaired", moved, counting=counting)
-    content.notice("spans-joined", [span.line for span in spans if len(span.pieces) > 1])
+    content.notice(OffsetsRepaired(counting=counting or ""), moved)
+    content.notice(SpansJoined(), [span.line for span in spans if len(span.pieces) > 1])
     ranges = [(min(span.pieces)[0], max(end for _, end in span.pieces)) for span in spans]
     if marked != text:
         before, ranges = ranges, carried_over(ranges, marked, text)
         moved = [span.line for span, a, b in zip(spans, before, ranges, strict=True) if a != b]
-        content.notice("offsets-repaired", moved, counting="other white space")
+        content.notice(OffsetsRepaired(counting="other white space"), moved)
     return [span._replace(pieces=(one,)) for span, one in zip(spans, ranges, strict=True)]
 
 
@@ -175,7 +180,7 @@ def _marking(annotation: _Annotation, label: Ints) -> Marking:
     rows, first = np.unique(np.column_stack([places, label]), axis=0, return_index=True)
     for position in np.setdiff1d(np.arange(len(listed)), first):
         item, span = listed[position]
-        annotation.contributions[item].content.notice("repeated-spans", [span.line])
+        annotation.contributions[item].content.notice(RepeatedSpans(), [span.line])
     document, start, end, label = rows[rows[:, 3] != MISSING].T
     documents = np.array(sorted(annotation.spans), dtype=int)
     return Marking(document, start, end, label, annotation.rater, documents)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from reportgen import progress
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import AtRows, Notice
 from reportgen.model.study import SourceAccount
 from reportgen.read.assemble import spans, words
 from reportgen.read.assemble.assembly import Assembly
@@ -56,10 +56,9 @@ def _added_up(notices: Iterable[Notice]) -> list[Notice]:
     """One notice for all that differ only in their count and line."""
     found: dict[str, Notice] = {}
     for notice in notices:
-        key = repr((notice.code, {**notice.fields, "count": 0, "row": 0}))
-        if earlier := found.get(key):
-            count = earlier.fields["count"] + notice.fields["count"]
-            notice = Notice(notice.code, {**earlier.fields, "count": count})
+        key = repr(replace(notice, count=0, row=0) if isinstance(notice, AtRows) else notice)
+        if isinstance(earlier := found.get(key), AtRows) and isinstance(notice, AtRows):
+            notice = replace(earlier, count=earlier.count + notice.count)
         found[key] = notice
     return list(found.values())
 

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from reportgen.model.arrays import MISSING, Flags, Ints
-from reportgen.model.notice import Notice
-from reportgen.model.ratings import Ratings
+from reportgen.model.notices.base import Notice
+from reportgen.model.ratings import CodedRatings
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import Plan
 from reportgen.model.study import Variable
@@ -153,7 +153,7 @@ def _refuse_new_decisions(
 
 def _ratings(
     judgements: Judgements, item_of_row: Ints, label: Ints, scheme: Scheme, n_items: int
-) -> tuple[Ratings, dict[tuple[int, int], str]]:
+) -> tuple[CodedRatings, dict[tuple[int, int], str]]:
     """The ratings by rater and item, whatever the shape of the files, and the invalid replies."""
     active = np.unique(judgements.rater).tolist()
     active.sort(key=lambda code: _ROLE_ORDER.index(judgements.raters[code].role))
@@ -165,7 +165,7 @@ def _ratings(
     invalid = order[label[order] == scheme.invalid]
     keys = zip(rater[invalid].tolist(), item[invalid].tolist(), strict=True)
     replies = dict(zip(keys, judgements.cell.take(invalid).cells.tolist(), strict=True))
-    return Ratings(item[order], rater[order], label[order], scheme, raters, n_items), replies
+    return CodedRatings(item[order], rater[order], label[order], scheme, raters, n_items), replies
 
 
 def _plan(vocabulary: Vocabulary, scheme: Scheme) -> Plan:

@@ -7,8 +7,10 @@ from itertools import chain
 import numpy as np
 
 from reportgen.model.arrays import MISSING, Ints, Texts
-from reportgen.model.notice import Notice
-from reportgen.model.ratings import Rater, Ratings
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.suspicions import MaybeMissing
+from reportgen.model.notices.texts import NoRelations
+from reportgen.model.ratings import CodedRatings, Rater
 from reportgen.model.settings import Plan
 from reportgen.model.study import Factor, Items, Study, Variable
 from reportgen.model.trees import ROOT, Parse, Trees
@@ -108,7 +110,9 @@ def _variable(
     item = np.concatenate([annotation.item for annotation in columns])
     rater = np.repeat(np.arange(len(columns)), [len(annotation.item) for annotation in columns])
     raters = tuple(annotation.rater for annotation in columns)
-    ratings = Ratings(item, rater, label, coding.scheme, raters, n_items).where(label != MISSING)
+    ratings = CodedRatings(item, rater, label, coding.scheme, raters, n_items).where(
+        label != MISSING
+    )
     cells = list(chain.from_iterable(columns.values()))
     invalid = np.flatnonzero(label == coding.scheme.invalid).tolist()
     replies = {(int(rater[n]), int(item[n])): cells[n] for n in invalid}
@@ -127,8 +131,7 @@ def _doubtful_blanks(
     )
     settled = vocabulary.name in MAY_BE_BLANK or vocabulary.definitions
     if count and not settled and vocabulary.spellings(BLANK):
-        fields = {"variable": vocabulary.name, "labels": [BLANK], "count": count}
-        yield Notice("maybe-missing", fields)
+        yield MaybeMissing(variable=vocabulary.name, labels=[BLANK], count=count)
 
 
 def _excuse_unknown_lemmas(columns: Mapping[Annotation, list[str]], gold: Annotation) -> None:
@@ -161,8 +164,8 @@ def _trees(
     parses = []
     for annotation, relation, tag in zip(parsed, relation_codes, tag_codes, strict=True):
         if set(annotation.cells("deprel")) == {BLANK}:
-            contribution, first = annotation.sentences[0]
-            contribution.content.notice("no-relations", [first.line])
+            content = annotation.sentences[0][0].content
+            content.notices.append(NoRelations(file=content.place.file))
         sizes = [len(one.words) for _, one in annotation.sentences]
         heads = np.fromiter(
             chain.from_iterable(s.heads or () for _, s in annotation.sentences), int

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypedDict
 
 import numpy as np
 
 from reportgen.model.arrays import Flags, Ints
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
 from reportgen.read.content.column import TextColumn
 from reportgen.read.files import limits
 from reportgen.read.files.place import Place
@@ -87,6 +88,12 @@ def check_size(place: Place, rows: int, columns: int, most_cells: int = limits.C
         )
 
 
-def origin(place: Place) -> dict[str, str]:
+class FileFields(TypedDict):
     """The fields by which a notice names a file and sheet."""
-    return {"file": place.file} | ({} if place.sheet is None else {"sheet": place.sheet})
+
+    file: str
+    sheet: str | None
+
+
+def origin(place: Place) -> FileFields:
+    return {"file": place.file, "sheet": place.sheet}

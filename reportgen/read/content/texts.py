@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import AtRows, Notice
 from reportgen.model.ratings import Role
 from reportgen.read.content import names
 from reportgen.read.content.spelling import keyword
@@ -120,10 +120,10 @@ class AnnotatedTexts:
     other_checksums: list[str] = field(default_factory=list)
     """Of the files that were read along with this one."""
 
-    def notice(self, code: str, lines: Sequence[int], **fields: Any) -> None:
+    def notice(self, notice: AtRows, lines: Sequence[int]) -> None:
         """Of something that happened on these lines, if it happened on any."""
         if lines:
-            where = {"file": self.place.file, "sheet": None, "position": self.place.unit}
+            file, position = self.place.file, self.place.unit
             self.notices.append(
-                Notice(code, {**where, "count": len(lines), "row": min(lines), **fields})
+                replace(notice, file=file, position=position, count=len(lines), row=min(lines))
             )

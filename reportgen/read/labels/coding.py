@@ -9,7 +9,9 @@ import numpy as np
 
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.errors import InputError
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.reading import LabelsMerged
+from reportgen.model.notices.suspicions import MaybeMissing, MaybeSeveralLabels
 from reportgen.model.scheme import Scheme
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import fold, natural, number
@@ -254,7 +256,7 @@ class _Coder:
 
     def _notices(self, names: dict[str, str]) -> Iterator[Notice]:
         declared = self.vocabulary.definitions
-        about = {"variable": self.vocabulary.name}
+        variable = self.vocabulary.name
         merged = {
             name: sorted(others)
             for key, name in names.items()
@@ -263,15 +265,15 @@ class _Coder:
         }
         if merged:
             spellings = [spelling for variants in merged.values() for spelling in variants]
-            yield Notice("labels-merged", about | {"labels": list(merged), "spellings": spellings})
+            yield LabelsMerged(variable=variable, labels=list(merged), spellings=spellings)
         if declared or self.vocabulary.verbatim:
             return
         if self.vocabulary.level == "nominal" and (joined := self._joined_by("|")):
-            yield Notice("maybe-several-labels", about | {"labels": [names[k] for k in joined]})
+            yield MaybeSeveralLabels(variable=variable, labels=[names[k] for k in joined])
         words = [key for key in self.spellings if number(key) is None]
         stray = len(words) < len(self.spellings) and set(words) <= PLACEHOLDERS
         doubtful = [key for key in words if stray or key in NOT_AVAILABLE]
         if doubtful:
             count = sum(self.spellings[key].total() for key in doubtful)
             labels = sorted(names[key] for key in doubtful)
-            yield Notice("maybe-missing", about | {"labels": labels, "count": count})
+            yield MaybeMissing(variable=variable, labels=labels, count=count)

@@ -7,7 +7,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from reportgen.model.arrays import Flags, Ints
-from reportgen.model.notice import Notice
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.reading import NoHeader, ShortRows
 from reportgen.read.config.spec import SourceSpec
 from reportgen.read.content.names import KNOWN_NAMES
 from reportgen.read.content.spelling import fold, keyword, number
@@ -175,12 +176,11 @@ def _refuse_long_rows(grid: Grid, start: int, width: int, stated: bool) -> None:
 
 
 def _notices(grid: Grid, filled: Ints, start: int, width: int, named: bool) -> list[Notice]:
-    notices = [] if named else [Notice("no-header", origin(grid.place))]
+    notices: list[Notice] = [] if named else [NoHeader(**origin(grid.place))]
     if grid.lengths is not None:
         short = np.flatnonzero((grid.lengths[start:] < width) & (filled[start:] > 1)) + start + 1
         if len(short):
-            fields = {"count": len(short), "row": int(short[0])}
-            notices.append(Notice("short-rows", origin(grid.place) | fields))
+            notices.append(ShortRows(**origin(grid.place), count=len(short), row=int(short[0])))
     return notices
 
 

@@ -85,7 +85,7 @@ def test_the_quoted_text_decides_how_offsets_count(text, start, counting):
     put({"a/d.txt": text, "a/d.ann": f"T1\thedge {start} {start + 3}\tmay\n"})
     put({"b/d.txt": text, "b/d.ann": ""})
     assert spans_read("a", "b") == {"a": [("may", "hedge")], "b": []}
-    found = [notice.fields["counting"] for notice in read_study(["a", "b"]).notices]
+    found = [notice.counting for notice in read_study(["a", "b"]).notices]
     assert found == [counting] * bool(counting)
 
 
@@ -111,7 +111,7 @@ def test_stray_tags_open_a_span_as_in_conlleval():
     results = compared({"out.txt": "\n".join(lines), "study.yml": study})
     # Gold has ab, c, d and f. The model has ab, c under another label, de and f.
     assert value(results, "span_precision", model="pred") == 0.5
-    assert [n.fields["count"] for n in results.notices if n.code == "malformed-tags"] == [1, 2]
+    assert [n.count for n in results.notices if n.code == "malformed-tags"] == [1, 2]
 
 
 def test_several_annotators_in_one_export():

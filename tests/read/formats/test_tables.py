@@ -162,7 +162,7 @@ def test_a_sheet_per_coder_beside_final_and_other_sheets():
     study = read({"c.xlsx": book})
     assert given(study) == LABELS | {"gold": "x y ."}
     assert list(study.items.ids) == ["1", "2", "3"]
-    skipped = [n.fields["sheet"] for n in study.notices if n.code == "skipped-sheet"]
+    skipped = [n.sheet for n in study.notices if n.code == "skipped-sheet"]
     assert skipped == ["Instructions", "Codebook", "Items"]
 
 

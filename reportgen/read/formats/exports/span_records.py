@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from reportgen.model.notices.texts import OffsetsRepaired
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.offsets import UTF16, from_utf16
 from reportgen.read.content.texts import AnnotatedTexts, Document, Span, StatedRater
@@ -115,7 +116,7 @@ def read_spans(file: OpenFile, tool: str, answers_of: Answers) -> AnnotatedTexts
         found[StatedRater()], unmarked = unmarked, []
     recounted = from_utf16([one for documents in found.values() for one in documents])
     pairs = (p for old, new in recounted.items() for p in zip(old.spans, new.spans, strict=True))
-    content.notice("offsets-repaired", [a.line for a, b in pairs if a != b], counting=UTF16)
+    content.notice(OffsetsRepaired(counting=UTF16), [a.line for a, b in pairs if a != b])
     for who, documents in found.items():
         in_characters = [recounted.get(one, one) for one in documents]
         content.documents[who if len(found) > 1 else StatedRater()] = in_characters + unmarked

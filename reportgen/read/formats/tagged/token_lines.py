@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
+from reportgen.model.notices.reading import IgnoredColumns
+from reportgen.model.notices.texts import MalformedTags, MaybeUnrelatedLayers
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.texts import AnnotatedTexts, Sentence, TokenBlock, Word, squeezed
 from reportgen.read.files.place import Place
@@ -81,7 +83,7 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
     said = {c: who.role or "label" for c, (who, _) in roles.items()} | {token: "text"}
     content.columns = [(name, said.get(column, "ignored")) for column, name in enumerate(header)]
     if ignored := [name for name, role in content.columns if role == "ignored"]:
-        content.notice("ignored-columns", [1], columns=ignored)
+        content.notices.append(IgnoredColumns(file=content.place.file, columns=ignored))
     for who in dict.fromkeys(who for who, _ in roles.values()):
         variable_of = {
             column: variable for column, (other, variable) in roles.items() if other == who
@@ -95,9 +97,9 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
         content.documents[who] = [
             bio.document(b, token, layers, strays, place) for b in tagged_blocks
         ]
-        content.notice("malformed-tags", strays, columns=titles)
+        content.notice(MalformedTags(columns=titles), strays)
         if not spec.columns and bio.are_unrelated(found, layers):
-            content.notice("maybe-unrelated-layers", [1], columns=titles)
+            content.notices.append(MaybeUnrelatedLayers(file=place.file, columns=titles))
     return content
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from reportgen.model.notices.reading import IgnoredColumns
 from reportgen.read.config.sources import OpenFile, Source
 from reportgen.read.content.texts import AnnotatedTexts, Document, Range, Span, StatedRater
 from reportgen.read.files.place import Place, listed, quoted
@@ -41,7 +42,7 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
     content, written = AnnotatedTexts(place, rater=_rater(source), columns=roles), _Text(place)
     used = {*_OF_WORDS, *(one.layer for one in labelling)}
     if ignored := [one.title for one in columns if one.layer not in used]:
-        content.notice("ignored-columns", [2], columns=ignored)
+        content.notices.append(IgnoredColumns(file=content.place.file, columns=ignored))
     spans: dict[object, Span] = {}
     for number, line in enumerate(lines, 1):
         if not line.strip() or line.startswith("#"):
