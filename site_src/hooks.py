@@ -14,7 +14,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
 import reportgen
-from reportgen.analysis.results import Results
+from reportgen.analysis.core.results import StudyResults
 from reportgen.publish.report import compute
 from reportgen.publish.site.project import assets
 from reportgen.publish.site.shortcut import Shortcut
@@ -70,7 +70,7 @@ def _generated(examples: tuple[str, ...]) -> dict[str, Report]:
     return {"learn": lessons.course(), "examples": _overview(results), **reports}
 
 
-def _overview(results: dict[str, Results]) -> Report:
+def _overview(results: dict[str, StudyResults]) -> Report:
     template = environment(markup=True).get_template("pages/examples.md.j2")
     page = template.render(studies={name: own.study for name, own in results.items()})
     return Report("Examples", {"index.md": page}, [{"All examples": "index.md"}])

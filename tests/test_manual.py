@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from reportgen.analysis import tasks
 from reportgen.metrics.registry import METRICS, register
 from reportgen.read import formats
 
@@ -58,6 +59,26 @@ def test_a_new_format_takes_one_registration(run, write):
         assert run("build", "--gold", "gold.ft", "--pred", "m.csv").exit_code == 0
     estimates = json.loads(Path("report/site/results.json").read_bytes())["estimates"]
     assert [e["value"] for e in estimates if e["id"] == "label.accuracy.model-m"] == [0.75]
+
+
+@pytest.mark.slow
+def test_a_new_task_takes_one_registration(run, write):
+    write(
+        "marks.csv",
+        [("id", "Ann", "Bo"), *((n, "xy"[n % 2], "xy"[n % 2 or n == 0]) for n in range(8))],
+    )
+    write("study.yml", "task: essays\nannotations: marks.csv\n")
+    with tasks.register(examples()["Essays"]()):
+        assert run("build", "study.yml").exit_code == 0
+        assert run("appendix", "study.yml", "-o", "appendix.html").exit_code == 0
+        terminal = run("stats", "study.yml").stdout
+    pages = (Path("report/site/agreement.html"), Path("appendix.html"))
+    for shown in (terminal, *(page.read_text("utf-8") for page in pages)):
+        assert "7 of 8 essays" in " ".join(re.sub(r"<[^>]+>", "", shown).split())
+    assert "small-sample" not in Path("report/site/results.json").read_text("utf-8")
+    refused = run("stats", "study.yml")
+    assert refused.exit_code == 2
+    assert "categories, senses, tokens" in " ".join(refused.output.split())
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import pandas as pd
 
-from reportgen.analysis.measured import Measured
+from reportgen.analysis.on_demand import MetricsOnDemand
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.model.errors import InputError
@@ -175,7 +175,7 @@ class Results(Mapping[str, Result]):
         """An Altair heat map of the items by two raters' labels, or of more coders' pairs."""
         from reportgen.render.charts import matrix
 
-        return _drawn(matrix(Measured(self._data).matrix))
+        return _drawn(matrix(MetricsOnDemand(self._data).matrix))
 
     def _estimates(self) -> dict[str, Estimate]:
         return {metric: result._estimate for metric, result in self.items()}

@@ -19,7 +19,7 @@ from reportgen import progress
 from reportgen.model.errors import InputError
 
 if TYPE_CHECKING:
-    from reportgen.analysis.results import Results
+    from reportgen.analysis.core.results import StudyResults
     from reportgen.publish.bundle.verifying import Verification
 
 FAILED_CHECK, BAD_INPUT = 1, 2
@@ -52,7 +52,7 @@ def point_to(folder: Path, open_browser: bool) -> None:
         webbrowser.open(index.resolve().as_uri())
 
 
-def say_account(results: Results) -> None:
+def say_account(results: StudyResults) -> None:
     from reportgen.render import terminal
     from reportgen.render.wording import message
 
@@ -63,7 +63,7 @@ def say_account(results: Results) -> None:
         say(message(notice), style, f"{notice.severity} [{notice.code}]: ")
 
 
-def say_disclosure(results: Results, output: str) -> None:
+def say_disclosure(results: StudyResults, output: str) -> None:
     from reportgen.render.disclosure import disclosure
 
     if said := disclosure(results.study, output):
@@ -88,7 +88,7 @@ def show_verification(outcome: Verification) -> None:
         print(one_line(f"It was made with reportgen {made_with}, and this is {running}."))
 
 
-def show(results: Results, template: str) -> None:
+def show(results: StudyResults, template: str) -> None:
     from reportgen.render import terminal
 
     console = Console(highlight=False)

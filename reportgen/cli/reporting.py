@@ -15,7 +15,7 @@ from reportgen.cli.console import BAD_INPUT, FAILED_CHECK
 from reportgen.read import Options
 
 if TYPE_CHECKING:
-    from reportgen.analysis.results import Results
+    from reportgen.analysis.core.results import StudyResults
 
 
 @reads_data(shares=True)
@@ -102,6 +102,6 @@ def serve(
         raise typer.Exit(BAD_INPUT)
 
 
-def _fail_on_warnings(studies: list[Results], strict: bool) -> None:
+def _fail_on_warnings(studies: list[StudyResults], strict: bool) -> None:
     if strict and any(results.warnings for results in studies):
         raise typer.Exit(FAILED_CHECK)

@@ -135,6 +135,3 @@ class CodedRatings:
         winner[item[leading]] = label[leading]
         winner[np.bincount(item[leading], minlength=self.n_items) > 1] = MISSING
         return winner, (most == self.per_item()) & (most > 0)
-
-
-Ratings = CodedRatings

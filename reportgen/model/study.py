@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
 from reportgen.model.arrays import Ints, Texts
 from reportgen.model.notices.base import Notice
-from reportgen.model.ratings import CodedRatings
+from reportgen.model.ratings import CodedRatings, Rater
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import Plan, Settings
 from reportgen.model.spans import Spans
 from reportgen.model.trees import Trees
 
-Task = Literal["categories", "senses", "tokens", "dependencies", "spans"]
+TASK_NAMES = ["categories", "senses", "tokens", "dependencies", "spans"]
+"""The values of `task` in a study file. Registering a task adds its name."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +119,7 @@ class Study:
     items: Items
     variables: tuple[Variable, ...]
     title: str | None = None
-    task: Task = "categories"
+    task: str = "categories"
     rounds: tuple[str, ...] = ()
     models: tuple[Model, ...] = ()
     about: Mapping[str, str] = field(default_factory=dict)
@@ -131,3 +131,14 @@ class Study:
     coders_known: bool = True
     trees: Trees | None = None
     spans: Spans | None = None
+
+    @property
+    def raters(self) -> list[Rater]:
+        """Of every variable, tree and span; one who gave several of those is listed for each."""
+        of_labels = [rater for variable in self.variables for rater in variable.ratings.raters]
+        parses, markings = self.trees and self.trees.parses, self.spans and self.spans.markings
+        return [*of_labels, *(one.rater for one in parses or markings or ())]
+
+    @property
+    def schemes(self) -> list[Scheme]:
+        return [one.scheme for one in (*self.variables, self.spans) if one]

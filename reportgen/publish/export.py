@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from reportgen import progress
-from reportgen.analysis.results import Results
+from reportgen.analysis.core.results import StudyResults
 from reportgen.model.errors import InputError
 from reportgen.publish.appendix import docx, html, pdf
 from reportgen.publish.bundle.packing import as_bundle
@@ -16,7 +16,7 @@ from reportgen.read import Options
 from reportgen.render.appendix import Appendix, render_appendix
 
 Warn = Callable[[str], None]
-_WRITERS: dict[str, Callable[[Results, Appendix, Warn], bytes]] = {
+_WRITERS: dict[str, Callable[[StudyResults, Appendix, Warn], bytes]] = {
     ".pdf": lambda _, appendix, warn: pdf.as_pdf(appendix, warn),
     ".html": lambda _, appendix, warn: html.as_html(appendix),
     ".docx": lambda _, appendix, warn: docx.as_docx(appendix),
@@ -24,7 +24,7 @@ _WRITERS: dict[str, Callable[[Results, Appendix, Warn], bytes]] = {
 }
 
 
-def export_appendix(inputs: Inputs, options: Options, target: Path, warn: Warn) -> Results:
+def export_appendix(inputs: Inputs, options: Options, target: Path, warn: Warn) -> StudyResults:
     suffix = target.suffix.lower()
     if suffix not in _WRITERS or target.is_dir():
         raise InputError(

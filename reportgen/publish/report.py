@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from reportgen.analysis.results import Results
+from reportgen.analysis.core.results import StudyResults
+from reportgen.analysis.driver import analyse
 from reportgen.analysis.sharing.redaction import as_shared
-from reportgen.analysis.study import analyse
 from reportgen.model.errors import InputError
 from reportgen.read import Options, input_paths, is_study_file, read_study
 
 Inputs = Sequence[str | Path]
 
 
-def compute(inputs: Inputs, options: Options) -> Results:
+def compute(inputs: Inputs, options: Options) -> StudyResults:
     """What is not to be shared is gone before the analysis, so no output can hold it."""
     return analyse(as_shared(read_study(inputs, options)))
 
 
 def build_report(
     inputs: Inputs, options: Options, folder: Path, title: str | None = None
-) -> list[Results]:
+) -> list[StudyResults]:
     """Write the site, and return each study's results. `title` names a site of several."""
     each = _each_study(inputs)
     several = len(each) > 1
@@ -53,7 +53,7 @@ def _each_study(inputs: Inputs) -> list[Inputs]:
     return [[path] for path in inputs] if several else [inputs]
 
 
-def _compute_one_of_several(inputs: Inputs, options: Options) -> Results:
+def _compute_one_of_several(inputs: Inputs, options: Options) -> StudyResults:
     """Studies often have files of the same name, so an error says which study it is in."""
     try:
         return compute(inputs, options)

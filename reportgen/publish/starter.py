@@ -94,11 +94,8 @@ def write_study_file(inputs: Sequence[str | Path], options: Options, target: Pat
 
 def _sole_scheme(study: Study) -> Scheme:
     """The study file's "labels" say nothing of trees, or of several columns of tags."""
-    if study.spans:
-        return study.spans.scheme
-    return (
-        study.variables[0].scheme if len(study.variables) == 1 and not study.trees else Scheme(())
-    )
+    schemes = study.schemes
+    return schemes[0] if len(schemes) == 1 and not study.trees else Scheme(())
 
 
 def _refuse_existing(path: Path) -> None:

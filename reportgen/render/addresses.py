@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlencode
 
-from reportgen.analysis.gold import GOLD
-from reportgen.analysis.matrix import Matrix
-from reportgen.analysis.results import Results
+from reportgen.analysis.core.matrix import Matrix
+from reportgen.analysis.core.results import StudyResults
+from reportgen.analysis.gold.standard import GOLD
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import Rater
 from reportgen.model.study import Variable
@@ -31,7 +31,7 @@ def shown_raters(variable: Variable) -> list[Rater]:
 
 
 class Addresses:
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: StudyResults) -> None:
         study = results.study
         self._variables = {variable.name: variable for variable in study.variables}
         self._variable_slugs = slugs(self._variables) if len(self._variables) > 1 else {}

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import markdown
 from markupsafe import Markup, escape
 
-from reportgen.analysis.results import Results
+from reportgen.analysis.core.results import StudyResults
 from reportgen.model.table import Table
 from reportgen.render import charts, checklist, headlines, views
 from reportgen.render.blocks import block_environment, title_of
@@ -93,7 +93,7 @@ class _Numberer(HtmlWriter):
         return super().step_table(table)
 
 
-def render_appendix(results: Results) -> Appendix:
+def render_appendix(results: StudyResults) -> Appendix:
     writer, best_model = _Numberer(), headlines.of_best_model(results)
     environment = block_environment(results, writer)
     environment.globals.update(

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial
 
 from jinja2 import Environment
 
-from reportgen.analysis.results import Results
+from reportgen.analysis.core.results import StudyResults
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.study import Study
 from reportgen.render import downloads, notices, peers, tables
@@ -19,21 +18,10 @@ from reportgen.render.math import mathml
 from reportgen.render.wording import advice, environment, finding, message
 
 UNTITLED = "Annotation report"
-_UNITS = {"tokens": "word", "dependencies": "word", "senses": "use"}
 
 
 def title_of(study: Study) -> str:
     return study.title or UNTITLED
-
-
-def unit_of(study: Study) -> str:
-    """What to call an item in a sentence: the authors' word for it, if that is a word or two."""
-    unit = study.about.get("unit", "")
-    if re.fullmatch(r"[a-z-]+( [a-z-]+)?", unit):
-        return unit
-    if study.spans:
-        return "sentence" if study.spans.unit == "token" else "document"
-    return _UNITS.get(study.task, "item")
 
 
 def writer_environment(writer: HtmlWriter) -> Environment:
@@ -50,7 +38,7 @@ def writer_environment(writer: HtmlWriter) -> Environment:
     return made
 
 
-def block_environment(results: Results, writer: HtmlWriter) -> Environment:
+def block_environment(results: StudyResults, writer: HtmlWriter) -> Environment:
     """For the macros in `templates/blocks`. An output with charts adds `charts` and `views`."""
     made = writer_environment(writer)
     made.filters.update(message=message, finding=finding, advice=advice)
@@ -58,7 +46,7 @@ def block_environment(results: Results, writer: HtmlWriter) -> Environment:
         results=results,
         study=results.study,
         title=title_of(results.study),
-        unit=unit_of(results.study),
+        unit=results.task.noun(results.study),
         several=len(results.variables) > 1,
         confidence=_percent(results.study.settings.intervals),
         at=writer.at or Addresses(results),

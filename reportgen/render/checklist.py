@@ -7,8 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from markupsafe import Markup
 
-from reportgen.analysis.results import Results
-from reportgen.analysis.sharing.aliases import every_rater
+from reportgen.analysis.core.results import StudyResults
 from reportgen.model.notices.checks import InvalidPredictions
 from reportgen.model.study import Model, Study
 from reportgen.model.table import Column, Table
@@ -32,10 +31,10 @@ class ByModel(NamedTuple):
     lacking: list[str]
 
 
-def entries(results: Results) -> list[Entry]:
+def entries(results: StudyResults) -> list[Entry]:
     study = results.study
     found = [_declared(study, "source"), _declared(study, "sampling")]
-    if any(rater.role == "coder" for rater in every_rater(study)):
+    if any(rater.role == "coder" for rater in study.raters):
         found += _of_coders(results)
     else:
         found.append(_declared(study, "coders"))
@@ -46,7 +45,7 @@ def entries(results: Results) -> list[Entry]:
 
 
 def table(
-    results: Results, questions: Mapping[str, str], answer: Callable[[Entry], Markup]
+    results: StudyResults, questions: Mapping[str, str], answer: Callable[[Entry], Markup]
 ) -> Table:
     found = entries(results)
     return Table.of(
@@ -60,7 +59,7 @@ def _declared(study: Study, topic: str) -> Entry:
     return Entry(topic, "declared" if topic in study.about else "missing", study.about.get(topic))
 
 
-def _of_coders(results: Results) -> Iterator[Entry]:
+def _of_coders(results: StudyResults) -> Iterator[Entry]:
     study = results.study
     yield from (_declared(study, topic) for topic in ("coders", "training", "blind"))
     # The files cannot show when their labels were given: only the authors can say.
@@ -68,19 +67,19 @@ def _of_coders(results: Results) -> Iterator[Entry]:
     blind = study.about.get("blind")
     status: Status = "computed" if measured and blind == "yes" else "missing"
     yield Entry("before_discussion", status, {"measured": measured, "blind": blind})
-    by_rule = study.models and not any(rater.role == "gold" for rater in every_rater(study))
-    if by_rule and not (study.trees or study.spans) and "adjudication" not in study.about:
+    by_rule = study.models and not any(rater.role == "gold" for rater in study.raters)
+    if by_rule and results.main[0].layer.gold and "adjudication" not in study.about:
         yield Entry("adjudication", "computed")
     else:
         yield _declared(study, "adjudication")
 
 
-def _uncertainty(results: Results) -> Entry:
+def _uncertainty(results: StudyResults) -> Entry:
     any_interval = any(estimate.interval for estimate in results.estimates)
     return Entry("uncertainty", "computed" if any_interval else "missing")
 
 
-def _of_models(results: Results) -> Iterator[Entry]:
+def _of_models(results: StudyResults) -> Iterator[Entry]:
     study = results.study
 
     def by_model(fact: Callable[[Model], Any]) -> ByModel:
@@ -93,7 +92,7 @@ def _of_models(results: Results) -> Iterator[Entry]:
         return ", ".join(said for key, said in model.about.items() if key.lower() in VERSION_KEYS)
 
     def runs(model: Model) -> int:
-        own = (r for r in every_rater(study) if (r.role, r.name) == ("model", model.name))
+        own = (r for r in study.raters if (r.role, r.name) == ("model", model.name))
         return len({rater.run for rater in own})
 
     def invalid(model: Model) -> int:

@@ -12,14 +12,11 @@ def disclosure(study: Study, output: str) -> str | None:
     if not study.settings.anonymous and not study.settings.withhold_text:
         return None
     site, files = output == "site", output in ("site", ".zip")
-    schemes = [own.scheme for own in study.variables] + (
-        [study.spans.scheme] if study.spans else []
-    )
     written = [*study.pages, *filter(None, [study.guidelines])]
     shared = {
         "title": study.title,
         "about": study.about or any(model.about for model in study.models),
-        "definitions": any(any(scheme.definitions.values()) for scheme in schemes),
+        "definitions": any(any(scheme.definitions.values()) for scheme in study.schemes),
         "guidelines": files and study.guidelines,
         "prompts": any(model.prompt for model in study.models),
         "pages": site and study.pages,

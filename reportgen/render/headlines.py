@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from reportgen.analysis.results import Results
+from reportgen.analysis.core.results import StudyResults
 from reportgen.model.estimate import Estimate
 
 
-def of_coders(results: Results) -> Estimate | None:
+def of_coders(results: StudyResults) -> Estimate | None:
     """Of a codebook, the weakest variable's."""
-    if results.structure:
-        scored = results.structure[0].agreement
-        return scored.headline if scored else None
-    own = results.weakest or next((v for v in results.variables if v.agreement), None)
-    return own.agreement.headline if own and own.agreement else None
+    found = results.main[0] if results.with_own_page else results.weakest
+    found = found or next((one for one in results.main if one.agreement), None)
+    return found.agreement.headline if found and found.agreement else None
 
 
-def of_best_model(results: Results) -> Estimate | None:
+def of_best_model(results: StudyResults) -> Estimate | None:
     """Of a codebook, on the first variable that a model answered."""
-    if results.structure:
-        contest = results.structure[0].contest
-        return contest.ranking[0].headline if contest else None
-    split = next((own.splits[-1] for own in results.variables if own.splits), None)
+    split = next((one.split for one in results.main if one.split), None)
     if split is None:
         return None
     return split.comparison.ranking[0] if split.comparison else split.evaluations[0].headline

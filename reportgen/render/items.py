@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.gold import Route
-from reportgen.analysis.results import Results, VariableResults
+from reportgen.analysis.core.results import LayerResults, StudyResults
+from reportgen.analysis.gold.standard import Route
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.tables import INVALID
 from reportgen.model.arrays import Ints
@@ -32,7 +32,7 @@ class ItemData:
     shown: int
 
 
-def item_data(results: Results) -> ItemData:
+def item_data(results: StudyResults) -> ItemData:
     """As many items as a browser handles with ease."""
     order = _by_rarity(results)
     # A sample tells how many will fit, and saves writing all of them only to find that too much.
@@ -48,11 +48,11 @@ def item_data(results: Results) -> ItemData:
         room = int(0.95 * len(chosen) * MOST_BYTES / size)
 
 
-def _json(results: Results, chosen: Ints) -> str:
+def _json(results: StudyResults, chosen: Ints) -> str:
     return json.dumps(_document(results, chosen), ensure_ascii=False, separators=(",", ":"))
 
 
-def _by_rarity(results: Results) -> Ints:
+def _by_rarity(results: StudyResults) -> Ints:
     """One item of each pattern of labels, then a second of each, so that every cell has some."""
     ratings, total = results.study.variables[0].ratings, len(results.study.items)
     items, rows = Patterns.of(ratings).members()
@@ -63,7 +63,7 @@ def _by_rarity(results: Results) -> Ints:
     return order[np.argsort(turn, kind="stable")]
 
 
-def _document(results: Results, chosen: Ints) -> dict[str, Any]:
+def _document(results: StudyResults, chosen: Ints) -> dict[str, Any]:
     study, items = results.study, results.study.items
     position = {item: place for place, item in enumerate(chosen.tolist())}
 
@@ -79,7 +79,7 @@ def _document(results: Results, chosen: Ints) -> dict[str, Any]:
         "numbers": chosen.tolist(),
         "ids": [shortened(str(name), 200) for name in items.ids[chosen]],
         "texts": texts,
-        "contexts": _contexts(study, chosen),
+        "contexts": _contexts(results, chosen),
         "split": factor(items.split),
         "subset": factor(items.subset),
         "rounds": study.rounds,
@@ -91,12 +91,11 @@ def _document(results: Results, chosen: Ints) -> dict[str, Any]:
     }
 
 
-def _contexts(study: Study, chosen: Ints) -> list[tuple[str, str]] | None:
+def _contexts(results: StudyResults, chosen: Ints) -> list[tuple[str, str]] | None:
     """Where items are words, those before and after each in its sentence or document."""
-    texts, group = study.items.texts, study.items.group
-    if study.task not in ("tokens", "dependencies") or texts is None or group is None:
+    texts, unit = results.study.items.texts, results.task.sentences(results.study)
+    if texts is None or unit is None:
         return None
-    unit = study.trees.sentence if study.trees else group.codes
     edges = np.flatnonzero(np.diff(unit, prepend=-2, append=-2))
     run = np.searchsorted(edges, chosen, side="right")
     starts, ends = (
@@ -118,7 +117,7 @@ def _notes(study: Study, position: dict[int, int]) -> dict[int, list[str]]:
     return notes
 
 
-def _variable(results: VariableResults, chosen: Ints, position: dict[int, int]) -> dict[str, Any]:
+def _variable(results: LayerResults, chosen: Ints, position: dict[int, int]) -> dict[str, Any]:
     variable, raters = results.variable, shown_raters(results.variable)
     ratings = results.gold.ratings.beside(variable.ratings.by(lambda rater: rater.role != "gold"))
     ratings = ratings.where(np.isin(ratings.item, chosen))

@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from reportgen import progress
-from reportgen.analysis.results import Results
+from reportgen.analysis.core.results import StudyResults
 from reportgen.render import headlines
 from reportgen.render.addresses import Addresses, slugs
 from reportgen.render.blocks import block_environment
@@ -25,7 +25,7 @@ _TAKEN = ("assets", "search", "index")
 class _FromIndex(HtmlWriter):
     """Links lead into a study's folder."""
 
-    def __init__(self, results: Results, folder: str) -> None:
+    def __init__(self, results: StudyResults, folder: str) -> None:
         super().__init__(Addresses(results))
         self._folder = folder
 
@@ -33,7 +33,9 @@ class _FromIndex(HtmlWriter):
         return super().link(text, address and f"{self._folder}/{address}", title)
 
 
-def render_lab(studies: Sequence[Results], lessons: Lessons, title: str | None = None) -> Report:
+def render_lab(
+    studies: Sequence[StudyResults], lessons: Lessons, title: str | None = None
+) -> Report:
     """A folder is named after its study's title, so that its address outlives a change of order."""
     titles = _distinct([own.study.title or f"Study {n}" for n, own in enumerate(studies, 1)])
     folders = slugs([*_TAKEN, *titles])
@@ -65,7 +67,7 @@ def _within(folder: str, navigation: Navigation) -> Navigation:
     ]
 
 
-def _entry(results: Results, title: str, folder: str) -> Markup:
+def _entry(results: StudyResults, title: str, folder: str) -> Markup:
     blocks = block_environment(results, _FromIndex(results, folder))
     written = blocks.get_template("pages/lab-study.md.j2").render(
         title=title, coders=headlines.of_coders(results), model=headlines.of_best_model(results)

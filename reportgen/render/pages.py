@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from reportgen import progress
-from reportgen.analysis.results import Results, VariableResults
+from reportgen.analysis.core.results import LayerResults, StudyResults
 from reportgen.model.study import Prose
 from reportgen.render import charts, downloads, views
 from reportgen.render.addresses import Addresses, slugs
@@ -27,7 +27,7 @@ Lessons = Callable[[list[WorkedPage]], tuple[list[Page], dict[str, str | bytes]]
 """Gives the pages and files of the lessons that explain these worked pages."""
 
 
-def render_report(results: Results, lessons: Lessons) -> Report:
+def render_report(results: StudyResults, lessons: Lessons) -> Report:
     at = Addresses(results)
     writer = HtmlWriter(at)
     environment = block_environment(results, writer)
@@ -60,59 +60,54 @@ def render_report(results: Results, lessons: Lessons) -> Report:
     return Report(title, files, navigation(_in_order(made, authored) + taught))
 
 
-def _item_view(results: Results, files: dict[str, str | bytes]) -> Iterator[Page]:
+def _item_view(results: StudyResults, files: dict[str, str | bytes]) -> Iterator[Page]:
     if results.variables:
         items = item_data(results)
         files["items-data.js"] = items.script
         files["items.js"] = (TEMPLATES / "items.js").read_bytes()
-        title = "Words" if results.study.trees else "Items"
+        title = "Words" if results.variables[0].layer.folder else "Items"
         yield Page((title,), "items", "items", {"name": title, "shown_items": items.shown})
 
 
-def _findings(results: Results, at: Addresses) -> Iterator[Page]:
+def _findings(results: StudyResults, at: Addresses) -> Iterator[Page]:
     yield (
         structure.summary_page(results)
-        if results.structure
+        if results.with_own_page
         else Page(("Summary",), "index", "summary")
     )
     yield Page(("Task and data",), "data", "data")
     yield from structure.findings_pages(results)
     for page in _of_variables(results, at):
-        if results.study.trees:
-            # Beside trees, the columns of tags share one section.
+        if folder := page.context["v"].layer.folder:
             kind, *rest = page.trail
             within = page.context["v"].name
-            page = replace(page, trail=("Tags", within, rest[-1] if kind == "Models" else kind))
+            page = replace(page, trail=(folder, within, rest[-1] if kind == "Models" else kind))
         yield page
 
 
-def _of_variables(results: Results, at: Addresses) -> Iterator[Page]:
-    # How each of several columns of tags was settled would be many pages that say little.
-    settled = results.study.task == "categories" or len(results.variables) == 1
-    for kind, title, wanted in (
-        ("agreement", "Agreement", lambda own: own.rounds),
-        ("gold", "Gold standard", lambda own: settled and own.rounds and own.gold.counts),
-    ):
-        for own in filter(wanted, results.variables):
+def _of_variables(results: StudyResults, at: Addresses) -> Iterator[Page]:
+    layers = [one for one in results.layers if not one.layer.page]
+    for kind, title in (("agreement", "Agreement"), ("gold", "Gold standard")):
+        for own in (one for one in layers if kind in one.findings):
             yield Page((title, *_within(results, own)), at.stem(kind, own.name), kind, {"v": own})
-    for own in results.variables:
+    for own in layers:
         for model in results.study.models:
             if own.evaluations_of(model.name):
                 trail = ("Models", *_within(results, own), model.name)
                 stem = at.stem("model", own.name, model.name)
                 yield Page(trail, stem, "model", {"v": own, "model": model})
-    for own in results.variables:
-        if any(split.benchmarks or split.comparison for split in own.splits):
+    for own in layers:
+        if "comparison" in own.findings:
             trail = ("Comparison", *_within(results, own))
             yield Page(trail, at.stem("comparison", own.name), "comparison", {"v": own})
 
 
-def _within(results: Results, variable: VariableResults) -> tuple[str, ...]:
+def _within(results: StudyResults, variable: LayerResults) -> tuple[str, ...]:
     return (variable.name,) if len(results.variables) > 1 else ()
 
 
 def _workings(
-    results: Results, pages: list[WorkedPage], writer: HtmlWriter, names: Any
+    results: StudyResults, pages: list[WorkedPage], writer: HtmlWriter, names: Any
 ) -> Iterator[Page]:
     section = "Worked calculations"
     yield Page((section, "How to read them"), "worked", "worked-index", {"pages": pages})
@@ -122,7 +117,9 @@ def _workings(
         yield Page(trail, page.stem, "worked", {"page": page, "steps_of": StepSetter(writer)})
 
 
-def _authored(results: Results, taken: set[str], files: dict[str, str | bytes]) -> Iterator[Page]:
+def _authored(
+    results: StudyResults, taken: set[str], files: dict[str, str | bytes]
+) -> Iterator[Page]:
     """The authors' own pages keep their file names where they can, so their links still work."""
     study = results.study
     written: list[tuple[str, Prose]] = [(_heading(page), page) for page in study.pages]

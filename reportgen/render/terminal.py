@@ -11,7 +11,7 @@ from markupsafe import Markup
 from rich.console import RenderableType
 from rich.text import Text
 
-from reportgen.analysis.results import Results
+from reportgen.analysis.core.results import StudyResults
 from reportgen.model.study import Study
 from reportgen.model.table import Table
 from reportgen.render import cells, tables
@@ -36,7 +36,7 @@ class _Collector(HtmlWriter):
         return Markup(f"\n\n{_TABLE}\n\n")
 
 
-def report(results: Results, template: str) -> list[RenderableType]:
+def report(results: StudyResults, template: str) -> list[RenderableType]:
     """The paragraphs and tables of a template in `templates/terminal`."""
     writer = _Collector()
     written = block_environment(results, writer).get_template(f"terminal/{template}.j2").render()

@@ -4,26 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from reportgen.analysis.agreement import Slice
-from reportgen.analysis.benchmark import Benchmark
-from reportgen.analysis.comparison import Comparison
-from reportgen.analysis.evaluation import Evaluation
-from reportgen.analysis.results import Results, VariableResults
+from reportgen.analysis.core.comparison import Benchmark, Comparison
+from reportgen.analysis.core.evaluation import Breakdown, Evaluation
+from reportgen.analysis.core.results import LayerResults, StudyResults
 from reportgen.render.charts import Point
 
 MOST_ROWS = 30
 MOST_SERIES = 6
 
 
-def slices(parts: Sequence[Slice], metric: str) -> list[Point]:
+def slices(parts: Sequence[Breakdown], metric: str) -> list[Point]:
     return [Point(p.name, p.estimates[metric]) for p in parts[:MOST_ROWS] if metric in p.estimates]
 
 
-def variables(results: Results) -> list[Point]:
+def variables(results: StudyResults) -> list[Point]:
     return [Point(own.name, own.agreement.headline) for own in results.variables if own.agreement]
 
 
-def labels_by_round(results: VariableResults) -> list[Point]:
+def labels_by_round(results: LayerResults) -> list[Point]:
     return [
         Point(label.name, label.estimates["specific_agreement"], one.scope.round or "")
         for one in results.rounds[-MOST_SERIES:]
@@ -41,7 +39,7 @@ def label_scores(evaluation: Evaluation) -> list[Point]:
     ]
 
 
-def splits(results: VariableResults) -> list[Point]:
+def splits(results: LayerResults) -> list[Point]:
     return [
         Point(one.scope.model or "", one.scores["accuracy"], split.name or "")
         for split in results.splits[-MOST_SERIES:]
@@ -53,7 +51,7 @@ def contrasts(comparison: Comparison) -> list[Point]:
     """Those that involve the leader."""
     leader = comparison.ranking[0].scope.model
     found = (c for c in comparison.contrasts if leader in (c.scope.model, c.scope.versus))
-    return [Point(f"{c.scope.model} − {c.scope.versus}", c.accuracy) for c in found]
+    return [Point(f"{c.scope.model} − {c.scope.versus}", c.difference) for c in found]
 
 
 def benchmarks(found: Sequence[Benchmark]) -> list[Point]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from reportgen.analysis.results import Results, VariableResults
+from reportgen.analysis.core.results import LayerResults, StudyResults
 from reportgen.model.estimate import COMPARISON, Estimate, Family
 from reportgen.model.step import Step
 from reportgen.render.addresses import Addresses
@@ -33,13 +33,11 @@ class WorkedPage:
         return self.family == COMPARISON
 
 
-def worked_pages(results: Results, at: Addresses) -> list[WorkedPage]:
+def worked_pages(results: StudyResults, at: Addresses) -> list[WorkedPage]:
     """The page with a variable's headline comes first, and the headline first on it."""
-    variables = {own.name: own for own in results.variables}
-    headlines = {own.agreement.headline for own in results.variables if own.agreement}
-    headlines |= {
-        e.headline for own in results.variables for s in own.splits[-1:] for e in s.evaluations
-    }
+    layers = [one for one in results.layers if not one.layer.page]
+    variables = {one.name: one for one in results.variables}
+    headlines = {one.headline for layer in layers for one in layer.leading}
     pages: dict[str, WorkedPage] = {}
     for estimate in sorted(results.estimates, key=lambda e: e not in headlines):
         if not estimate.working:
@@ -55,9 +53,7 @@ def worked_pages(results: Results, at: Addresses) -> list[WorkedPage]:
     return sorted(pages.values(), key=lambda page: (page.compares_models, bool(page.model)))
 
 
-def _breakdown(
-    estimate: Estimate, results: VariableResults | None
-) -> tuple[str, str | None] | None:
+def _breakdown(estimate: Estimate, results: LayerResults | None) -> tuple[str, str | None] | None:
     scope = estimate.scope
     narrowing = dict.fromkeys(scope.narrowing)
     if scope.coders and not scope.sole_pair:

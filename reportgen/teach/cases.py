@@ -9,15 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen import progress
-from reportgen.analysis.benchmark import Benchmark, compare_with_coders
-from reportgen.analysis.comparison import Contrast, compare_models
-from reportgen.analysis.evaluation import Evaluation, against_gold, evaluate_model
-from reportgen.analysis.gold import make_gold
-from reportgen.analysis.ledger import Ledger
-from reportgen.analysis.matrix import Axis
-from reportgen.analysis.measured import Measured
+from reportgen.analysis.core.comparison import Benchmark, Contrast
+from reportgen.analysis.core.evaluating import evaluate
+from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.core.items import patterns, splits
+from reportgen.analysis.core.recorder import Recorder
+from reportgen.analysis.on_demand import MetricsOnDemand
+from reportgen.analysis.sections.comparison import benchmarks, compare
+from reportgen.analysis.tasks.categories import LabelLayer
+from reportgen.analysis.tasks.replies import against_gold
 from reportgen.metrics.core.tables import names
-from reportgen.model.estimate import Estimate, Scope
+from reportgen.model.estimate import Estimate
 from reportgen.model.step import Equation, solve
 from reportgen.model.table import Column, Table
 from reportgen.read import read_study
@@ -35,29 +37,30 @@ class Case:
         with progress.watched_by(None):
             self.study = read_study([EXAMPLES / name])
         self.variable = self.study.variables[0]
-        self._ratings, self._ledger = self.variable.ratings, Ledger(self.study)
-        self.gold, self._axis = make_gold(self.study, self.variable), Axis.of(self._ratings)
+        self._ratings, self._recorder = self.variable.ratings, Recorder(self.study)
+        self._layer = LabelLayer(self.study, self.variable)
+        self.gold = self._layer.gold
 
-    def coders(self, round: str | None = None) -> Measured:
-        return Measured(self._ledger.patterns(self._ratings.in_round(round)))
+    def coders(self, round: str | None = None) -> MetricsOnDemand:
+        return MetricsOnDemand(patterns(self._ratings.in_round(round), self.study.items))
 
-    def against_gold(self, rater: str) -> Measured:
+    def against_gold(self, rater: str) -> MetricsOnDemand:
         given = self._ratings.by(lambda one: one.name == rater)
-        return Measured(against_gold(self._ledger, self.gold, given))
+        return MetricsOnDemand(against_gold(self.gold, given, self.study.items))
 
     def evaluation(self, model: str, split: str | None = None) -> Evaluation:
-        in_split, given = dict(self._ledger.splits())[split], self._ratings.of_model(model)
-        replies, plan = given.where(in_split[given.item]), self.variable.plan
-        scope = Scope(model=model, split=split)
-        return evaluate_model(self._ledger, self.gold, replies, in_split, self._axis, plan, scope)
+        panel = self._layer.model(model, split, splits(self.study.items)[split])
+        assert panel
+        return evaluate(panel, self.variable.plan, self._recorder)
 
     def benchmark(self, evaluation: Evaluation) -> Benchmark | None:
-        return compare_with_coders(self._ledger, self.gold, evaluation)
+        return next(benchmarks([evaluation], self._recorder), None)
 
     def contrast(self, *two: Evaluation) -> Contrast:
         """The second minus the first."""
-        plan, scope = self.variable.plan, two[0].scope
-        return compare_models(self._ledger, self.gold, two, plan, scope).contrasts[0]
+        comparison = compare(two, self._recorder.at(two[0].scope))
+        assert comparison
+        return comparison.contrasts[0]
 
     def sheet(self, heading: str) -> Table:
         """Each item's text, under this heading, and every rater's label."""
@@ -101,7 +104,7 @@ class AlphaByHand(NamedTuple):
     pairs_counted_once: Equation
 
 
-def alpha_by_hand(ratings: Measured) -> AlphaByHand:
+def alpha_by_hand(ratings: MetricsOnDemand) -> AlphaByHand:
     totals = ratings.data.rater_counts().sum(axis=0)
     observed = equation_for(ratings["krippendorff_alpha"], "D_o")
     agreement = solve(

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.analysis.measured import Measured
+from reportgen.analysis.on_demand import MetricsOnDemand
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.estimate import Estimate
@@ -52,7 +52,7 @@ class Problem:
 
     kind: str
     unit: str
-    given: Measured
+    given: MetricsOnDemand
     answers: tuple[Estimate, ...]
 
 
@@ -134,6 +134,6 @@ def _labelled(random: Random, topic: Topic, n: int, raters: int) -> Ints:
     )
 
 
-def _measured(table: Ints, topic: Topic, raters: Sequence[str]) -> Measured:
+def _measured(table: Ints, topic: Topic, raters: Sequence[str]) -> MetricsOnDemand:
     scheme = Scheme(topic.labels, declared=True)
-    return Measured(Patterns.of_columns(list(table), scheme, raters[: len(table)]))
+    return MetricsOnDemand(Patterns.of_columns(list(table), scheme, raters[: len(table)]))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from reportgen.analysis.study import analyse
+from reportgen.analysis.driver import analyse
 from reportgen.publish import archive
 from reportgen.publish.bundle.loading import load_study
 from reportgen.publish.bundle.saving import data_files

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from reportgen.model.ratings import Rater
 from reportgen.model.study import Prose, Study
 
 AUTHOR = "[author]"
@@ -39,7 +38,7 @@ class Aliases:
 
     @classmethod
     def of(cls, study: Study) -> Aliases:
-        raters = list(every_rater(study))
+        raters = study.raters
         sheets = numbered((s.sheet for s in study.sources if s.sheet), "{}")
         columns = {name for source in study.sources for name, _ in source.columns}
         unnamed = (m.name for m in study.models if not m.named and m.name not in columns)
@@ -91,13 +90,6 @@ class Aliases:
 
 def numbered(names: Iterable[str], form: str) -> dict[str, str]:
     return {name: form.format(n) for n, name in enumerate(dict.fromkeys(names), 1)}
-
-
-def every_rater(study: Study) -> Iterator[Rater]:
-    for variable in study.variables:
-        yield from variable.ratings.raters
-    yield from (parse.rater for parse in (study.trees.parses if study.trees else ()))
-    yield from (marking.rater for marking in (study.spans.markings if study.spans else ()))
 
 
 def _prose_files(study: Study) -> dict[str, str]:

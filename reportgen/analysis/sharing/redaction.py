@@ -11,9 +11,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from reportgen.analysis.checks import check_items
-from reportgen.analysis.ledger import Ledger
-from reportgen.analysis.sharing.aliases import Aliases, every_rater, numbered
+from reportgen.analysis.core.items import split_leak
+from reportgen.analysis.sharing.aliases import Aliases, numbered
+from reportgen.analysis.tasks import TASKS
 from reportgen.model.arrays import Texts
 from reportgen.model.notices.base import InFile, Mark, Notice
 from reportgen.model.ratings import Rater
@@ -48,14 +48,14 @@ def _without_paths(about: Mapping[str, str]) -> dict[str, str]:
 
 class _Redaction:
     def __init__(self, study: Study) -> None:
-        self.study = study
+        self.study, self.task = study, TASKS[study.task]
         self.anonymous, self.withhold = study.settings.anonymous, study.settings.withhold_text
         self.aliases = aliases = Aliases.of(study) if self.anonymous else Aliases()
         self.in_text = aliases.in_text
         models = self._distinct([model.name for model in study.models], "Model {}", aliases.models)
         self.names = {"coder": aliases.coders, "gold": aliases.gold, "model": models}
         self.rounds = self._distinct(study.rounds, "{}", aliases.rounds)
-        self.runs = self._distinct([r.run for r in every_rater(study) if r.run], "{}", {})
+        self.runs = self._distinct([r.run for r in study.raters if r.run], "{}", {})
 
     def apply(self) -> Study:
         study = self.study
@@ -116,8 +116,7 @@ class _Redaction:
         words = " ".join(set(re.sub(r"\d+", " ", joined).split()))
         stems = {PurePosixPath(file).stem for file in self.aliases.files}
         in_ids = (stem in joined for stem in stems if len(stem) > 2 and not stem.isdigit())
-        # The documents of a coder's folder are files too, though no source names them.
-        are_files = self.anonymous and self.study.spans is not None
+        are_files = self.anonymous and self.task.ids_name_files
         return are_files or any(in_ids) or self.in_text(words) != words
 
     def _factor(self, factor: Factor, form: str) -> Factor:
@@ -151,7 +150,7 @@ class _Redaction:
     def _spelling_words(self) -> set[str]:
         """The variables, such as lemmas, from whose labels the words could be read back."""
         texts = self.study.items.texts
-        if self.study.task not in ("tokens", "dependencies") or texts is None:
+        if not self.task.items_are_words or texts is None:
             return set()
         words = {text.casefold() for text in texts if text.isalpha()}
         return {
@@ -205,11 +204,7 @@ class _Redaction:
 
     def _checks_of_texts(self) -> list[Notice]:
         """What the analysis would have found in the texts, and a reader should still know."""
-        if not self.withhold:
-            return []
-        ledger = Ledger(self.study)
-        check_items(ledger)
-        return [notice for notice in ledger.notices if "text" in notice.marks().values()]
+        return list(split_leak(self.study.items)) if self.withhold else []
 
     def _notice(self, notice: Notice) -> Notice:
         here = (notice.file, notice.sheet) if isinstance(notice, InFile) else None

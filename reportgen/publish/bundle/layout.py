@@ -6,6 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from reportgen.read.config.spec import TaskName
+
 FORMAT = 1
 MANIFEST, RESULTS, SETTINGS = "bundle.json", "results.json", "data/settings.json"
 ESTIMATES = "estimates.csv"
@@ -96,7 +98,7 @@ class IntervalRecord(Record):
 class SettingsRecord(Record):
     """Every list is in the order that the analysis used."""
 
-    task: Literal["categories", "senses", "tokens", "dependencies", "spans"]
+    task: TaskName
     consensus: Literal["majority", "unanimous"]
     intervals: IntervalRecord
     epsilon: float = Field(ge=0, le=1)

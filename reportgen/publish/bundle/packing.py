@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from hashlib import sha256
 
 from reportgen import progress
-from reportgen.analysis.results import Results
+from reportgen.analysis.core.results import StudyResults
 from reportgen.model.errors import InputError
 from reportgen.model.study import Study
 from reportgen.publish.appendix import html, pdf
@@ -25,7 +25,7 @@ from reportgen.render.wording import environment
 Files = Iterator[tuple[str, str | bytes]]
 
 
-def as_bundle(results: Results, appendix: Appendix, warn: Callable[[str], None]) -> bytes:
+def as_bundle(results: StudyResults, appendix: Appendix, warn: Callable[[str], None]) -> bytes:
     files = dict(_documents(appendix, warn))
     progress.report("Packing the data")
     files[layout.RESULTS] = downloads.results_json(results)

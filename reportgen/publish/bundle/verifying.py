@@ -13,7 +13,7 @@ from statistics import NormalDist
 import numpy as np
 
 from reportgen import progress
-from reportgen.analysis.study import analyse
+from reportgen.analysis.driver import analyse
 from reportgen.model.errors import InputError
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.study import Study

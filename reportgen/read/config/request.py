@@ -10,7 +10,6 @@ from pydantic import ValidationError
 from reportgen.model.errors import InputError
 from reportgen.model.ratings import Rater
 from reportgen.model.settings import IntervalSettings, Settings
-from reportgen.model.study import Task
 from reportgen.read.config.spec import Kind, PredictionSpec, SourceSpec, StudySpec, VariableSpec
 from reportgen.read.config.study_file import explain, load_study_file
 from reportgen.read.files.place import Place, quoted, suggestion
@@ -58,7 +57,7 @@ class Request:
     settings: Settings
 
     @property
-    def stated_task(self) -> Task | None:
+    def stated_task(self) -> str | None:
         return self.spec.task if "task" in self.spec.model_fields_set else None
 
     def is_chosen(self, raters: Sequence[Rater]) -> list[bool]:

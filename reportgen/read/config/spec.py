@@ -2,12 +2,19 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError
 
 from reportgen.model.scheme import Level
 from reportgen.model.settings import Consensus, IntervalMethod, IntervalSettings, Settings
-from reportgen.model.study import Task
+from reportgen.model.study import TASK_NAMES
 from reportgen.read.files.place import suggestion
 
 Kind = Literal["annotations", "gold", "predictions"]
@@ -139,13 +146,22 @@ class ShareSpec(KnownKeys):
     withhold_text: bool = False
 
 
+def _registered_task(name: str) -> str:
+    if name not in TASK_NAMES:
+        raise ValueError(f"should be one of {', '.join(TASK_NAMES)}")
+    return name
+
+
+TaskName = Annotated[str, AfterValidator(_registered_task)]
+
+
 class StudySpec(VariableSpec):
     """The keys of a variable, given here, hold for every variable that does not set them."""
 
     title: str | None = None
     about: AboutSpec = Field(default_factory=AboutSpec)
     pages: Names = []
-    task: Task = "categories"
+    task: TaskName = "categories"
     variables: Annotated[dict[str, VariableSpec], BeforeValidator(_as_mapping)] = {}
     annotations: Annotated[list[SourceSpec], BeforeValidator(_as_sources)] = []
     gold: Annotated[list[SourceSpec], BeforeValidator(_as_sources)] = []

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.matrix import Matrix
-from reportgen.analysis.results import Results, VariableResults
+from reportgen.analysis.core.matrix import Matrix
+from reportgen.analysis.core.results import LayerResults, StudyResults
 from reportgen.metrics.core.tables import names
 from reportgen.model.arrays import MISSING, Texts, spelt
 from reportgen.model.estimate import NARROWING, Estimate
@@ -78,10 +78,10 @@ def _matrix_record(matrix: Matrix) -> dict[str, Any]:
     }
 
 
-def results_json(results: Results) -> str:
+def results_json(results: StudyResults) -> str:
     study = results.study
-    matrices = [one.matrix for own in results.variables for one in own.rounds]
-    matrices += [e.matrix for own in results.variables for s in own.splits for e in s.evaluations]
+    compared = [one for layer in results.layers for one in layer.rounds]
+    compared += [one for layer in results.layers for one in layer.evaluations]
     document = {
         "format": FORMAT,
         "estimates": [_record(estimate) for estimate in results.estimates],
@@ -92,12 +92,12 @@ def results_json(results: Results) -> str:
         "settings": asdict(study.settings),
         "versions": versions(),
         "inputs": {source.file: source.checksum for source in study.sources},
-        "matrices": [_matrix_record(matrix) for matrix in matrices],
+        "matrices": [_matrix_record(one.matrix) for one in compared if one.matrix],
     }
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
 
 
-def estimates_csv(results: Results) -> bytes:
+def estimates_csv(results: StudyResults) -> bytes:
     records = [_record(estimate) for estimate in results.estimates]
     for record in records:
         record["coders"] = " & ".join(record.get("coders", ()))
@@ -108,7 +108,7 @@ def table_csv(table: Table) -> bytes:
     return _csv([(column.title, np.asarray(column.cells)) for column in table.columns])
 
 
-def ratings_csv(results: Results) -> bytes:
+def ratings_csv(results: StudyResults) -> bytes:
     """A row per item and a column per rater; for a crowd, a row per rating."""
     items, several = results.study.items, len(results.variables) > 1
     if results.study.spans:
@@ -138,7 +138,7 @@ def rater_title(rater: Rater) -> str:
     return f"{rater.title}, round {rater.round}" if rater.round else rater.title
 
 
-def _rater_columns(results: VariableResults) -> list[tuple[str, Texts]]:
+def _rater_columns(results: LayerResults) -> list[tuple[str, Texts]]:
     ratings = results.variable.ratings
     columns = [
         (rater_title(r), ratings.column(n))
@@ -153,7 +153,7 @@ def _rater_columns(results: VariableResults) -> list[tuple[str, Texts]]:
     ]
 
 
-def _ratings_long(results: Results) -> bytes:
+def _ratings_long(results: StudyResults) -> bytes:
     parts = []
     for own in results.variables:
         ratings = own.variable.ratings

@@ -6,7 +6,7 @@ from functools import cache
 
 import yaml
 
-from reportgen.analysis.results import Results
+from reportgen.analysis.core.results import StudyResults
 from reportgen.model.bands import Scale
 from reportgen.resources import TEMPLATES
 
@@ -20,15 +20,15 @@ def library() -> dict[str, Reference]:
     return yaml.load((TEMPLATES / "references.yml").read_text(encoding="utf-8"), yaml.BaseLoader)
 
 
-def scales_used(results: Results) -> list[Scale]:
+def scales_used(results: StudyResults) -> list[Scale]:
     return list(dict.fromkeys(scale for e in results.estimates for scale in e.kind.scales))
 
 
-def interval_methods(results: Results) -> list[str]:
+def interval_methods(results: StudyResults) -> list[str]:
     return list(dict.fromkeys(e.interval.method for e in results.estimates if e.interval))
 
 
-def cited(results: Results) -> dict[str, Reference]:
+def cited(results: StudyResults) -> dict[str, Reference]:
     keys = {estimate.kind.source for estimate in results.estimates}
     keys |= {scale.source for scale in scales_used(results)}
     keys |= {_OF_INTERVALS.get(method) for method in interval_methods(results)}

@@ -28,7 +28,7 @@ _DERIVED = [
 
 
 def agreement(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
-    data = next((one.data for one in sheet.own.rounds if one.scope == scope), None)
+    data = next((one.panel.data for one in sheet.own.rounds if one.scope == scope), None)
     ratings = _ratings(sheet, scope.round)
     if data is None or ratings is None:
         return None

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from reportgen.analysis.evaluation import Evaluation
-from reportgen.analysis.gold import GOLD
-from reportgen.analysis.ledger import NO_SPLIT
+from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.core.items import NO_SPLIT
+from reportgen.analysis.gold.standard import GOLD
 from reportgen.metrics.core.tables import INVALID
 from reportgen.model.estimate import Scope
 from reportgen.read.files.formulas import as_text
@@ -20,8 +20,8 @@ def scores(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
     evaluation = _evaluation(sheet, scope.model, scope.split)
     if evaluation is None or (scored := _scored(sheet, scope.split, evaluation)) is None:
         return None
-    scheme, runs = sheet.own.variable.scheme, len(evaluation.replies.raters)
-    order, valid = sheet.order(scheme), not evaluation.invalid
+    scheme, runs = sheet.own.variable.scheme, len(evaluation.panel.replies.raters)
+    order, valid = sheet.order(scheme), not evaluation.panel.invalid
     situations: dict[str, object] = {
         "replies": True,
         "single labels": scheme.level != "set",
@@ -45,7 +45,11 @@ def scores(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
 
 def contrast(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
     first, second = (_evaluation(sheet, name, scope.split) for name in (scope.model, scope.versus))
-    if not (first and second and len(first.replies.raters) == len(second.replies.raters) == 1):
+    if not (
+        first
+        and second
+        and len(first.panel.replies.raters) == len(second.panel.replies.raters) == 1
+    ):
         return None
     if (scored := _scored(sheet, scope.split, first, second)) is None:
         return None
@@ -70,9 +74,10 @@ def _evaluation(sheet: RatingsSheet, model: str | None, split: str | None) -> Ev
 
 def _scored(sheet: RatingsSheet, split: str | None, *evaluations: Evaluation) -> list[str] | None:
     """The lines that give gold and each run's replies, on the items that have them all."""
-    columns = sheet.columns([GOLD, *(run for e in evaluations for run in e.replies.raters)])
+    columns = sheet.columns([GOLD, *(run for e in evaluations for run in e.panel.replies.raters)])
     alike = all(
-        np.isin(e.replies.per_item(), (0, len(e.replies.raters))).all() for e in evaluations
+        np.isin(e.panel.replies.per_item(), (0, len(e.panel.replies.raters))).all()
+        for e in evaluations
     )
     if not columns or not alike or split == NO_SPLIT or not (split or "").isprintable():
         return None

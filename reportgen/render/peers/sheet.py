@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.analysis.gold import GOLD
-from reportgen.analysis.results import Results, VariableResults
+from reportgen.analysis.core.results import LayerResults, StudyResults
+from reportgen.analysis.gold.standard import GOLD
 from reportgen.metrics.core.tables import INVALID
 from reportgen.model.ratings import Rater
 from reportgen.model.scheme import Scheme
@@ -25,7 +25,7 @@ _ITEM_COLUMNS = ("id", "text", "group", "subset", "split")
 
 
 class RatingsSheet:
-    def __init__(self, results: Results, own: VariableResults) -> None:
+    def __init__(self, results: StudyResults, own: LayerResults) -> None:
         self.study, self.own = results.study, own
         self._variables = [one.variable for one in results.variables]
         self.is_long = max(len(one.ratings.raters) for one in self._variables) > MOST_RATERS_WIDE

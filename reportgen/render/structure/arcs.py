@@ -9,8 +9,8 @@ from unicodedata import east_asian_width
 
 from markupsafe import Markup
 
-from reportgen.analysis.structure.layer import Pair
-from reportgen.analysis.structure.trees import Attachments
+from reportgen.analysis.tasks.matching import Pair
+from reportgen.analysis.tasks.trees import TreeLayer
 from reportgen.render.structure.sentences import Reading, fault, readings, words_of
 from reportgen.render.text import literal, shortened
 
@@ -22,7 +22,7 @@ MOST_WORDS = 250
 _literal = lru_cache(4096)(literal)
 
 
-def drawing(layer: Attachments, pair: Pair, sentence: int) -> Markup:
+def drawing(layer: TreeLayer, pair: Pair, sentence: int) -> Markup:
     above, below = readings(layer, pair, sentence)
     words = {
         item: shortened(word, LONGEST_WORD)

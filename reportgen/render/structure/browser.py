@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from reportgen.analysis.structure.findings import Findings, Scored
-from reportgen.analysis.structure.layer import Pair
-from reportgen.analysis.structure.spans import Markings
-from reportgen.analysis.structure.trees import Attachments
+from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.tasks.matching import Pair
+from reportgen.analysis.tasks.spans import SpanLayer
+from reportgen.analysis.tasks.trees import TreeLayer
 from reportgen.metrics.scores.spans import Outcome
 from reportgen.render.structure.arcs import drawing
 from reportgen.render.structure.highlights import Passage, highlighted, passages
@@ -42,22 +43,24 @@ class Cards(NamedTuple):
     total: int
 
 
-def shown_pairs(findings: Findings) -> list[Pair]:
+def shown_pairs(findings: LayerResults) -> list[Pair]:
     """The first coder with each other, and each model's first run with its reference."""
 
-    def of(scored: Scored) -> Iterable[Pair]:
-        first = scored.pairs[0]
-        return [first] if scored.scope.model else (p for p in scored.pairs if p[0] == first[0])
+    def of(scored: Evaluation) -> Iterable[Pair]:
+        first = scored.panel.pairs[0]
+        return (
+            [first] if scored.scope.model else (p for p in scored.panel.pairs if p[0] == first[0])
+        )
 
     return [pair for scored in findings.leading for pair in islice(of(scored), MOST_PAIRS)]
 
 
-def cards(findings: Findings) -> Cards:
+def cards(findings: LayerResults) -> Cards:
     """As many as a browser handles with ease, those with a difference first."""
     layer, pairs = findings.layer, shown_pairs(findings)
-    assert isinstance(layer, Attachments | Markings)
+    assert isinstance(layer, TreeLayer | SpanLayer)
     total, made = (
-        _of_spans(layer, pairs) if isinstance(layer, Markings) else _of_trees(layer, pairs)
+        _of_spans(layer, pairs) if isinstance(layer, SpanLayer) else _of_trees(layer, pairs)
     )
     rows, size = [], 0
     for card in made:
@@ -69,7 +72,7 @@ def cards(findings: Findings) -> Cards:
     return Cards("window.reportCards = [\n" + ",\n".join(rows) + "];\n", len(rows), total)
 
 
-def _of_trees(layer: Attachments, pairs: list[Pair]) -> tuple[int, Iterator[Card]]:
+def _of_trees(layer: TreeLayer, pairs: list[Pair]) -> tuple[int, Iterator[Card]]:
     alike = {pair: sum(layer.faults(pair).values(), np.int64(0)) == 0 for pair in pairs}
     order = sorted(
         (bool(alike[pair][sentence]), sentence, pair)
@@ -86,17 +89,17 @@ def _of_trees(layer: Attachments, pairs: list[Pair]) -> tuple[int, Iterator[Card
         }
         view, text = " and ".join(map(layer.title, pair)), " ".join(words.values())
         html = drawing(layer, pair, sentence)
-        return Card(sentence, layer.units.ids[sentence], view, text, sorted(facts), html)
+        return Card(sentence, layer.texts.ids[sentence], view, text, sorted(facts), html)
 
     return len(order), (card(sentence, pair) for _, sentence, pair in order)
 
 
-def _of_spans(layer: Markings, pairs: list[Pair]) -> tuple[int, Iterator[Card]]:
+def _of_spans(layer: SpanLayer, pairs: list[Pair]) -> tuple[int, Iterator[Card]]:
     found = sorted(passages(layer, pairs), key=lambda passage: not passage.differs)
     return len(found), (
         Card(
             passage.document,
-            layer.units.ids[passage.document],
+            layer.texts.ids[passage.document],
             "",
             passage.text,
             sorted(
@@ -113,10 +116,10 @@ def _of_spans(layer: Markings, pairs: list[Pair]) -> tuple[int, Iterator[Card]]:
     )
 
 
-def examples(findings: Findings) -> list[Markup]:
+def examples(findings: LayerResults) -> list[Markup]:
     """Short passages that between them show the kinds of disagreement."""
     layer = findings.layer
-    assert isinstance(layer, Markings)
+    assert isinstance(layer, SpanLayer)
     found = sorted(
         islice(passages(layer, shown_pairs(findings)), _SEARCHED), key=lambda p: len(p.text)
     )

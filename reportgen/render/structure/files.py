@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from reportgen.analysis.structure.findings import Findings
-from reportgen.analysis.structure.trees import Pairings
+from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.tasks.trees import CollocationLayer
 from reportgen.metrics.core.tables import names
 from reportgen.model.spans import Spans
 from reportgen.model.study import Items
@@ -36,21 +36,21 @@ def head_columns(items: Items, trees: Trees) -> list[np.ndarray]:
     return columns
 
 
-def frequencies(layer: Pairings) -> Table:
-    raters = range(len(layer.listings))
+def frequencies(layer: CollocationLayer) -> Table:
+    raters = range(len(layer.annotations))
     rows = [(*pair, *counts) for pair, counts in layer.frequencies(raters).items()]
-    rounds = (f", round {o.rater.round}" if o.rater.round else "" for o in layer.listings)
+    rounds = (f", round {o.rater.round}" if o.rater.round else "" for o in layer.annotations)
     titles = (layer.title(rater) + when for rater, when in zip(raters, rounds, strict=True))
     return _table(("type", "first", "second", *titles), rows)
 
 
-def unshared(findings: Findings, layer: Pairings) -> Table:
+def unshared(findings: LayerResults, layer: CollocationLayer) -> Table:
     rows: list[tuple[object, ...]] = []
     for scored in findings.leading:
-        for pair in scored.pairs:
-            for side, chosen in enumerate(layer.unmatched(pair, scored.within)):
+        for pair in scored.panel.pairs:
+            for side, chosen in enumerate(layer.unmatched(pair, scored.panel.within)):
                 who = layer.title(pair[side]), layer.title(pair[1 - side])
-                ids = layer.units.ids[layer.listings[pair[side]].unit[chosen]]
+                ids = layer.texts.ids[layer.annotations[pair[side]].text[chosen]]
                 found = zip(ids, layer.named(pair[side], chosen), strict=True)
                 rows += [(sentence, *words, *who) for sentence, words in found]
     return _table(("sentence", "type", "first", "second", "found by", "not by"), rows)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from reportgen.analysis.structure.layer import Pair
-from reportgen.analysis.structure.spans import Markings
+from reportgen.analysis.tasks.matching import Pair
+from reportgen.analysis.tasks.spans import SpanLayer
 from reportgen.metrics.scores.spans import Outcome
 from reportgen.model.arrays import MISSING
 from reportgen.render.text import literal
@@ -44,9 +44,9 @@ class Passage(NamedTuple):
         return any(mark.outcome > Outcome.EXACT for own in self.marks.values() for mark in own)
 
 
-def passages(layer: Markings, pairs: Sequence[Pair]) -> Iterator[Passage]:
+def passages(layer: SpanLayer, pairs: Sequence[Pair]) -> Iterator[Passage]:
     """The stretches that hold a span, cut at the ends of sentences and never inside a span."""
-    raters = [r for r, own in enumerate(layer.listings) if own.rater.role == "gold"]
+    raters = [r for r, own in enumerate(layer.annotations) if own.rater.role == "gold"]
     raters = sorted({*raters, *(rater for pair in pairs for rater in pair)})
     worst = {rater: np.full(len(layer.spans.markings[rater]), MISSING) for rater in raters}
     for pair in pairs:
@@ -61,7 +61,7 @@ def passages(layer: Markings, pairs: Sequence[Pair]) -> Iterator[Passage]:
     for document, marks in sorted(by_document.items()):
         text = _text(layer, document)
         cuts = _cuts(text, [mark for _, mark in marks])
-        present = [rater for rater in raters if layer.listings[rater].covered[document]]
+        present = [rater for rater in raters if layer.annotations[rater].covered[document]]
         found: dict[int, dict[int, list[Mark]]] = defaultdict(lambda: defaultdict(list))
         places = np.searchsorted(cuts, [mark.start for _, mark in marks], side="right") - 1
         for place, (rater, mark) in zip(places.tolist(), marks, strict=True):
@@ -73,9 +73,9 @@ def passages(layer: Markings, pairs: Sequence[Pair]) -> Iterator[Passage]:
             )
 
 
-def _text(layer: Markings, document: int) -> str:
+def _text(layer: SpanLayer, document: int) -> str:
     """Where the text is withheld, a dot for each of its letters."""
-    if (texts := layer.units.items.texts) is not None:
+    if (texts := layer.texts.items.texts) is not None:
         return texts[document]
     tokens, shown = layer.spans.tokens, [" "] * layer.spans.lengths[document]
     own = slice(*np.searchsorted(tokens.document, [document, document + 1]))
@@ -98,7 +98,7 @@ def _cuts(text: str, marks: Sequence[Mark]) -> list[int]:
     return [*cuts, len(text)]
 
 
-def highlighted(layer: Markings, passage: Passage) -> Markup:
+def highlighted(layer: SpanLayer, passage: Passage) -> Markup:
     lines = "".join(
         f"<dt>{literal(layer.title(rater))}</dt><dd>{_line(passage.text, own, layer.labels)}</dd>"
         for rater, own in passage.marks.items()

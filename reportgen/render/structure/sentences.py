@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.analysis.structure.layer import Pair
-from reportgen.analysis.structure.trees import Attachments
+from reportgen.analysis.tasks.matching import Pair
+from reportgen.analysis.tasks.trees import TreeLayer
 from reportgen.model.trees import ROOT
 
 
@@ -22,17 +22,17 @@ class Reading(NamedTuple):
         return self.head == ROOT
 
 
-def _items(layer: Attachments, sentence: int) -> range:
+def _items(layer: TreeLayer, sentence: int) -> range:
     return range(*np.searchsorted(layer.trees.sentence, [sentence, sentence + 1]))
 
 
-def words_of(layer: Attachments, sentence: int) -> dict[int, str]:
+def words_of(layer: TreeLayer, sentence: int) -> dict[int, str]:
     """The words of all raters by item, or their numbers where the text is withheld."""
-    texts, items = layer.units.items.texts, _items(layer, sentence)
+    texts, items = layer.texts.items.texts, _items(layer, sentence)
     return {item: f"w{n}" if texts is None else texts[item] for n, item in enumerate(items, 1)}
 
 
-def readings(layer: Attachments, pair: Pair, sentence: int) -> list[dict[int, Reading]]:
+def readings(layer: TreeLayer, pair: Pair, sentence: int) -> list[dict[int, Reading]]:
     items, names, found = _items(layer, sentence), (*layer.labels, ""), []
     for parse in (layer.trees.parses[rater] for rater in pair):
         own = slice(*np.searchsorted(parse.item, [items.start, items.stop]))

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.analysis.agreement import Agreement, CoderSummary, Slice
-from reportgen.analysis.results import VariableResults
+from reportgen.analysis.core.evaluation import Breakdown, Evaluation
+from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.tasks.coders import CoderSummary
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.metrics.registry import by_design
 from reportgen.model.estimate import Estimate
+from reportgen.model.scheme import Scheme
 from reportgen.model.table import Column, Table
 from reportgen.render.cells import Share
 from reportgen.render.tables.columns import estimate_columns, optional
@@ -40,18 +42,16 @@ def of_estimates(estimates: Sequence[Estimate]) -> Table:
     )
 
 
-def coefficients(agreement: Agreement, on_scales: bool = False) -> Table | None:
+def coefficients(agreement: Evaluation, on_scales: bool = False) -> Table | None:
     """The headline first. `on_scales` asks for the ICCs and W instead of all the others."""
-    found = sorted(agreement.coefficients.values(), key=lambda e: e is not agreement.headline)
-    found = [
-        e for e in found if e.kind.repeats not in agreement.coefficients or e is agreement.headline
-    ]
+    found = sorted(agreement.scores.values(), key=lambda e: e is not agreement.headline)
+    found = [e for e in found if e.kind.repeats not in agreement.scores or e is agreement.headline]
     found = [e for e in found if e.kind.family.apart == on_scales]
     return of_estimates(found) if found else None
 
 
 def slices(
-    parts: Sequence[Slice], name: str, size: str, metrics: Sequence[str] | None = None
+    parts: Sequence[Breakdown], name: str, size: str, metrics: Sequence[str] | None = None
 ) -> Table:
     return Table.of(
         Column(name, [part.name for part in parts]),
@@ -60,28 +60,32 @@ def slices(
     )
 
 
-def brief(agreement: Agreement) -> list[str]:
+def brief(agreement: Evaluation) -> list[str]:
     """The metrics for a table that has a row per pair, subset or round."""
-    offered = agreement.pairs[0].estimates if agreement.pairs else agreement.coefficients
-    level = "ordinal" if agreement.data.scheme.ordered else agreement.data.scheme.level
+    offered = agreement.pairs[0].estimates if agreement.pairs else agreement.scores
+    scheme: Scheme = agreement.panel.data.scheme
+    level = "ordinal" if scheme.ordered else scheme.level
     second = (
         agreement.design if agreement.design in offered else by_design("coders", level, offered)
     )
-    return [agreement.observed.metric, second]
+    return [agreement.scores["percent_agreement"].metric, second]
 
 
-def rounds(results: VariableResults) -> Table:
+def rounds(results: LayerResults) -> Table:
     return Table.of(
         Column("Round", [one.scope.round for one in results.rounds]),
-        Column("Coders", [len(one.data.raters) for one in results.rounds]),
-        Column("Items", [one.data.n for one in results.rounds]),
+        Column("Coders", [len(one.panel.data.raters) for one in results.rounds]),
+        Column("Items", [one.n for one in results.rounds]),
         *estimate_columns(
-            [{e.metric: e for e in (one.observed, one.headline)} for one in results.rounds]
+            [
+                {e.metric: e for e in (one.scores["percent_agreement"], one.headline)}
+                for one in results.rounds
+            ]
         ),
     )
 
 
-def labels_by_round(results: VariableResults) -> Table:
+def labels_by_round(results: LayerResults) -> Table:
     found = [
         {s.name: s.estimates["specific_agreement"] for s in one.labels} for one in results.rounds
     ]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from reportgen.analysis.gold import GoldStandard
+from reportgen.analysis.gold.standard import GoldStandard
 from reportgen.metrics.core.tables import names
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.estimate import Estimate, Scope

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from reportgen.analysis.benchmark import Benchmark
-from reportgen.analysis.comparison import Comparison
-from reportgen.analysis.evaluation import Evaluation
-from reportgen.analysis.results import VariableResults
+from reportgen.analysis.core.comparison import Benchmark, Comparison
+from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.core.results import LayerResults
 from reportgen.model.study import Study
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
@@ -17,18 +16,18 @@ from reportgen.render.tables.columns import optional
 
 def contrasts(comparison: Comparison) -> Table:
     found = comparison.contrasts
-    sizes = [contrast.accuracy.n for contrast in found]
+    sizes = [contrast.difference.n for contrast in found]
     return Table.of(
         Column("Models", [f"{c.scope.model} − {c.scope.versus}" for c in found]),
         Column("Items", sizes) if len(set(sizes)) > 1 else None,
-        Column("Accuracy", [contrast.accuracy for contrast in found]),
-        optional("Macro-F1", [contrast.macro_f1 for contrast in found]),
+        Column("Accuracy", [contrast.difference for contrast in found]),
+        optional("Macro-F1", [contrast.differences.get("macro_f1") for contrast in found]),
         Column("p", [contrast.p_value for contrast in found]),
         Column("p, adjusted", [contrast.adjusted for contrast in found]),
     )
 
 
-def in_order_tried(study: Study, results: VariableResults, at: Addresses) -> Table:
+def in_order_tried(study: Study, results: LayerResults, at: Addresses) -> Table:
     """Accuracy, with a row per model and a column per split."""
     models = [model.name for model in study.models if results.evaluations_of(model.name)]
     scores = [{e.scope.model: e.scores["accuracy"] for e in s.evaluations} for s in results.splits]
@@ -53,11 +52,12 @@ def benchmarks(found: Sequence[Benchmark]) -> Table:
 
 
 def alternative_test(found: Sequence[Benchmark]) -> Table:
-    epsilons = sorted({epsilon for one in found for epsilon in one.winning_rates})
+    tests = [one.test for one in found if one.test]
+    epsilons = sorted({epsilon for one in tests for epsilon in one.winning_rates})
     return Table.of(
         Column("Model", [one.scope.model for one in found]),
-        *(Column(f"ε = {e:g}", [one.winning_rates.get(e) for one in found]) for e in epsilons),
-        Column("Advantage probability", [one.advantage for one in found]),
+        *(Column(f"ε = {e:g}", [one.winning_rates.get(e) for one in tests]) for e in epsilons),
+        Column("Advantage probability", [one.advantage for one in tests]),
     )
 
 
@@ -73,5 +73,5 @@ def stability(evaluations: Sequence[Evaluation]) -> Table | None:
         Column("Runs", [len(one.runs) for one in repeated]),
         Column("Lowest accuracy", [Bare(runs[0]) for runs in ranked]),
         Column("Highest accuracy", [Bare(runs[-1]) for runs in ranked]),
-        Column("α among the runs", [one.stability for one in repeated]),
+        Column("α among the runs", [one.variant(None)["stability_alpha"] for one in repeated]),
     )

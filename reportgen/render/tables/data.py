@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from reportgen.analysis.labels import MOST_LABELS_SCORED, choice_counts
-from reportgen.analysis.results import Results, VariableResults
+from reportgen.analysis.core.labels import MOST_LABELS_SCORED, choice_counts
+from reportgen.analysis.core.results import LayerResults, StudyResults
 from reportgen.model.arrays import MISSING
 from reportgen.model.bands import Scale
 from reportgen.model.study import Factor, SourceAccount, Study
@@ -22,7 +22,7 @@ from reportgen.render.text import listed
 MOST_ROWS = 30
 
 
-def labels(results: VariableResults) -> Table | None:
+def labels(results: LayerResults) -> Table | None:
     scheme, gold = results.variable.scheme, results.gold
     if len(scheme.choices) > MOST_LABELS_SCORED or (scheme.numeric and not scheme.declared):
         return None
@@ -70,20 +70,20 @@ def roles(source: SourceAccount) -> str:
     )
 
 
-def items_used(study: Study, results: VariableResults) -> Table:
+def items_used(study: Study, results: LayerResults) -> Table:
     """From the items read to those behind each result."""
     rows: list[tuple[str, int, str]] = [("Read", len(study.items), "")]
     for one in results.rounds:
         name = "Agreement" + (f", round {one.scope.round}" if one.scope.round else "")
-        rows.append((name, one.data.n, _left_out({"with one rating": one.unpaired})))
+        rows.append((name, one.n, _left_out({"with one rating": one.panel.unpaired})))
     if results.gold.given or results.splits:
         still_open = _left_out({"still open": results.gold.counts.get("open", 0)})
         rows.append(("With gold", len(results.gold.ratings), still_open))
-    for scored in (e for split in results.splits for e in split.evaluations):
+    for scored in results.evaluations:
         name = f"Scored, {scored.scope.model}" + (
             f", {scored.scope.split}" if scored.scope.split else ""
         )
-        reasons = {"with no gold": scored.open_items, "not answered": scored.unscored}
+        reasons = {"with no gold": scored.panel.open_items, "not answered": scored.panel.unscored}
         rows.append((name, scored.n, _left_out(reasons)))
     stages, counts, lost = zip(*rows, strict=True)
     return Table.of(Column("Stage", stages), Column("Items", counts), optional("Left out", lost))
@@ -93,11 +93,11 @@ def _left_out(reasons: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {why}" for why, count in reasons.items() if count)
 
 
-def variables(results: Results, at: Addresses) -> Table:
+def variables(results: StudyResults, at: Addresses) -> Table:
     found = [(own.name, own.agreement) for own in results.variables if own.agreement]
     return Table.of(
         Column("Variable", [Link(name, at.page("agreement", name)) for name, _ in found]),
-        Column("Items", [one.data.n for _, one in found]),
+        Column("Items", [one.n for _, one in found]),
         Column("Coefficient", [one.headline.kind.title for _, one in found]),
         Column("Value", [one.headline for _, one in found]),
         Column("Reading", [reading(one.headline) for _, one in found]),

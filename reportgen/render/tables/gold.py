@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from reportgen.analysis.gold import Confusion, GoldStandard
-from reportgen.analysis.results import VariableResults
+from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.gold.confusions import Confusion
+from reportgen.analysis.gold.standard import GoldStandard
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.model.estimate import Scope
 from reportgen.model.study import Study
@@ -26,7 +27,7 @@ ROUTES = {
 }
 
 
-def routes(results: VariableResults, at: Addresses) -> Table:
+def routes(results: LayerResults, at: Addresses) -> Table:
     counts, scope = results.gold.counts, Scope(results.name)
     total = sum(counts.values())
     return Table.of(
@@ -38,7 +39,7 @@ def routes(results: VariableResults, at: Addresses) -> Table:
     )
 
 
-def confusions(results: VariableResults, at: Addresses) -> Table:
+def confusions(results: LayerResults, at: Addresses) -> Table:
     scheme, found = results.variable.scheme, results.confusions
 
     def link(confusion: Confusion) -> Link:
@@ -55,7 +56,7 @@ def confusions(results: VariableResults, at: Addresses) -> Table:
     )
 
 
-def examples(study: Study, results: VariableResults, confusion: Confusion, at: Addresses) -> Table:
+def examples(study: Study, results: LayerResults, confusion: Confusion, at: Addresses) -> Table:
     return Table.of(
         item_column(study.items, confusion.examples, Scope(results.name), at),
         coders_column(results.gold, confusion.examples),
@@ -63,7 +64,7 @@ def examples(study: Study, results: VariableResults, confusion: Confusion, at: A
     )
 
 
-def decisions(study: Study, results: VariableResults, at: Addresses) -> Table:
+def decisions(study: Study, results: LayerResults, at: Addresses) -> Table:
     chosen = results.gold.decided()[:MOST_DECISIONS]
     return Table.of(
         item_column(study.items, chosen, Scope(results.name), at),

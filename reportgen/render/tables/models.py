@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.analysis.checks import invalid_replies
-from reportgen.analysis.evaluation import ErrorGroup, Evaluation
-from reportgen.analysis.results import VariableResults
+from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.tasks.replies import ErrorGroup
 from reportgen.metrics.core.tables import names
-from reportgen.model.study import Study, Variable
+from reportgen.model.study import Study
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Bare, Link, Share
@@ -33,7 +33,7 @@ _GROUPS = {
 
 
 def brief(evaluation: Evaluation) -> list[str]:
-    role = "brief for numbers" if evaluation.replies.scheme.numeric else "brief for models"
+    role = "brief for numbers" if evaluation.panel.replies.scheme.numeric else "brief for models"
     usual = (name for name, score in evaluation.scores.items() if role in score.kind.roles)
     return [*usual, evaluation.headline.metric]
 
@@ -49,7 +49,8 @@ def overview(evaluations: Sequence[Evaluation], at: Addresses) -> Table:
         Column("Items", sizes) if len(set(sizes)) > 1 else None,
         *estimate_columns(rows, brief(evaluations[0])),
         optional(
-            "Invalid", [Bare(e.scores["invalid_rate"]) if e.invalid else None for e in evaluations]
+            "Invalid",
+            [Bare(e.scores["invalid_rate"]) if e.panel.invalid else None for e in evaluations],
         ),
     )
 
@@ -82,8 +83,8 @@ def labels(evaluation: Evaluation) -> Table:
     )
 
 
-def invalid(variable: Variable, evaluation: Evaluation) -> Table | None:
-    common = invalid_replies(variable, evaluation).most_common(MOST_EXAMPLES)
+def invalid(evaluation: Evaluation) -> Table | None:
+    common = evaluation.panel.invalid_replies().most_common(MOST_EXAMPLES)
     if not common:
         return None
     return Table.of(
@@ -93,8 +94,8 @@ def invalid(variable: Variable, evaluation: Evaluation) -> Table | None:
 
 
 def errors(evaluation: Evaluation, at: Addresses) -> Table:
-    scope, groups = evaluation.scope, evaluation.errors
-    model = at.rater(scope, evaluation.replies.raters[0])
+    scope, groups = evaluation.scope, evaluation.panel.errors
+    model = at.rater(scope, evaluation.panel.replies.raters[0])
     links = [at.items(scope, wrong=model, coders=group.name) for group in groups]
     return Table.of(
         Column(
@@ -107,7 +108,7 @@ def errors(evaluation: Evaluation, at: Addresses) -> Table:
 
 
 def error_examples(
-    study: Study, results: VariableResults, evaluation: Evaluation, group: ErrorGroup, at: Addresses
+    study: Study, results: LayerResults, evaluation: Evaluation, group: ErrorGroup, at: Addresses
 ) -> Table:
     """The errors that the authors remarked on, then others from across the data."""
     notes = next(model.notes for model in study.models if model.name == evaluation.scope.model)
@@ -116,7 +117,7 @@ def error_examples(
     room = min(len(others), max(0, MOST_EXAMPLES - int(noted.sum())))
     spread = others[np.linspace(0, len(others) - 1, room).astype(int)]
     chosen = np.append(group.wrong[noted][:MOST_NOTED], spread)
-    replies = evaluation.replies
+    replies = evaluation.panel.replies
     return Table.of(
         item_column(study.items, chosen, evaluation.scope, at),
         coders_column(results.gold, chosen) if group.name == "disagreed" else None,

@@ -2,6 +2,7 @@
 
 from reportgen.render.tables.structure.scores import (
     MOST_ROWS,
+    benchmarks,
     coverage,
     definitions,
     differences,
@@ -12,7 +13,6 @@ from reportgen.render.tables.structure.scores import (
     sides,
     slices,
     who,
-    yardsticks,
 )
 from reportgen.render.tables.structure.senses import inventories, word_accuracies, words
 from reportgen.render.tables.structure.trees import (
@@ -24,6 +24,7 @@ from reportgen.render.tables.structure.trees import (
 
 __all__ = [
     "MOST_ROWS",
+    "benchmarks",
     "confused_relations",
     "coverage",
     "definitions",
@@ -41,5 +42,4 @@ __all__ = [
     "who",
     "word_accuracies",
     "words",
-    "yardsticks",
 ]

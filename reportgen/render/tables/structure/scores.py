@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from reportgen.analysis.agreement import Slice
-from reportgen.analysis.structure.findings import Contest, Findings, Scored
-from reportgen.analysis.structure.layer import Layer
-from reportgen.analysis.structure.spans import Markings
-from reportgen.analysis.structure.trees import Pairings
-from reportgen.metrics.scores.attachment import PATTERNS
+from reportgen.analysis.core.evaluation import Breakdown, Evaluation
+from reportgen.analysis.core.results import LayerResults, SplitResults
+from reportgen.analysis.tasks.matching import MatchLayer
+from reportgen.analysis.tasks.spans import SpanLayer
+from reportgen.analysis.tasks.trees import CollocationLayer
 from reportgen.metrics.scores.spans import Outcome
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
@@ -20,11 +19,11 @@ MOST_ROWS = 200
 _OUTCOME_TITLES = ("Exact", "Other boundary", "Other label", "Both differ")
 
 
-def who(scored: Scored) -> str:
+def who(scored: Evaluation) -> str:
     return scored.scope.model or "Coders"
 
 
-def overview(findings: Findings) -> Table:
+def overview(findings: LayerResults) -> Table:
     """The coders and each model side by side."""
     found = findings.leading
     fullest_first = sorted(found, key=lambda one: -len(one.scores))
@@ -39,11 +38,11 @@ def overview(findings: Findings) -> Table:
     )
 
 
-def progress(findings: Findings) -> Table | None:
+def progress(findings: LayerResults) -> Table | None:
     """Each round and each split, where there are several."""
     rounds = findings.rounds if len(findings.rounds) > 1 else ()
-    contests = findings.contests if len(findings.contests) > 1 else ()
-    found = [*rounds, *(one for contest in contests for one in contest.models)]
+    contests = findings.splits if len(findings.splits) > 1 else ()
+    found = [*rounds, *(one for contest in contests for one in contest.evaluations)]
     if not found:
         return None
     return Table.of(
@@ -54,10 +53,10 @@ def progress(findings: Findings) -> Table | None:
     )
 
 
-def sides(layer: Layer, scored: Scored) -> tuple[str, str]:
+def sides(layer: MatchLayer, scored: Evaluation) -> tuple[str, str]:
     """What to call the first and the second rater of each pair."""
     first, second = (
-        {layer.title(rater) for rater in side} for side in zip(*scored.pairs, strict=True)
+        {layer.title(rater) for rater in side} for side in zip(*scored.panel.pairs, strict=True)
     )
     many = ("Coders", who(scored)) if scored.scope.model else ("First coder", "Second coder")
     return (
@@ -66,15 +65,15 @@ def sides(layer: Layer, scored: Scored) -> tuple[str, str]:
     )
 
 
-def labels(layer: Layer, scored: Scored, title: str, at: Addresses) -> Table | None:
+def labels(layer: MatchLayer, scored: Evaluation, title: str, at: Addresses) -> Table | None:
     """The headline with its interval, and the other scores without, so that the table fits."""
     if not scored.labels:
         return None
     headline, *others = estimate_columns([one.estimates for one in scored.labels])
     both, first, second = zip(*(one.counts for one in scored.labels), strict=True)
     names = [
-        f"{PATTERNS[one.name].title} ({one.name})"
-        if isinstance(layer, Pairings)
+        layer.label_title(one.name)
+        if isinstance(layer, CollocationLayer)
         else Link(one.name, at.texts(label=one.name))
         for one in scored.labels
     ]
@@ -92,7 +91,7 @@ def _short(title: str) -> str:
     return word[0].upper() + word[1:]
 
 
-def slices(title: str, parts: Sequence[Slice], unit: str) -> Table | None:
+def slices(title: str, parts: Sequence[Breakdown], unit: str) -> Table | None:
     if not parts:
         return None
     shown = parts[:MOST_ROWS]
@@ -103,8 +102,8 @@ def slices(title: str, parts: Sequence[Slice], unit: str) -> Table | None:
     )
 
 
-def differences(contest: Contest) -> Table | None:
-    found = contest.differences
+def differences(contest: SplitResults) -> Table | None:
+    found = [c.difference for c in contest.comparison.contrasts] if contest.comparison else []
     if not found:
         return None
     return Table.of(
@@ -113,8 +112,8 @@ def differences(contest: Contest) -> Table | None:
     )
 
 
-def yardsticks(contest: Contest) -> Table | None:
-    found = contest.yardsticks
+def benchmarks(contest: SplitResults) -> Table | None:
+    found = contest.benchmarks
     if not found:
         return None
     return Table.of(
@@ -125,8 +124,8 @@ def yardsticks(contest: Contest) -> Table | None:
     )
 
 
-def disagreements(layer: Markings, scored: Scored, at: Addresses) -> Table | None:
-    counts = layer.disagreements(scored.pairs, scored.within)
+def disagreements(layer: SpanLayer, scored: Evaluation, at: Addresses) -> Table | None:
+    counts = layer.disagreements(scored.panel.pairs, scored.panel.within)
     used = [layer.labels.index(one.name) for one in scored.labels]
     if not used:
         return None
@@ -146,19 +145,21 @@ def disagreements(layer: Markings, scored: Scored, at: Addresses) -> Table | Non
     return Table.of(Column("Label", [one.name for one in scored.labels]), *columns)
 
 
-def coverage(layer: Layer, things: str) -> Table:
+def coverage(layer: MatchLayer, things: str) -> Table:
     """What each rater annotated, of all that was read."""
-    raters = [own.rater for own in layer.listings]
+    raters = [own.rater for own in layer.annotations]
     return Table.of(
         Column("Rater", [layer.title(rater) for rater in range(len(raters))]),
         Column("Role", [rater.role for rater in raters]),
         optional("Round", [rater.round for rater in raters]),
-        Column(f"{layer.units.noun.capitalize()}s", [int(o.covered.sum()) for o in layer.listings]),
-        Column(things, [len(own.unit) for own in layer.listings]),
+        Column(
+            f"{layer.texts.noun.capitalize()}s", [int(o.covered.sum()) for o in layer.annotations]
+        ),
+        Column(things, [len(own.text) for own in layer.annotations]),
     )
 
 
-def definitions(layer: Markings) -> Table | None:
+def definitions(layer: SpanLayer) -> Table | None:
     scheme = layer.spans.scheme
     meanings = optional("Definition", [scheme.definitions.get(label) for label in scheme.labels])
     return Table.of(Column("Label", scheme.labels), meanings) if meanings else None

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from reportgen.analysis.agreement import Slice
-from reportgen.analysis.gold import most_confused
-from reportgen.analysis.results import Results
-from reportgen.analysis.structure.findings import Contest, Scored
+from reportgen.analysis.core.evaluation import Breakdown, Evaluation
+from reportgen.analysis.core.results import SplitResults, StudyResults
+from reportgen.analysis.gold.confusions import most_confused
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import scatter
 from reportgen.model.estimate import Scope
@@ -22,7 +21,7 @@ from reportgen.render.tables.structure.scores import MOST_ROWS, who
 from reportgen.render.text import listed
 
 
-def words(results: Results, scored: Scored, at: Addresses) -> Table:
+def words(results: StudyResults, scored: Evaluation, at: Addresses) -> Table:
     """Agreement on each word's senses, the hardest word first."""
     subset, ratings = results.study.items.subset, results.variables[0].variable.ratings
     assert subset
@@ -45,31 +44,31 @@ def words(results: Results, scored: Scored, at: Addresses) -> Table:
     )
 
 
-def _alpha_or_last(word: Slice) -> float:
+def _alpha_or_last(word: Breakdown) -> float:
     value = word.estimates["krippendorff_alpha"].value
     return 2.0 if value is None else value
 
 
-def word_accuracies(contest: Contest, at: Addresses) -> Table:
-    each = [{word.name: word for word in one.subsets} for one in contest.models]
+def word_accuracies(contest: SplitResults, at: Addresses) -> Table:
+    each = [{word.name: word for word in one.subsets} for one in contest.evaluations]
     found = list({name: word for own in each for name, word in own.items()}.values())[:MOST_ROWS]
     return Table.of(
-        _word_column(found, Scope(split=contest.split), at),
+        _word_column(found, Scope(split=contest.name), at),
         *(
             Column(
                 who(one),
                 [own[w.name].estimates["accuracy"] if w.name in own else None for w in found],
             )
-            for one, own in zip(contest.models, each, strict=True)
+            for one, own in zip(contest.evaluations, each, strict=True)
         ),
     )
 
 
-def _word_column(found: Sequence[Slice], scope: Scope, at: Addresses) -> Column:
+def _word_column(found: Sequence[Breakdown], scope: Scope, at: Addresses) -> Column:
     return Column("Word", [Link(one.name, at.items(scope.but(subset=one.name))) for one in found])
 
 
-def inventories(results: Results, scored: Scored, at: Addresses) -> Table:
+def inventories(results: StudyResults, scored: Evaluation, at: Addresses) -> Table:
     """Each word's senses with their shares, and the two that its coders most often confuse."""
     subset, ratings = results.study.items.subset, results.variables[0].variable.ratings
     assert subset

@@ -6,10 +6,10 @@ from collections import Counter
 
 import numpy as np
 
-from reportgen.analysis.results import Results, VariableResults
-from reportgen.analysis.structure.findings import Scored
-from reportgen.analysis.structure.layer import Pair
-from reportgen.analysis.structure.trees import Attachments, Example, Pairings
+from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.core.results import LayerResults, StudyResults
+from reportgen.analysis.tasks.matching import Pair
+from reportgen.analysis.tasks.trees import CollocationLayer, Example, TreeLayer
 from reportgen.metrics.core.tables import summed
 from reportgen.metrics.scores.attachment import PATTERNS
 from reportgen.model.arrays import Flags
@@ -23,7 +23,7 @@ from reportgen.render.tables.structure.scores import sides
 MOST_PAIRS_LISTED = 12
 
 
-def example(layer: Attachments, chosen: Example) -> Table:
+def example(layer: TreeLayer, chosen: Example) -> Table:
     """A row for each word, with what either rater made of it."""
     words, (first, second) = (
         words_of(layer, chosen.sentence),
@@ -48,12 +48,12 @@ def example(layer: Attachments, chosen: Example) -> Table:
     )
 
 
-def confused_relations(layer: Attachments, scored: Scored) -> Table | None:
+def confused_relations(layer: TreeLayer, scored: Evaluation) -> Table | None:
     """Among the words with the same head."""
     counts: Counter[tuple[int, int]] = Counter()
-    for pair in scored.pairs:
-        (i, j), (one, other) = layer.matches(pair, "attached"), (layer.listings[r] for r in pair)
-        differ = (one.label[i] != other.label[j]) & scored.within[one.unit[i]]
+    for pair in scored.panel.pairs:
+        (i, j), (one, other) = layer.matches(pair, "attached"), (layer.annotations[r] for r in pair)
+        differ = (one.label[i] != other.label[j]) & scored.panel.within[one.text[i]]
         counts.update(
             zip(one.label[i[differ]].tolist(), other.label[j[differ]].tolist(), strict=True)
         )
@@ -70,12 +70,12 @@ def confused_relations(layer: Attachments, scored: Scored) -> Table | None:
 
 
 def unshared_pairs(
-    layer: Pairings, pair: Pair, within: Flags, side: int, at: Addresses
+    layer: CollocationLayer, pair: Pair, within: Flags, side: int, at: Addresses
 ) -> Table | None:
     """The commonest pairs that one side has and the other lacks, each leading to a sentence."""
     rater, chosen = pair[side], layer.unmatched(pair, within)[side]
     names = layer.named(rater, chosen)
-    sentence = dict(zip(names, layer.listings[rater].unit[chosen].tolist(), strict=True))
+    sentence = dict(zip(names, layer.annotations[rater].text[chosen].tolist(), strict=True))
     if not (common := Counter(names).most_common(MOST_PAIRS_LISTED)):
         return None
     return Table.of(
@@ -87,16 +87,16 @@ def unshared_pairs(
     )
 
 
-def tags(results: Results, at: Addresses) -> Table | None:
+def tags(results: StudyResults, at: Addresses) -> Table | None:
     """Each column of tags: the coders' leading coefficient, and each model's accuracy."""
     found = results.variables
     if not found:
         return None
 
-    def accuracy(own: VariableResults, model: str) -> object:
+    def accuracy(own: LayerResults, model: str) -> object:
         return next((one.scores["accuracy"] for one in own.evaluations_of(model)[-1:]), None)
 
-    def page(own: VariableResults) -> str | None:
+    def page(own: LayerResults) -> str | None:
         scored = own.splits[-1].evaluations[0].scope.model if own.splits else None
         return (
             at.page("agreement", own.name)

@@ -1,0 +1,185 @@
+"""Raters who are set against each other, and how well they turn out to match."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from reportgen.analysis.core.comparison import Benchmark
+from reportgen.analysis.core.matrix import Matrix
+from reportgen.analysis.core.recorder import Estimates, Measurement, Recorder
+from reportgen.model.estimate import Estimate, Scope
+from reportgen.model.study import Factor
+
+MOST_CODERS_COMPARED = 25
+"""A larger crowd is summarised coder by coder, and has no results for pairs."""
+
+
+@dataclass(frozen=True, eq=False)
+class Breakdown:
+    """The results for one label, pair of coders, run or subset. `size` counts ratings or items.
+
+    A panel says which estimates are `wanted`, and the driver makes them. A label is `telling` if
+    it was given often enough to be singled out.
+    """
+
+    name: str
+    size: float
+    narrowing: Mapping[str, Any]
+    wanted: Sequence[Measurement]
+    worked: bool = True
+    telling: bool = True
+    counts: Sequence[float] = ()
+    matrix: Matrix | None = None
+    leading_metric: str | None = None
+    estimates: Estimates = field(default_factory=dict)
+
+    @property
+    def headline(self) -> Estimate:
+        return self.estimates[self.leading_metric or next(iter(self.estimates))]
+
+
+class Differences(NamedTuple):
+    """What is measured of two models: differences, and perhaps a paired test of the first."""
+
+    wanted: list[Measurement]
+    test: Measurement | None = None
+
+
+class Panel(ABC):
+    """Raters on some items: the coders of one round, or a model and its reference on one split.
+
+    It says what is to be measured and how it can be broken down; `evaluate` does the rest.
+    `n` counts the items compared. `unpaired` items have one coder, and `unscored` ones no reply.
+    """
+
+    scope: Scope
+    n: int
+    unpaired = unscored = 0
+    unit = "item"
+
+    @abstractmethod
+    def scores(self) -> list[Measurement]: ...
+
+    def design(self, offered: Estimates) -> str:
+        """The metric to lead with. It never follows from the values, which would flatter."""
+        return next(iter(offered))
+
+    def planned(
+        self, metric: str | None, scores: Estimates, positive: Estimates
+    ) -> Estimate | None:
+        """The estimate that a plan names: of its `positive` label if that has it, else of all."""
+        return (scores | positive).get(metric or "")
+
+    def ranked_by(self, evaluation: Evaluation) -> Estimate:
+        return evaluation.headline
+
+    def also_ranked_by(self, evaluation: Evaluation) -> Estimate | None:
+        """A second score, which is mentioned if another model leads by it."""
+        return None
+
+    @property
+    def matrix(self) -> Matrix | None:
+        return None
+
+    def further(self, headline: Estimate) -> Iterable[Measurement]:
+        """Other readings of the scores, such as a baseline's."""
+        return []
+
+    def by_label(self) -> Iterable[Breakdown]:
+        return ()
+
+    def by_rater(self) -> Iterable[Breakdown]:
+        """Each pair of several coders, or each of a model's runs."""
+        return ()
+
+    def by_subset(self, subsets: Factor, headline: Estimate) -> Iterable[Breakdown]:
+        return ()
+
+    def minus(self, other: Self) -> Differences:
+        """A model's scores less another's, on what both answered."""
+        raise NotImplementedError
+
+    def benchmark(self) -> list[Measurement]:
+        """The coders with each other, the model with the coders, and the gap; or nothing."""
+        return []
+
+    def benchmark_detail(
+        self, benchmark: Benchmark, evaluation: Evaluation, recorder: Recorder
+    ) -> Benchmark:
+        """The benchmark with what only this kind of layer can add."""
+        return benchmark
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """How well a panel's raters match: coders each other, or a model its reference.
+
+    `design` names the metric that the design calls for, and `headline` may follow the plan.
+    The `panel` is of whatever kind its layer makes, and holds what only that kind can tell.
+    """
+
+    panel: Any
+    scores: Estimates
+    design: str
+    headline: Estimate
+    labels: tuple[Breakdown, ...]
+    further: tuple[Estimate, ...]
+    raters: tuple[Breakdown, ...]
+    subsets: tuple[Breakdown, ...]
+
+    @property
+    def scope(self) -> Scope:
+        return self.panel.scope
+
+    @property
+    def n(self) -> int:
+        return self.panel.n
+
+    @property
+    def matrix(self) -> Matrix | None:
+        return self.panel.matrix
+
+    @property
+    def pairs(self) -> tuple[Breakdown, ...]:
+        return () if self.scope.model else self.raters
+
+    @property
+    def runs(self) -> tuple[Breakdown, ...]:
+        return self.raters if self.scope.model else ()
+
+    @property
+    def right(self) -> int:
+        """The items on which a model gave the gold label."""
+        return round((self.scores["accuracy"].value or 0) * self.n)
+
+    def variant(self, name: str | None) -> Estimates:
+        return {e.metric: e for e in self.further if e.scope.variant == name}
+
+    @property
+    def baseline(self) -> Estimates:
+        return self.variant("majority-baseline")
+
+    @property
+    def valid_only(self) -> Estimates:
+        return self.variant("valid-only")
+
+    @property
+    def hardest_labels(self) -> list[Breakdown]:
+        return _worst_first(self.labels)
+
+    @property
+    def hardest_subsets(self) -> list[Breakdown]:
+        return _worst_first(self.subsets)
+
+    @property
+    def weakest_label(self) -> Breakdown | None:
+        hardest = self.hardest_labels
+        return hardest[0] if len(hardest) > 1 and float(hardest[0].headline) < 1 else None
+
+
+def _worst_first(breakdowns: Iterable[Breakdown]) -> list[Breakdown]:
+    known = (one for one in breakdowns if one.telling and one.headline.value is not None)
+    return sorted(known, key=lambda one: one.headline.kind.merit(float(one.headline)))

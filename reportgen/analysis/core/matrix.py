@@ -1,0 +1,114 @@
+"""Counts by two labels, on an axis short enough to draw."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from reportgen.metrics.core.sums import Sparse
+from reportgen.metrics.core.tables import INVALID
+from reportgen.model.arrays import Floats, Ints
+from reportgen.model.estimate import Scope
+from reportgen.model.ratings import CodedRatings, Rater
+from reportgen.model.scheme import Scheme
+
+MOST_PLACES = 20
+MOST_SETS = 12
+BINS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """A place for each label. Rare labels share one, as do neighbouring values on a long scale.
+
+    `pooled` is the place of the rare labels, and the last place is for invalid replies.
+    """
+
+    names: tuple[str, ...]
+    places: dict[str, int]
+    pooled: int | None = None
+
+    @classmethod
+    def of(cls, ratings: CodedRatings) -> Axis:
+        scheme = ratings.scheme
+        room = MOST_SETS if scheme.level == "set" else MOST_PLACES
+        places: Ints
+        pooled = None
+        if len(scheme) <= room:
+            names, places = list(scheme.labels), np.arange(len(scheme))
+        elif scheme.ordered:
+            names, places = _bins(scheme)
+        else:
+            counts = np.bincount(ratings.label, minlength=len(scheme) + 1)[:-1]
+            common = np.sort(np.argsort(-counts, kind="stable")[: room - 1])
+            names, places = (
+                [*(scheme.labels[c] for c in common), "(other)"],
+                np.full(len(scheme), room - 1),
+            )
+            places[common], pooled = np.arange(room - 1), room - 1
+        return cls(
+            (*names, INVALID), dict(zip(scheme.labels, places.tolist(), strict=True)), pooled
+        )
+
+    def place(self, scheme: Scheme) -> Ints:
+        """The place of each code of a scheme, the invalid one included."""
+        return np.array([*map(self.places.get, scheme.labels), len(self.names) - 1])
+
+
+def _bins(scheme: Scheme) -> tuple[list[str], Ints]:
+    if scheme.numeric:
+        edges = np.linspace(scheme.values.min(), scheme.values.max(), BINS + 1)
+        names = [f"{low:.3g} to {high:.3g}" for low, high in pairwise(edges)]
+        if len(set(names)) == BINS:
+            return names, np.digitize(scheme.values, edges[1:-1])
+    parts = np.array_split(np.argsort(scheme.values), BINS)
+    places = np.empty(len(scheme), dtype=int)
+    for place, part in enumerate(parts):
+        places[part] = place
+    return [f"{scheme.labels[part[0]]} to {scheme.labels[part[-1]]}" for part in parts], places
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """`raters` are those of the rows and of the columns, or None for any two coders.
+
+    `rows` and `columns` are the places on the axis that are shown.
+    """
+
+    axis: Axis
+    rows: Ints
+    columns: Ints
+    counts: Floats
+    raters: tuple[Rater, Rater] | None
+    scope: Scope
+
+    @property
+    def commonest_slip(self) -> tuple[str, str, int] | None:
+        """The fullest cell whose labels differ, if it has more than one item."""
+        slips = np.where(self.rows[:, None] == self.columns, 0, self.counts)
+        if slips.max(initial=0) < 2:
+            return None
+        row, column = np.unravel_index(slips.argmax(), slips.shape)
+        names = self.axis.names
+        return names[self.rows[row]], names[self.columns[column]], round(slips.max())
+
+    @classmethod
+    def of(
+        cls,
+        cells: Sparse,
+        scheme: Scheme,
+        axis: Axis,
+        raters: tuple[Rater, Rater] | None,
+        scope: Scope,
+    ) -> Matrix:
+        cells, place, size = cells.tocoo(), axis.place(scheme), len(axis.names)
+        counts = np.zeros((size, size))
+        np.add.at(counts, (place[cells.row], place[cells.col]), cells.data)
+        shown = counts.sum(axis=0) + counts.sum(axis=1) > 0
+        if scheme.ordered:
+            shown[place[:-1]] = True
+        columns = np.flatnonzero(shown)
+        rows = columns[columns < size - 1]
+        return cls(axis, rows, columns, counts[np.ix_(rows, columns)], raters, scope)

@@ -1,0 +1,166 @@
+"""Everything that was found, ready to be shown."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from reportgen.analysis.core.comparison import Benchmark, Comparison
+from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.core.judgement import Judgement
+from reportgen.analysis.core.labels import LabelShares
+from reportgen.analysis.core.layer import Layer, Task
+from reportgen.analysis.core.lookup import look_up
+from reportgen.analysis.core.matrix import Axis
+from reportgen.analysis.gold.confusions import Confusion
+from reportgen.analysis.gold.standard import GoldStandard
+from reportgen.model.estimate import Estimate
+from reportgen.model.notices.base import Notice
+from reportgen.model.study import Study, Variable
+
+
+@dataclass(frozen=True, eq=False)
+class SplitResults:
+    """The models on one split, in the order given; `name` is None where there are no splits."""
+
+    name: str | None
+    evaluations: tuple[Evaluation, ...]
+    benchmarks: tuple[Benchmark, ...] = ()
+    comparison: Comparison | None = None
+
+    @property
+    def ranking(self) -> list[Evaluation]:
+        if self.comparison is None:
+            return list(self.evaluations)
+        by_model = {one.scope.model: one for one in self.evaluations}
+        return [by_model[estimate.scope.model] for estimate in self.comparison.ranking]
+
+    @property
+    def best(self) -> Evaluation:
+        return self.ranking[0]
+
+
+@dataclass(frozen=True, eq=False)
+class LayerResults:
+    """What each section found of one layer, by the section's name.
+
+    `rounds` and `splits` each end with the one that the report leads with.
+    """
+
+    layer: Layer
+    findings: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.layer.name
+
+    @property
+    def rounds(self) -> tuple[Evaluation, ...]:
+        return self.findings.get("agreement", ())
+
+    @property
+    def splits(self) -> tuple[SplitResults, ...]:
+        return self.findings.get("comparison") or self.findings.get("models", ())
+
+    @property
+    def judgements(self) -> tuple[Judgement, ...]:
+        return self.findings.get("plan", ())
+
+    @property
+    def agreement(self) -> Evaluation | None:
+        return self.rounds[-1] if self.rounds else None
+
+    @property
+    def split(self) -> SplitResults | None:
+        return self.splits[-1] if self.splits else None
+
+    @property
+    def leading(self) -> list[Evaluation]:
+        """The last round's coders, and the models on the last split."""
+        return [*self.rounds[-1:], *(self.split.evaluations if self.split else ())]
+
+    @property
+    def evaluations(self) -> list[Evaluation]:
+        """Every model on every split."""
+        return [one for split in self.splits for one in split.evaluations]
+
+    def evaluations_of(self, model: str) -> list[Evaluation]:
+        return [one for one in self.evaluations if one.scope.model == model]
+
+    def benchmark_of(self, evaluation: Evaluation) -> Benchmark | None:
+        every = (benchmark for split in self.splits for benchmark in split.benchmarks)
+        return next((one for one in every if one.scope == evaluation.scope), None)
+
+    @property
+    def shares(self) -> LabelShares | None:
+        return self.findings["data"].shares
+
+    @property
+    def confusions(self) -> tuple[Confusion, ...]:
+        return self.findings.get("gold", ())
+
+    # Only a layer of labels has the rest.
+
+    @property
+    def variable(self) -> Variable:
+        assert self.layer.variable
+        return self.layer.variable
+
+    @property
+    def gold(self) -> GoldStandard:
+        assert self.layer.gold
+        return self.layer.gold
+
+    @property
+    def axis(self) -> Axis:
+        assert self.layer.axis
+        return self.layer.axis
+
+    @property
+    def shows_gold(self) -> bool:
+        """Whether gold was given, or made in order to score a model."""
+        return self.gold.given or any(r.role == "model" for r in self.variable.ratings.raters)
+
+
+@dataclass(frozen=True, eq=False)
+class StudyResults:
+    """The results of a whole study. `notices` has the warnings first."""
+
+    study: Study
+    task: Task
+    layers: tuple[LayerResults, ...]
+    estimates: tuple[Estimate, ...]
+    notices: tuple[Notice, ...]
+
+    @property
+    def main(self) -> list[LayerResults]:
+        """The layers that the report leads with."""
+        return [one for one in self.layers if not one.layer.folder]
+
+    @property
+    def with_own_page(self) -> list[LayerResults]:
+        return [one for one in self.layers if one.layer.page]
+
+    @property
+    def variables(self) -> list[LayerResults]:
+        """The layers that hold labels."""
+        return [one for one in self.layers if one.layer.variable]
+
+    @property
+    def warnings(self) -> list[Notice]:
+        return [notice for notice in self.notices if notice.severity == "warning"]
+
+    @property
+    def weakest(self) -> LayerResults | None:
+        """Of a codebook's variables, the one with the lowest headline agreement."""
+        headlines = ((one, one.agreement.headline) for one in self.variables if one.agreement)
+        merits = {one: e.kind.merit(e.value) for one, e in headlines if e.value is not None}
+        return min(merits, key=merits.__getitem__) if len(merits) > 1 else None
+
+    def get(self, metric: str, **scope: Any) -> Estimate:
+        """The one estimate of a metric in a scope, such as `model="gpt"` or `label="hedge"`.
+
+        An omitted round or split is the one that the report leads with. Raises `NoSuchEstimate`.
+        """
+        leading = [one.scope for layer in self.layers for one in layer.leading]
+        return look_up(self.estimates, metric, scope, leading)

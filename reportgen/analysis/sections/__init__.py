@@ -1,0 +1,24 @@
+"""The sections of a report, in the order in which they are computed and shown."""
+
+from reportgen.analysis.sections.agreement import AgreementSection
+from reportgen.analysis.sections.checks import ChecksSection
+from reportgen.analysis.sections.comparison import ComparisonSection
+from reportgen.analysis.sections.data import DataSection
+from reportgen.analysis.sections.gold import GoldSection
+from reportgen.analysis.sections.models import ModelsSection
+from reportgen.analysis.sections.plan import PlanSection
+from reportgen.analysis.sections.section import Section
+from reportgen.registry import Registry
+
+__all__ = ["SECTIONS", "Section", "register"]
+
+SECTIONS: Registry[Section] = Registry(
+    DataSection(),
+    AgreementSection(),
+    GoldSection(),
+    ModelsSection(),
+    ComparisonSection(),
+    PlanSection(),
+    ChecksSection(),
+)
+register = SECTIONS.register

@@ -1,0 +1,64 @@
+"""Plan: whether the study reached the target that its authors set in advance."""
+
+from __future__ import annotations
+
+from reportgen.analysis.core.judgement import Judgement
+from reportgen.analysis.core.recorder import Recorder
+from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.sections.section import Section
+from reportgen.model.errors import InputError
+from reportgen.model.notices.checks import BelowTarget, PlanForModels, PlanWaits
+
+
+class PlanSection(Section):
+    """A plan applies to the coders if its metric is one of theirs, and else to the models."""
+
+    name, title, template, page = "plan", "Plan", "plan", False
+
+    def compute(self, found: LayerResults, recorder: Recorder) -> tuple[Judgement, ...] | None:
+        plan, coders = found.layer.plan, found.agreement
+        judged = [
+            one.headline for one in found.leading if plan.metric in (None, one.headline.metric)
+        ]
+        if coders and coders.headline in judged:
+            judged = [coders.headline]
+        elif plan.metric and not judged:
+            _await_or_refuse(found, plan.metric, recorder)
+        elif coders and plan.metric and plan.metric in found.layer.possible_metrics("coders"):
+            recorder.notice(PlanForModels(metric=plan.metric, instead=coders.headline.metric))
+        if plan.target is None:
+            return None
+        judgements = tuple(Judgement(estimate, plan.target) for estimate in judged)
+        for judgement in judgements:
+            _check_target(judgement, recorder)
+        return judgements or None
+
+
+def _await_or_refuse(found: LayerResults, metric: str, recorder: Recorder) -> None:
+    """A plan is written in advance, and may name a metric for which the data are still to come."""
+    of_coders, of_models = (metric in found.layer.possible_metrics(s) for s in ("coders", "model"))
+    if found.rounds if of_coders else found.splits or not of_models:
+        offered = dict.fromkeys(name for one in found.leading for name in one.scores)
+        raise InputError(
+            f'The study file\'s "plan" names the metric "{metric}", which this study does not '
+            f"have. Choose one of {', '.join(offered)}; a metric of one label, such as f1, also "
+            'needs "positive".'
+        )
+    recorder.notice(PlanWaits(metric=metric, lacking="coders" if of_coders else "models"))
+
+
+def _check_target(judgement: Judgement, recorder: Recorder) -> None:
+    estimate, target = judgement.estimate, judgement.target
+    if target > (most := estimate.kind.bounds[1]):
+        raise InputError(
+            f'The study file\'s "plan" has the target {target:g}, but {estimate.metric} is at most '
+            f"{most:g}. Write a percentage as a share, such as 0.8 for 80%."
+        )
+    if judgement.falls_short:
+        notice = BelowTarget(
+            value=float(estimate),
+            target=target,
+            measure=estimate.kind.title,
+            settled=judgement.verdict == "missed",
+        )
+        recorder.notice(notice, estimate.scope)

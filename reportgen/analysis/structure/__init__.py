@@ -1,1 +1,0 @@
-"""The analyses of trees, spans and word senses."""

@@ -1,0 +1,79 @@
+"""Items that get a label, a number or a set of labels on each of one or more variables."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+
+from reportgen.analysis.core.evaluation import Panel
+from reportgen.analysis.core.layer import Check, Layer, Task
+from reportgen.analysis.core.matrix import Axis
+from reportgen.analysis.gold.standard import GoldStandard, make_gold
+from reportgen.analysis.tasks import checks
+from reportgen.analysis.tasks.coders import CoderLabels
+from reportgen.analysis.tasks.replies import ModelLabels
+from reportgen.analysis.tasks.suspicions import check_reading
+from reportgen.metrics import registry
+from reportgen.model.arrays import Flags
+from reportgen.model.estimate import Scope
+from reportgen.model.study import Study, Variable
+
+CHECKS = (
+    check_reading,
+    checks.constant_coders,
+    checks.recoded_items,
+    checks.unpaired_items,
+    checks.few_items_agreed,
+    checks.skewed_labels,
+    checks.rare_labels,
+    checks.unscored_items,
+    checks.invalid_replies,
+    checks.few_items_scored,
+    checks.reused_test_split,
+    checks.gold_ties,
+    checks.silent_models,
+)
+
+
+class LabelLayer(Layer):
+    """One variable, with the gold that follows from its ratings."""
+
+    variable: Variable
+    axis: Axis
+    gold: GoldStandard
+    details_labels = True
+    coder_panel, model_panel = CoderLabels, ModelLabels
+
+    def __init__(self, study: Study, variable: Variable, checks: Sequence[Check] = CHECKS) -> None:
+        self.study, self.variable, self.checks = study, variable, checks
+        self.name, self.plan = variable.name, variable.plan
+        self.axis, self.gold = Axis.of(variable.ratings), make_gold(study, variable)
+
+    def coders(self, round: str | None) -> Panel | None:
+        ratings = self.variable.ratings.in_round(round)
+        if len(ratings.raters) < 2:
+            return None
+        return self.coder_panel(self.study, ratings, self.axis, Scope(self.name, round=round))
+
+    def model(self, name: str, split: str | None, within: Flags) -> Panel | None:
+        replies = self.variable.ratings.of_model(name)
+        replies = replies.where(within[replies.item])
+        has_reference = len(self.gold.ratings) or len(self.gold.coders)
+        if not has_reference or not (len(replies) or (split is None and replies.raters)):
+            return None
+        scope = Scope(self.name, split=split, model=name)
+        return self.model_panel(
+            self.study, self.variable, self.gold, replies, within, self.axis, scope
+        )
+
+    def possible_metrics(self, side: str) -> Collection[str]:
+        sides = {side, f"{side} by label"}
+        return [metric.name for metric in registry.METRICS if sides & set(metric.kind.compares)]
+
+
+class Categories(Task):
+    """The task of a study that names no other."""
+
+    name = "categories"
+
+    def layers(self, study: Study) -> Iterator[Layer]:
+        return (LabelLayer(study, variable) for variable in study.variables)

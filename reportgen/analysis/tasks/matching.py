@@ -1,0 +1,303 @@
+"""Layers of things that raters list in each sentence or document, which are scored by matching."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, product
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from reportgen.analysis.core.evaluation import MOST_CODERS_COMPARED, Breakdown, Differences, Panel
+from reportgen.analysis.core.labels import MOST_LABELS_SCORED
+from reportgen.analysis.core.layer import Layer
+from reportgen.analysis.core.recorder import Measurement
+from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
+from reportgen.metrics.core.matches import MatchDifference, MatchScore, Tallies, benchmark_kinds
+from reportgen.metrics.core.sample import one_row_each
+from reportgen.metrics.core.sums import Matrix, spread
+from reportgen.metrics.scores.attachment import Matches
+from reportgen.model.arrays import Flags, Ints, Texts
+from reportgen.model.estimate import Estimate, Kind, Scope
+from reportgen.model.notices.reading import TextDiffers
+from reportgen.model.ratings import Rater
+from reportgen.model.settings import Plan
+from reportgen.model.study import Factor, Items, Study
+
+Pair = tuple[int, int]
+"""Two raters, by their position in the layer. A reference comes first."""
+TELLING = 10
+"""A label that the raters gave less often than this is not singled out."""
+
+
+class RaterAnnotations(NamedTuple):
+    """The text and the label of each of a rater's things, and the texts that the rater has."""
+
+    rater: Rater
+    text: Ints
+    label: Ints
+    covered: Flags
+
+
+@dataclass(frozen=True, eq=False)
+class TextIndex:
+    """The sentences or documents. `item` is one item of each, which stands for it."""
+
+    noun: str
+    ids: Texts
+    item: Ints
+    items: Items
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def groups(self) -> Ints | None:
+        return self.items.group.codes[self.item] if self.items.group else None
+
+
+class MatchLayer(Layer):
+    """`scores` are for the whole and `label_scores` for each label, the headline first.
+
+    `thing` is what the raters list, such as a span, and `label_noun` what its label is called.
+    """
+
+    scores: Sequence[MatchScore]
+    label_scores: Sequence[MatchScore]
+    thing: str
+    label_noun: str
+
+    def __init__(
+        self,
+        study: Study,
+        texts: TextIndex,
+        annotations: Sequence[RaterAnnotations],
+        labels: Sequence[str],
+        plan: Plan,
+    ) -> None:
+        self.study, self.texts, self.annotations = study, texts, annotations
+        self.labels, self.plan = labels, plan
+        self._matches: dict[Pair, dict[str, Matches]] = {}
+
+    @abstractmethod
+    def match(self, pair: Pair) -> dict[str, Matches]:
+        """By the name of each criterion that the scores use."""
+
+    def coefficients(self, panel: RaterPairs) -> dict[str | None, list[Measurement]]:
+        """What is no count of matches, for each label and, under None, for all."""
+        return {}
+
+    def raters(self, role: str, **wanted: str | None) -> list[int]:
+        return [
+            place
+            for place, (rater, *_) in enumerate(self.annotations)
+            if rater.role == role and all(getattr(rater, k) == v for k, v in wanted.items())
+        ]
+
+    @cached_property
+    def latest_coders(self) -> list[int]:
+        """Those of the last round that has two, or else of the last coder's round."""
+        each = [self.raters("coder", round=name) for name in self.study.rounds or (None,)]
+        last = [self.annotations[coder].rater.round for coder in self.raters("coder")[-1:]]
+        alone = self.raters("coder", round=last[0]) if last else []
+        return next((coders for coders in reversed(each) if len(coders) > 1), alone)
+
+    def coders(self, round: str | None) -> Panel | None:
+        pairs = list(combinations(self.raters("coder", round=round), 2))
+        everything = np.ones(len(self.texts), dtype=bool)
+        return RaterPairs(self, pairs, everything, Scope(self.name, round=round)) if pairs else None
+
+    def model(self, name: str, split: str | None, within: Flags) -> Panel | None:
+        """Without gold, a model is scored against each coder in turn."""
+        pairs = list(
+            product(self.raters("gold") or self.latest_coders, self.raters("model", name=name))
+        )
+        within = within[self.texts.item]
+        if not pairs or (split is not None and not self.used(pairs, within).any()):
+            return None
+        return RaterPairs(self, pairs, within, Scope(self.name, split=split, model=name))
+
+    def possible_metrics(self, side: str) -> Collection[str]:
+        return [score.kind.name for score in self.scores if side == "model"]
+
+    def matches(self, pair: Pair, criterion: str | None = None) -> Matches:
+        if pair not in self._matches:
+            self._matches[pair] = self.match(pair)
+        return self._matches[pair][criterion or self.scores[0].criterion.name]
+
+    def title(self, rater: int) -> str:
+        who = self.annotations[rater].rater
+        return "Gold" if who.role == "gold" else who.title
+
+    def label_title(self, label: str) -> str:
+        return label
+
+    def shared(self, pair: Pair) -> Flags:
+        return self.annotations[pair[0]].covered & self.annotations[pair[1]].covered
+
+    def used(self, pairs: Sequence[Pair], within: Flags) -> Flags:
+        return within & np.any([self.shared(pair) for pair in pairs], axis=0)
+
+    def unexplained(self, left_out: Flags) -> int:
+        """How many texts are left out; 0 if the warning on texts that differ accounts for them."""
+        differing = (n.count for n in self.study.notices if isinstance(n, TextDiffers))
+        return int(left_out.sum()) if left_out.sum() > max(differing, default=0) else 0
+
+    def unmatched(self, pair: Pair, within: Flags) -> Matches:
+        """The things of the first rater that the second lacks, and the reverse."""
+        inside = within & self.shared(pair)
+        first, second = (
+            np.setdiff1d(np.flatnonzero(inside[self.annotations[rater].text]), matched)
+            for rater, matched in zip(pair, self.matches(pair), strict=True)
+        )
+        return first, second
+
+    def tallies(
+        self, pairs: Sequence[Pair], within: Flags, criterion: str, label: int | None = None
+    ) -> Tallies:
+        used = self.used(pairs, within)
+        row, lines = np.cumsum(used) - 1, int(used.sum())
+
+        def counted(side: int, matched: bool = False) -> Matrix:
+            rows = []
+            for pair in pairs:
+                listed = self.annotations[pair[side]]
+                things = self.matches(pair, criterion)[side] if matched else slice(None)
+                text = listed.text[things]
+                text = text if label is None else text[listed.label[things] == label]
+                rows.append(row[text[(used & self.shared(pair))[text]]])
+            column = np.repeat(np.arange(len(pairs)), list(map(len, rows)))
+            return spread(np.concatenate(rows), column, (lines, len(pairs)))
+
+        groups = self.texts.groups
+        return Tallies(
+            *one_row_each(lines, None if groups is None else groups[used]),
+            both=counted(0, matched=True),
+            first=counted(0),
+            second=counted(1),
+            pairs=tuple((self.title(a), self.title(b)) for a, b in pairs),
+            unit=self.texts.noun,
+            ids=self.texts.ids[used] if label is None else None,
+        )
+
+
+class RaterPairs(Panel):
+    """Pairs of raters, `within` some texts: all pairs of coders, or a model with its reference."""
+
+    def __init__(
+        self, layer: MatchLayer, pairs: Sequence[Pair], within: Flags, scope: Scope
+    ) -> None:
+        # Pairs with no text in common are left out; if all are, one stays, to say so.
+        self.pairs = [p for p in pairs if (within & layer.shared(p)).any()] or list(pairs[:1])
+        self.layer, self.within, self.scope, self.unit = layer, within, scope, layer.texts.noun
+        self.raters = sorted({rater for pair in self.pairs for rater in pair})
+        self.used = layer.used(self.pairs, within)
+        self.n = int(self.used.sum())
+        if scope.model:
+            known = np.any([layer.annotations[first].covered for first, _ in self.pairs], axis=0)
+            self.unscored = layer.unexplained(known & within & ~self.used)
+        else:
+            coders = (
+                layer.annotations[c].covered for c in layer.raters("coder", round=scope.round)
+            )
+            self.unpaired = layer.unexplained(np.sum(list(coders), axis=0) == 1)
+
+    def _wanted(self, scores: Sequence[MatchScore], label: int | None = None) -> list[Measurement]:
+        """Precision and recall need a reference, which one coder is not for another."""
+        scores = [score for score in scores if self.scope.model or score.score == "f1"]
+        criteria = dict.fromkeys(score.criterion.name for score in scores)
+        data = {name: self.layer.tallies(self.pairs, self.within, name, label) for name in criteria}
+        return [Measurement(score, data[score.criterion.name]) for score in scores]
+
+    def _counts(self, label: int | None = None) -> list[int]:
+        """The matches, the first raters' things and the second's, over all pairs."""
+        criterion = self.layer.scores[0].criterion.name
+        data = self.layer.tallies(self.pairs, self.within, criterion, label)
+        return [round(total.sum()) for total in data.totals()]
+
+    counts = cached_property(_counts)
+
+    @cached_property
+    def _coefficients(self) -> dict[str | None, list[Measurement]]:
+        return self.layer.coefficients(self)
+
+    def scores(self) -> list[Measurement]:
+        return self._wanted(self.layer.scores) + self._coefficients.get(None, [])
+
+    def by_label(self) -> Iterator[Breakdown]:
+        layer, listed = self.layer, [self.layer.annotations[rater] for rater in self.raters]
+        given = np.concatenate(
+            [one.label[self.used[one.text] & (one.label >= 0)] for one in listed]
+        )
+        times = np.bincount(given, minlength=len(layer.labels))
+        common = np.argsort(-times, kind="stable")[:MOST_LABELS_SCORED]
+        for code in common[times[common] > 0].tolist():
+            name, counts = layer.labels[code], self._counts(code)
+            wanted = self._wanted(layer.label_scores, code) + self._coefficients.get(name, [])
+            telling = sum(counts[1:]) >= TELLING * len(self.pairs)
+            yield Breakdown(
+                name, times[code], {"label": name}, wanted, telling=telling, counts=counts
+            )
+
+    def by_rater(self) -> Iterator[Breakdown]:
+        if len(self.pairs) < 2 or len(self.raters) > MOST_CODERS_COMPARED:
+            return
+        layer, worked = self.layer, len(self.raters) <= MOST_CODERS_PAIRED
+        runs: dict[str, list[Pair]] = {}
+        for pair in self.pairs:
+            if not self.scope.model:
+                names = layer.title(pair[0]), layer.title(pair[1])
+                yield self._part(" and ".join(names), {"coders": names}, [pair], worked)
+            elif run := layer.annotations[pair[1]].rater.run:
+                runs.setdefault(run, []).append(pair)
+        yield from (self._part(run, {"run": run}, pairs, worked) for run, pairs in runs.items())
+
+    def _part(
+        self, name: str, narrowing: dict[str, object], pairs: list[Pair], worked: bool
+    ) -> Breakdown:
+        part = RaterPairs(self.layer, pairs, self.within, self.scope)
+        return Breakdown(name, part.n, narrowing, part._wanted(self.layer.scores), worked)
+
+    def by_subset(self, subsets: Factor, headline: Estimate) -> Iterator[Breakdown]:
+        score, of_text = self.layer.scores[0], subsets.codes[self.layer.texts.item]
+        for code, name in enumerate(subsets.names):
+            if (inside := self.used & (of_text == code)).any():
+                data = self.layer.tallies(self.pairs, inside, score.criterion.name)
+                yield Breakdown(name, data.n, {"subset": name}, [Measurement(score, data)])
+
+    def _subtracting(self, other: RaterPairs, kind: Kind, names: tuple[str, str]) -> Measurement:
+        score = self.layer.scores[0]
+        pairs, both = [*self.pairs, *other.pairs], self.used & other.used
+        data = self.layer.tallies(pairs, both, score.criterion.name)
+        return Measurement(MatchDifference(kind, score, names, len(self.pairs)), data)
+
+    def minus(self, other: Self) -> Differences:
+        names = str(self.scope.model), str(other.scope.model)
+        return Differences(
+            [self._subtracting(other, self.layer.scores[0].kind.difference(), names)]
+        )
+
+    def benchmark(self) -> list[Measurement]:
+        """Like with like: one score over pairs of coders, and over pairs of coder and model."""
+        layer, score, coders = self.layer, self.layer.scores[0], self.layer.latest_coders
+        runs = layer.raters("model", name=self.scope.model)
+        sides = list(combinations(coders, 2)), list(product(coders, runs))
+        if (
+            not sides[0]
+            or not (both := layer.used(sides[0], layer.used(sides[1], self.within))).any()
+        ):
+            return []
+        people, mixed = (RaterPairs(layer, pairs, both, self.scope) for pairs in sides)
+        human, model, gap = benchmark_kinds(score.kind)
+        return [
+            *people._wanted([score.declaring(human)]),
+            *mixed._wanted([score.declaring(model)]),
+            mixed._subtracting(people, gap, ("the model", "the coders")),
+        ]
+
+
+def flags(positions: Ints, length: int) -> Flags:
+    return np.bincount(positions, minlength=length) > 0

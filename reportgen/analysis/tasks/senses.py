@@ -1,0 +1,151 @@
+"""Word senses. A sense belongs to its word, so no coefficient or matrix mixes the words' labels."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+
+from reportgen.analysis.core.evaluation import Breakdown, Differences, Panel
+from reportgen.analysis.core.items import by_subset, patterns
+from reportgen.analysis.core.layer import Layer, LayerPage, Task
+from reportgen.analysis.core.recorder import Estimates, Measurement, measurements
+from reportgen.analysis.tasks import checks
+from reportgen.analysis.tasks.categories import LabelLayer
+from reportgen.analysis.tasks.coders import CoderLabels, of_coders
+from reportgen.analysis.tasks.replies import ModelLabels, against_gold, over_all_runs
+from reportgen.metrics.agreement.alpha import KrippendorffAlpha
+from reportgen.metrics.agreement.kappa import CohenKappa
+from reportgen.metrics.agreement.observed import PercentAgreement
+from reportgen.metrics.agreement.senses import Consent, MeanConsent, StratifiedAlpha
+from reportgen.metrics.comparison.paired import AccuracyDifference
+from reportgen.metrics.core.metric import RatingMetric
+from reportgen.metrics.core.sample import one_row_each
+from reportgen.metrics.core.sums import distinct, scatter, tally
+from reportgen.metrics.scores.classification import Accuracy, InvalidRate
+from reportgen.model.arrays import MISSING
+from reportgen.model.errors import InputError
+from reportgen.model.estimate import Estimate
+from reportgen.model.ratings import CodedRatings, Rater
+from reportgen.model.scheme import Scheme
+from reportgen.model.study import Factor, Study
+
+_CHECKS = (
+    checks.unpaired_items,
+    checks.unscored_items,
+    checks.invalid_replies,
+    checks.constant_coders,
+    checks.recoded_items,
+    checks.gold_ties,
+    checks.reused_test_split,
+)
+
+
+def _words(study: Study) -> Factor:
+    assert study.items.subset
+    return study.items.subset
+
+
+def _not_across_words(_: Panel) -> Iterator[Breakdown]:
+    return iter(())
+
+
+class CoderSenses(CoderLabels):
+    """The coders of one round, with chance taken within each word."""
+
+    matrix = None
+    by_label = by_rater = _not_across_words
+
+    def scores(self) -> list[Measurement]:
+        ratings, words, width = self.ratings, _words(self.study), len(self.ratings.scheme)
+        senses, sense = distinct(words.codes[ratings.item].astype(np.int64) * width + ratings.label)
+        scheme = Scheme(tuple(ratings.scheme.labels[code] for code in senses % width))
+        apart = patterns(replace(ratings, label=sense, scheme=scheme), self.study.items)
+        alpha = StratifiedAlpha(senses // width, words.names)
+        return [Measurement(alpha, apart), Measurement(PercentAgreement(), self.data)]
+
+    def design(self, offered: Iterable[str]) -> str:
+        return StratifiedAlpha.kind.name
+
+    def by_subset(self, subsets: Factor, headline: Estimate) -> Iterator[Breakdown]:
+        metrics = [KrippendorffAlpha(), PercentAgreement(), CohenKappa()]
+        for name, ratings in by_subset(self.ratings, subsets):
+            # Labels that are declared for the study are those of all words together.
+            senses = replace(ratings, scheme=replace(ratings.scheme, declared=False)).narrowed()
+            data = patterns(senses, self.study.items)
+            wanted = of_coders((metric for metric in metrics if metric.applies(data)), data)
+            yield Breakdown(name, data.n, {"subset": name}, wanted)
+
+
+class ModelSenses(ModelLabels):
+    """One model, judged by its accuracy over all words and on each."""
+
+    matrix = None
+    by_label = by_rater = _not_across_words
+    also_ranked_by, benchmark_detail = Panel.also_ranked_by, Panel.benchmark_detail
+
+    def scores(self) -> list[Measurement]:
+        return over_all_runs([Accuracy(), InvalidRate()], self.data)
+
+    def design(self, offered: Estimates) -> str:
+        return Accuracy.kind.name
+
+    def brief(self, headline: Estimate) -> list[RatingMetric]:
+        return [Accuracy()]
+
+    def further(self, headline: Estimate) -> Iterator[Measurement]:
+        """The baseline always gives a word its most frequent sense in gold."""
+        gold, words, scheme = self.gold, _words(self.study), self.replies.scheme
+        items = np.flatnonzero((gold.labels != MISSING) & (self.replies.per_item() > 0))
+        counts = scatter(words.codes[items], gold.labels[items], (len(words.names), len(scheme)))
+        label = counts.argmax(axis=1)[words.codes[items]]
+        guesses = CodedRatings(
+            items, 0 * items, label, scheme, (Rater("Baseline"),), len(gold.labels)
+        )
+        data = against_gold(gold, guesses, self.study.items)
+        yield Measurement(Accuracy(), data, {"variant": "majority-baseline"})
+
+    def minus(self, other: Self) -> Differences:
+        rivals, data = self.paired_with(other)
+        return Differences([Measurement(AccuracyDifference(rivals), data)])
+
+    def benchmark(self) -> list[Measurement]:
+        coders, replies, group = self.gold.coders, self.replies, self.study.items.group
+        size, answers = coders.per_item(), replies.per_item()
+        if not len(used := np.flatnonzero((size > 1) & (answers > 0))):
+            return []
+        votes = scatter(coders.item, coders.label, (coders.n_items, len(coders.scheme) + 1))
+        pairs, size = (votes * votes).sum(axis=1)[used] - size[used], size[used]
+        siding = tally(replies.item, votes[replies.item, replies.label], coders.n_items)[used]
+        data = Consent(
+            *one_row_each(len(used), group.codes[used] if group else None),
+            human=pairs / (size * (size - 1)),
+            model=siding / (size * answers[used]),
+        )
+        return measurements(map(MeanConsent, ("human", "model", "gap")), data)
+
+
+class SenseLayer(LabelLayer):
+    """The one variable of a study of senses, whose subsets are the words."""
+
+    wording, page, details_labels = "senses", LayerPage("Senses", "senses"), False
+    coder_panel, model_panel = CoderSenses, ModelSenses
+
+    def possible_metrics(self, side: str) -> Collection[str]:
+        return [(StratifiedAlpha if side == "coders" else Accuracy).kind.name]
+
+
+class Senses(Task):
+    """The items are uses of words, each with a set of senses of its own."""
+
+    name, item = "senses", "use"
+
+    def layers(self, study: Study) -> Iterator[Layer]:
+        if len(study.variables) > 1 or study.variables[0].scheme.level != "nominal":
+            raise InputError(
+                'The study file: "task: senses" takes one sense for each item, in no order. Remove '
+                '"level" and "variables", or remove "task" to analyse the words as subsets.'
+            )
+        yield SenseLayer(study, study.variables[0], _CHECKS)

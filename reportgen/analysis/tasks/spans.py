@@ -1,0 +1,153 @@
+"""Labelled stretches of text, scored by matching and by two coefficients that allow for chance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analysis.core.layer import Layer, LayerPage, Task
+from reportgen.analysis.core.recorder import Measurement
+from reportgen.analysis.tasks.match_checks import CHECKS
+from reportgen.analysis.tasks.matching import (
+    MatchLayer,
+    Pair,
+    RaterAnnotations,
+    RaterPairs,
+    TextIndex,
+    flags,
+)
+from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
+from reportgen.metrics.agreement.unitizing import Continuum, LabelSpans, UnitizingAlpha
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sample import one_row_each
+from reportgen.metrics.core.tables import INVALID
+from reportgen.metrics.scores import spans as metrics
+from reportgen.metrics.scores.attachment import Matches
+from reportgen.metrics.scores.spans import Outcome, Overlaps
+from reportgen.model.arrays import MISSING, Flags, Ints
+from reportgen.model.spans import Marking, Ranges, Spans
+from reportgen.model.study import Study
+
+_KINDS_OF_TEXT = ("sentence", "paragraph", "document", "text", "abstract", "essay", "utterance")
+
+
+class SpanLayer(MatchLayer):
+    """The spans that each rater marked in the documents."""
+
+    name, wording, thing, label_noun = "spans", "spans", "span", "label"
+    page, checks = LayerPage("Spans", "spans"), CHECKS
+    scores = (
+        *(metrics.SPAN_F1, metrics.SPAN_PRECISION, metrics.SPAN_RECALL),
+        *(metrics.OVERLAP_F1, metrics.OVERLAP_PRECISION, metrics.OVERLAP_RECALL),
+    )
+    label_scores = scores[:4]
+
+    def __init__(self, study: Study, spans: Spans) -> None:
+        size, noun = len(study.items), study.about.get("unit", "")
+        if noun not in _KINDS_OF_TEXT:
+            noun = _kind_of_text(spans)
+        annotations = [
+            RaterAnnotations(one.rater, one.document, one.label, flags(one.documents, size))
+            for one in spans.markings
+        ]
+        texts = TextIndex(noun, study.items.ids, np.arange(size), study.items)
+        super().__init__(study, texts, annotations, (*spans.scheme.labels, INVALID), spans.plan)
+        self.spans = spans
+
+    def _overlaps(self, pair: Pair) -> Overlaps:
+        first, second = (self.spans.markings[rater] for rater in pair)
+        return Overlaps(first, second, self.spans.lengths)
+
+    def match(self, pair: Pair) -> dict[str, Matches]:
+        return self._overlaps(pair).matches()
+
+    def outcomes(self, pair: Pair) -> list[Ints]:
+        """The `Outcome` of each span of either rater; `MISSING` in a text that only one has."""
+        return [
+            np.where(self.shared(pair)[self.annotations[rater].text], one, MISSING)
+            for rater, one in zip(pair, self._overlaps(pair).outcomes(), strict=True)
+        ]
+
+    def disagreements(self, pairs: Sequence[Pair], within: Flags) -> Ints:
+        """Spans by label and `Outcome`, and in a last column those that the second alone has.
+
+        Two spans that go together count once, under the first rater's label.
+        """
+        counts = np.zeros((len(self.labels), len(Outcome) + 1), dtype=int)
+        for pair in pairs:
+            first, second = self.outcomes(pair)
+            second = np.where(second == Outcome.ALONE, len(Outcome), MISSING)
+            for rater, outcome in zip(pair, (first, second), strict=True):
+                one = self.annotations[rater]
+                counted = (outcome != MISSING) & within[one.text]
+                np.add.at(counts, (one.label[counted], outcome[counted]), 1)
+        return counts
+
+    def coefficients(self, panel: RaterPairs) -> dict[str | None, list[Measurement]]:
+        raters, pairs = panel.raters, panel.pairs
+        if len(raters) > MOST_CODERS_PAIRED:
+            return {}
+        kappa = metrics.token_kappa([(raters.index(a), raters.index(b)) for a, b in pairs])
+        wanted: dict[str | None, list[Measurement]] = {
+            None: [Measurement(kappa, self._tokens(raters, panel.within))]
+        }
+        # α treats all its raters alike, so it cannot set one model against several coders.
+        if not panel.scope.model or len(pairs) == 1:
+            whole = self._continuum(raters, panel.within)
+            wanted[None].append(Measurement(UnitizingAlpha(), whole))
+            for label in whole.labels:
+                wanted[label.name] = [
+                    Measurement(UnitizingAlpha(), replace(whole, labels=(label,)))
+                ]
+        return wanted
+
+    def _tokens(self, raters: Sequence[int], within: Flags) -> Patterns:
+        columns, scheme = metrics.token_labels([self.spans.markings[r] for r in raters], self.spans)
+        document, groups = self.spans.tokens.document, self.texts.groups
+        # One more token, which nobody rated, keeps a study with no words from being empty.
+        columns = [np.append(np.where(within[document], c, MISSING), MISSING) for c in columns]
+        alone = len(self.texts) + document
+        group = alone if groups is None or not groups.any() else groups[document]
+        group = np.append(np.where(group == MISSING, alone, group), MISSING)
+        return Patterns.of_columns(columns, scheme, list(map(self.title, raters)), group)
+
+    def _continuum(self, raters: Sequence[int], within: Flags) -> Continuum:
+        spans, groups = self.spans, self.texts.groups
+        used = within & np.all([self.annotations[rater].covered for rater in raters], axis=0)
+        row, lengths = np.cumsum(used) - 1, spans.lengths
+        markings = [spans.markings[rater] for rater in raters]
+        if spans.unit == "token":
+            lengths = np.bincount(spans.tokens.document, minlength=len(used))
+            markings = [_in_tokens(one, spans, lengths) for one in markings]
+        labels = []
+        for code in np.unique(np.concatenate([one.label[used[one.document]] for one in markings])):
+            chosen = ((one, (one.label == code) & used[one.document]) for one in markings)
+            coders = [Ranges(row[one.document[k]], one.start[k], one.end[k]) for one, k in chosen]
+            labels.append(LabelSpans.of(self.labels[code], coders, lengths[used]))
+        sample = one_row_each(int(used.sum()), None if groups is None else groups[used])
+        return Continuum(*sample, 1.0 * lengths[used], len(raters), tuple(labels), spans.unit)
+
+
+class SpanTask(Task):
+    """The items are sentences or documents. A coder's folder of them names no file as a source."""
+
+    name, ids_name_files = "spans", True
+
+    def layers(self, study: Study) -> Iterator[Layer]:
+        if study.spans:
+            yield SpanLayer(study, study.spans)
+
+    def item_noun(self, study: Study) -> str:
+        return _kind_of_text(study.spans) if study.spans else self.item
+
+
+def _kind_of_text(spans: Spans) -> str:
+    return "sentence" if spans.unit == "token" else "document"
+
+
+def _in_tokens(marking: Marking, spans: Spans, lengths: Ints) -> Marking:
+    before = (np.cumsum(lengths) - lengths)[marking.document]
+    start, end = metrics.tokens_of(marking, spans)
+    return replace(marking, start=start - before, end=end - before)
