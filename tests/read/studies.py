@@ -1,6 +1,7 @@
 """Writing small inputs, and seeing a study as plain values."""
 
 import json
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -56,8 +57,14 @@ def given(study, variable=0):
     }
 
 
+def stated_fields(notice):
+    """Without those that have their default."""
+    found = ((one, getattr(notice, one.name)) for one in fields(notice))
+    return {one.name: value for one, value in found if value not in (one.default, {})}
+
+
 def notices(study):
-    return {notice.code: vars(notice) for notice in study.notices}
+    return {notice.code: stated_fields(notice) for notice in study.notices}
 
 
 def roles(study, source=0):
