@@ -13,12 +13,13 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from reportgen.cli import preparing, reporting, reviewing, teaching
+from reportgen.cli import preparing, reporting, reviewing, sampling, teaching
 
 COMMANDS = (
     reporting.build,
     reporting.stats,
     reporting.serve,
+    sampling.sample,
     preparing.init,
     preparing.adjudicate,
     reviewing.appendix,

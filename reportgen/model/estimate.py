@@ -14,7 +14,7 @@ from reportgen.model.scheme import Level
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.step import Step
 
-NARROWING = ("round", "split", "subset", "model", "versus", "run", "label", "variant")
+NARROWING = ("round", "split", "subset", "model", "versus", "coder", "run", "label", "variant")
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Scope:
     split: str | None = None
     variant: str | None = None
     sole_pair: bool = False
+    coder: str | None = None
 
     def but(self, **changes: Any) -> Scope:
         return replace(self, **changes)
@@ -114,7 +115,7 @@ class Kind:
     scales: tuple[Scale, ...] = ()
     bounds: tuple[float, float] = (0.0, 1.0)
     _: KW_ONLY
-    written: Literal["decimal", "share", "signed", "p-value"] = "decimal"
+    written: Literal["decimal", "share", "signed", "p-value", "count"] = "decimal"
     better: Literal["higher", "lower", "nearer zero"] = "higher"
     lesson: str | None = None
     compares: tuple[Compared, ...] = ()

@@ -31,3 +31,5 @@ class Settings:
     epsilon: float = 0.1
     anonymous: bool = False
     withhold_text: bool = False
+    random_sample: bool = False
+    """Whether the items with gold are a random sample of those that a model labelled."""

@@ -5,6 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from reportgen.read.files.place import Place
+from reportgen.read.files.text import shown_name
+
+
+def refuse_existing(path: Path) -> None:
+    if path.exists() or path.is_symlink():
+        raise Place(shown_name(path)).error(
+            "this file exists, and is never overwritten. Move it away, or use another folder."
+        )
+
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:

@@ -14,7 +14,7 @@ import yaml
 from reportgen.model.errors import InputError
 from reportgen.model.scheme import Scheme
 from reportgen.model.study import Study
-from reportgen.publish.files import replacing
+from reportgen.publish.files import refuse_existing, replacing
 from reportgen.read import Options
 from reportgen.read.assemble.account import roles_of
 from reportgen.read.config.request import STUDY_FILE, StatedSource, make_request, study_file_among
@@ -48,7 +48,7 @@ def copy_example(name: str, folder: Path) -> list[Path]:
         file for file in files if not any(sheet.startswith((".", "__")) for sheet in file.parts)
     ]
     for file in files:
-        _refuse_existing(folder / file)
+        refuse_existing(folder / file)
     for file in files:
         with replacing(folder / file) as draft:
             shutil.copyfile(example / file, draft)
@@ -57,7 +57,7 @@ def copy_example(name: str, folder: Path) -> list[Path]:
 
 def write_study_file(inputs: Sequence[str | Path], options: Options, target: Path) -> None:
     """Write a commented study file that reads the inputs just as they are read without one."""
-    _refuse_existing(target)
+    refuse_existing(target)
     if study_file := study_file_among(inputs):
         raise Place(shown_name(study_file)).error(
             "this is a study file already. Name the annotation files to start a new one."
@@ -72,16 +72,9 @@ def write_study_file(inputs: Sequence[str | Path], options: Options, target: Pat
         ]
         for kind in ("annotations", "gold", "predictions")
     }
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES / "starter"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters |= {"scalar": _scalar, "scalars": _scalars}
     scheme = _sole_scheme(study)
-    text = environment.get_template("study.yml.j2").render(
+    text = starter_text(
+        "study.yml.j2",
         sources=sources,
         scheme=scheme,
         labels=scheme.choices if scheme.declared or len(scheme.choices) <= _MOST_NAMES else (),
@@ -92,17 +85,23 @@ def write_study_file(inputs: Sequence[str | Path], options: Options, target: Pat
         draft.write_text(text, encoding="utf-8")
 
 
+def starter_text(template: str, **values: Any) -> str:
+    """One of the templates in `templates/starter`, filled in."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES / "starter"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"scalar": _scalar, "scalars": _scalars, "keys": _keys}
+    return environment.get_template(template).render(values)
+
+
 def _sole_scheme(study: Study) -> Scheme:
     """The study file's "labels" say nothing of trees, or of several columns of tags."""
     schemes = study.schemes
     return schemes[0] if len(schemes) == 1 and not study.trees else Scheme(())
-
-
-def _refuse_existing(path: Path) -> None:
-    if path.exists() or path.is_symlink():
-        raise Place(shown_name(path)).error(
-            "this file exists, and is never overwritten. Move it away, or use another folder."
-        )
 
 
 def _source(stated: StatedSource, sheets: Sequence[LabelSheet], target: Path) -> dict[str, Any]:
@@ -149,6 +148,10 @@ def _scalar(text: str) -> str:
     if _PLAIN_SCALAR.fullmatch(text):
         return text
     return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=sys.maxsize).strip()
+
+
+def _keys(keys: dict[str, Any]) -> str:
+    return yaml.safe_dump(keys, allow_unicode=True, sort_keys=False, width=sys.maxsize).strip()
 
 
 def _scalars(texts: Iterable[str]) -> str:

@@ -64,8 +64,9 @@ def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
     departed = [cells for cells in earlier.departed if _was_edited(cells, added)]
     # Decided items keep their place, so that nothing moves under an adjudicator at work.
     order = sorted(range(len(rows)), key=lambda position: states[position] == "agreed")
+    finals = {heading(FINAL, name): scheme for name, scheme in schemes.items()}
     sheet = Worksheet(
-        [*columns, *added], [*(rows[position] for position in order), *departed], schemes
+        [*columns, *added], [*(rows[position] for position in order), *departed], finals
     )
     try:
         with replacing(target) as draft:

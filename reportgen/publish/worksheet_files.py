@@ -9,20 +9,21 @@ from reportgen.model.scheme import Scheme
 from reportgen.read.decisions import Cells
 from reportgen.read.files.formulas import as_text
 from reportgen.read.files.place import Place
-from reportgen.read.layout.worksheet import FINAL, LABELS_SHEET, REASON, heading
+from reportgen.read.layout.worksheet import LABELS_SHEET, REASON
 
 NOTES = "coders' notes"
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
-_WIDTHS = {"id": 10, "text": 70, REASON: 40, NOTES: 30}
+_WIDTHS = {"id": 10, "note": 30, "text": 70, REASON: 40, NOTES: 30}
 
 
 @dataclass(frozen=True)
 class Worksheet:
-    """The rows to write, and the scheme of each variable for its drop-down."""
+    """The rows to write, and the scheme of each column to fill in, for its drop-down."""
 
     headings: list[str]
     rows: list[Cells]
     schemes: Mapping[str, Scheme]
+    title: str = "adjudication"
 
     def write_csv(self, path: Path) -> None:
         # The byte order mark tells Excel that this is UTF-8.
@@ -40,9 +41,8 @@ class Worksheet:
                 f"a sheet holds at most {_EXCEL_ROWS:,} items of {_EXCEL_CHARACTERS:,} characters. "
                 "Write the worksheet as .csv."
             )
-        finals = {heading(FINAL, name): scheme for name, scheme in self.schemes.items()}
         with path.open("wb") as file, xlsxwriter.Workbook(file) as book:
-            sheet, lists = book.add_worksheet("adjudication"), book.add_worksheet(LABELS_SHEET)
+            sheet, lists = book.add_worksheet(self.title), book.add_worksheet(LABELS_SHEET)
             # The text format keeps a typed 1-2 from becoming a date, and + from starting a formula.
             text = {"num_format": "@", "valign": "top", "text_wrap": True}
             plain, bold = book.add_format(text), book.add_format(text | {"bold": True, "bottom": 1})
@@ -54,21 +54,25 @@ class Worksheet:
                 for row, cells in enumerate(self.rows, 1):
                     if cell := cells.get(name):
                         sheet.write_string(row, column, _literal(cell), plain)
-            for side, (name, scheme) in enumerate(finals.items()):
-                column = self.headings.index(name)
+            for place_in_list, (name, scheme) in enumerate(self.schemes.items()):
+                column, side = self.headings.index(name), 2 * place_in_list
                 for row, label in enumerate((name, *_choices(scheme))):
                     lists.write_string(row, side, _literal(label), plain if row else bold)
+                    if definition := row and scheme.definitions.get(label):
+                        lists.write_string(row, side + 1, _literal(definition), plain)
+                lists.set_column(side, side, 24)
+                lists.set_column(side + 1, side + 1, 70 if any(scheme.definitions.values()) else 2)
                 cells_range = xlsxwriter.utility.xl_range_abs(1, side, len(_choices(scheme)), side)
                 drop_down = {
                     "validate": "list",
                     "source": f"={LABELS_SHEET}!{cells_range}",
                     "show_error": not scheme.numeric and scheme.level != "set",
                 }
-                sheet.data_validation(1, column, last, column, drop_down)
+                if scheme.choices:
+                    sheet.data_validation(1, column, last, column, drop_down)
                 sheet.conditional_format(
                     1, column, last, column, {"type": "blanks", "format": to_fill}
                 )
-            lists.set_column(0, len(finals), 24)
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, last, len(self.headings) - 1)
             sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})

@@ -20,6 +20,7 @@ BY_HAND = {
     "^": operator.pow,
     "sqrt": math.sqrt,
     "min": min,
+    "max": max,
     "binom": lambda n, k: math.comb(int(n), int(k)),
 }
 

@@ -102,6 +102,7 @@ class SettingsRecord(Record):
     consensus: Literal["majority", "unanimous"]
     intervals: IntervalRecord
     epsilon: float = Field(ge=0, le=1)
+    random_sample: bool = False
     coders_known: bool
     rounds: list[str]
     models: list[str]

@@ -54,7 +54,10 @@ def load_study(members: Members) -> Study:
         rounds=tuple(said.rounds),
         models=tuple(map(Model, said.models)),
         settings=Settings(
-            said.consensus, IntervalSettings(**said.intervals.model_dump()), said.epsilon
+            said.consensus,
+            IntervalSettings(**said.intervals.model_dump()),
+            said.epsilon,
+            random_sample=said.random_sample,
         ),
         coders_known=said.coders_known,
         trees=_trees(members, said.trees, items) if said.trees else None,

@@ -39,6 +39,7 @@ def _settings(study: Study) -> layout.SettingsRecord:
         consensus=settings.consensus,
         intervals=layout.IntervalRecord.model_validate(settings.intervals),
         epsilon=settings.epsilon,
+        random_sample=settings.random_sample,
         coders_known=study.coders_known,
         rounds=list(study.rounds),
         models=[model.name for model in study.models],

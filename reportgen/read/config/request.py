@@ -106,8 +106,9 @@ def make_request(inputs: Sequence[str | Path], options: Options) -> Request:
         epsilon=spec.benchmark.epsilon,
         anonymous=options.anonymous or spec.share.anonymous,
         withhold_text=options.withhold_text or spec.share.withhold_text,
+        random_sample=spec.corpus.sample == "random",
     )
-    variables = _variables(spec, options)
+    variables = variables_of(spec, options)
     return Request(spec, folder, place, tuple(stated_sources), variables, options.coders, settings)
 
 
@@ -129,7 +130,8 @@ def typed_sources(files: Sequence[str | Path], options: Options) -> list[StatedS
     return stated_sources
 
 
-def _variables(study: StudySpec, options: Options) -> dict[str, VariableSpec]:
+def variables_of(study: StudySpec, options: Options) -> dict[str, VariableSpec]:
+    """Each variable's keys: the study's, then the variable's, then the options."""
     typed = {"labels": options.labels and list(options.labels), "level": options.level}
     try:
         overrides = _stated(VariableSpec.model_validate({k: v for k, v in typed.items() if v}))

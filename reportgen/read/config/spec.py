@@ -141,6 +141,12 @@ class BenchmarkSpec(KnownKeys):
     epsilon: float = Field(default=Settings.epsilon, ge=0, le=1)
 
 
+class CorpusSpec(KnownKeys):
+    """How the coded items were chosen from those that a model labelled."""
+
+    sample: Literal["random"] | None = None
+
+
 class ShareSpec(KnownKeys):
     anonymous: bool = False
     withhold_text: bool = False
@@ -169,4 +175,5 @@ class StudySpec(VariableSpec):
     consensus: Consensus = Settings.consensus
     intervals: IntervalSpec = Field(default_factory=IntervalSpec)
     benchmark: BenchmarkSpec = Field(default_factory=BenchmarkSpec)
+    corpus: CorpusSpec = Field(default_factory=CorpusSpec)
     share: ShareSpec = Field(default_factory=ShareSpec)

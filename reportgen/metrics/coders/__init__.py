@@ -1,0 +1,1 @@
+"""Each coder against the rest, for any number of coders at once."""

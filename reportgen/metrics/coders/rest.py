@@ -1,0 +1,220 @@
+"""One coder against the other coders of the same items: agreement, favoured labels, severity.
+
+Each measure is a formula over sums of what a single rating adds. Summed by coder, they give every
+coder's value at once; summed by pattern for one coder, they give that coder's interval.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from reportgen.metrics.agreement.chance import corrected_kind
+from reportgen.metrics.core import distances
+from reportgen.metrics.core.families import CODERS
+from reportgen.metrics.core.metric import RatingMetric
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sums import Statistic, batches, dense, distinct, ratio, scatter, tally
+from reportgen.metrics.core.tables import names, summed
+from reportgen.metrics.intervals.priors import AGREEING, DISAGREEING, Prior
+from reportgen.model.arrays import Floats
+from reportgen.model.estimate import Kind
+from reportgen.model.scheme import Scheme
+from reportgen.model.step import Step, solve
+from reportgen.model.table import Column, Table
+
+
+def distance_for(scheme: Scheme) -> distances.Distance:
+    """From 0 for equal labels to 1: quadratic on a scale, and MASI between sets."""
+    if scheme.level == "set":
+        return distances.Masi(scheme)
+    return distances.Weights(scheme, "quadratic" if scheme.ordered else None).distance
+
+
+def distance_to_others(data: Patterns) -> Floats:
+    """For each rating, its mean distance to the other ratings of its item."""
+    row, first, second, times = data.pairs
+    width = len(data.scheme) + 1
+    choices, choice = distinct(data.row * width + data.label)
+    apart = times * distance_for(data.scheme).between(first, second)
+    total = tally(np.searchsorted(choices, row * width + first), apart, len(choices))
+    return (total / np.bincount(choice))[choice] / (data.sizes[data.row] - 1)
+
+
+def mean_of_others(data: Patterns, score: Floats) -> Floats:
+    """For each rating, the mean score of the other ratings of its item."""
+    return (tally(data.row, score, len(data))[data.row] - score) / (data.sizes[data.row] - 1)
+
+
+def ratings_by_coder(data: Patterns) -> Floats:
+    return tally(data.rater, data.count[data.row], len(data.raters))
+
+
+class AgainstTheRest(RatingMetric):
+    """A measure of the rater `coder`, on the items that they share with anyone."""
+
+    needs = "no other coder rated any of this coder’s items"
+
+    def __init__(self, coder: int = 0) -> None:
+        self.coder = coder
+
+    @abstractmethod
+    def sums(self, data: Patterns, gather: Any) -> Statistic:
+        """`gather` is a sparse matrix with a column per rating, and a line for each sum wanted."""
+
+    def of_every_coder(self, data: Patterns) -> Floats:
+        shape = (len(data.raters), len(data.row))
+        by_coder = scatter(data.rater, np.arange(shape[1]), shape, data.count[data.row])
+        statistic = self.sums(data, by_coder)
+        lines = batches(shape[0], statistic.width)
+        return np.concatenate([statistic.formula(dense(statistic.contributions[s])) for s in lines])
+
+    def select(self, data: Patterns) -> Patterns:
+        return data.where(tally(data.row, data.rater == self.coder, len(data)) > 0)
+
+    def statistic(self, data: Patterns) -> Statistic:
+        given = np.flatnonzero(data.rater == self.coder)
+        return self.sums(data, scatter(data.row[given], given, (len(data), len(data.row))))
+
+    def priors(self, data: Patterns) -> list[Prior]:
+        other = (self.coder + 1) % len(data.raters)
+        return [Prior(([self.coder], [other]), AGREEING, DISAGREEING)]
+
+    def totals(self, data: Patterns) -> Floats:
+        return self.statistic(data).totals(data.count)
+
+
+class KappaWithRest(AgainstTheRest):
+    """Cohen's κ of a coder with one of the others, drawn at random for each item."""
+
+    kind = corrected_kind("kappa_with_rest", "κ with the rest", CODERS, "cohen1960")
+    fails = "all used only one label on this coder’s items, so the formula gives 0/0"
+
+    def sums(self, data: Patterns, gather: Any) -> Statistic:
+        ratings, q = np.arange(len(data.row)), len(data.scheme)
+        label = scatter(ratings, data.label, (len(ratings), q))
+        weight = 1 / (data.sizes[data.row] - 1)
+        item = scatter(ratings, data.row, (len(ratings), len(data)), weight)
+        others = gather @ item @ data.label_counts[:, :q] - gather.multiply(weight) @ label
+        distance = distance_for(data.scheme)
+
+        def formula(n: Floats, apart: Floats, coder: Floats, rest: Floats) -> Floats:
+            expected = distance.across(coder / n[:, None], rest / n[:, None])
+            return 1 - ratio(apart / n, expected)
+
+        apart = gather @ distance_to_others(data)
+        return Statistic.of(formula, gather.sum(axis=1), apart, gather @ label, others)
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        totals, name = self.totals(data), data.raters[self.coder]
+        coder, rest = totals[2:].reshape(2, -1) / data.n
+        used = np.flatnonzero(coder + rest > 1e-12)
+        if data.scheme.level == "nominal":
+            meaning = "the share of the other coders who gave another label"
+        elif data.scheme.ordered:
+            meaning = "the mean squared distance to the other coders, with the scale’s range as 1"
+        else:
+            meaning = "the mean MASI distance to the other coders’ sets"
+        observed = solve("D_o = d / n", d=totals[1], n=data.n)
+        yield Step(
+            "Observed disagreement",
+            f"On each of the {data.n:,} items that {name} shares, take {meaning}; these add up "
+            "to d.",
+            (observed,),
+        )
+        towards = distance_for(data.scheme).towards(np.stack([rest, coder]))[0]
+        expected = solve("D_e = sum(a_c * t_c, c)", a_c=coder[used], t_c=towards[used])
+        yield Step(
+            "Expected disagreement",
+            "If all kept their habits but never read the items, each of this coder’s labels would "
+            "meet the labels of the rest in proportion to their shares.",
+            (expected,),
+            Table.of(
+                Column("Label", names(data.scheme, used)),
+                summed(f"Share, {name}", coder[used], "a_c"),
+                summed("Share, the rest", rest[used]),
+                Column("Disagreement with the rest", towards[used], "t_c"),
+            ),
+        )
+        yield Step(
+            "Correct for chance",
+            "1 is perfect agreement with the rest, and 0 is no better than chance.",
+            (solve("kappa = 1 - D_o / D_e", D_o=observed, D_e=expected),),
+        )
+
+
+class Leaning(AgainstTheRest):
+    """A coder's mean score minus the others' on the same items."""
+
+    @abstractmethod
+    def scores(self, data: Patterns) -> Floats:
+        """The score of each rating."""
+
+    @abstractmethod
+    def sums_in_words(self, data: Patterns) -> str: ...
+
+    def sums(self, data: Patterns, gather: Any) -> Statistic:
+        score = self.scores(data)
+        return Statistic.of(
+            lambda n, coder, rest: ratio(coder - rest, n),
+            gather.sum(axis=1),
+            gather @ score,
+            gather @ mean_of_others(data, score),
+        )
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        _, coder, rest = self.totals(data)
+        yield Step(
+            "Compare on the same items",
+            f"Of the n = {data.n:,} items that {data.raters[self.coder]} shares, "
+            f"{self.sums_in_words(data)}.",
+            (solve("Delta = (a - b) / n", a=coder, b=rest, n=data.n),),
+        )
+
+
+class Preference(Leaning):
+    """By how much a coder's share of one label exceeds the others' on the same items."""
+
+    kind = Kind(
+        "label_preference",
+        "Share beyond the rest’s",
+        CODERS,
+        bounds=(-1.0, 1.0),
+        written="signed",
+        better="nearer zero",
+    )
+
+    def __init__(self, choice: int, coder: int = 0) -> None:
+        self.choice, self.coder = choice, coder
+
+    def scores(self, data: Patterns) -> Floats:
+        return 1.0 * data.scheme.holds(self.choice)[data.label]
+
+    def sums_in_words(self, data: Patterns) -> str:
+        return (
+            f"a got “{data.scheme.choices[self.choice]}” from this coder, and b from the others, "
+            "who share each item equally"
+        )
+
+
+class Severity(Leaning):
+    """By how much a coder rates higher than the others, on the same items."""
+
+    kind = Kind(
+        "severity",
+        "Rating beyond the rest’s",
+        CODERS,
+        bounds=(-np.inf, np.inf),
+        written="signed",
+        better="nearer zero",
+    )
+
+    def scores(self, data: Patterns) -> Floats:
+        return data.scheme.values[data.label]
+
+    def sums_in_words(self, data: Patterns) -> str:
+        unit = "" if data.scheme.numeric else ", counted in levels from 1,"
+        return f"this coder’s ratings{unit} add up to a, and the others’ mean ratings to b"

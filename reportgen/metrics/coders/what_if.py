@@ -1,0 +1,97 @@
+"""What α would be without a coder, without some items, or with two labels merged.
+
+α depends on the ratings only through their coincidences, so each answer comes from changing those
+sums, and none needs a new analysis.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from reportgen.metrics.agreement.alpha import KrippendorffAlpha
+from reportgen.metrics.coders.rest import distance_to_others
+from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sums import batches, dense, distinct, ratio, scatter, tally
+from reportgen.model.arrays import Floats, Ints
+
+MOST_LEVELS_MERGED = 12
+
+
+def alpha_without_each(alpha: KrippendorffAlpha, data: Patterns) -> Floats:
+    """For each coder, α of all the other coders; NaN where that is undefined."""
+    row, first, second, times = data.pairs
+    width = len(data.scheme) + 1
+    # A pair of labels, taken as an item with two ratings, adds two coincidences to α's totals.
+    kinds, kind = distinct(np.minimum(first, second) * width + np.maximum(first, second))
+    as_items = Patterns.of_columns(np.divmod(kinds, width), data.scheme, ("first", "second"))
+    statistic = alpha.statistic(as_items)
+    added = sparse.csr_array(statistic.contributions)[as_items.members()[1]] / 2
+
+    # A choice is one label within one pattern: whoever gave it takes the same pairs away.
+    choices, choice = distinct(data.row * width + data.label)
+    of_pair = np.searchsorted(choices, row * width + first)
+    given = np.bincount(choice)[of_pair]
+    by_pattern = scatter(row, kind, (len(data), len(kinds)), times) @ added
+    by_choice = scatter(of_pair, kind, (len(choices), len(kinds)), 2 * times / given) @ added
+
+    before = data.count / (data.sizes - 1)
+    after = data.count * (data.sizes > 2) / np.maximum(data.sizes - 2, 1)
+    coders = len(data.raters)
+    reweighted = scatter(data.rater, data.row, (coders, len(data)), (after - before)[data.row])
+    removed = scatter(data.rater, choice, (coders, len(choices)), after[data.row])
+    change, whole = reweighted @ by_pattern - removed @ by_choice, before @ by_pattern
+    values = []
+    for batch in batches(coders, statistic.width):
+        totals = whole + dense(change[batch])
+        values.append(statistic.formula(np.where(np.abs(totals) > 1e-11 * whole, totals, 0.0)))
+    return np.concatenate(values)
+
+
+def items_without_each(data: Patterns) -> Ints:
+    """For each coder, the items that keep two ratings without them."""
+    lost = tally(data.rater, (data.count * (data.sizes == 2))[data.row], len(data.raters))
+    return data.n - np.rint(lost).astype(int)
+
+
+def merged(data: Patterns, kept: int, dropped: int) -> Patterns:
+    """The same ratings, with one label in the place of another."""
+    label = np.where(data.label == dropped, kept, data.label)
+    return replace(data, label=label).keeping(np.ones(len(label), dtype=bool))
+
+
+def best_merger(data: Patterns) -> tuple[int, int, float] | None:
+    """The two labels whose merging gives the highest α, and that α. On a scale, two neighbours."""
+    coincidences = data.coincidences()
+    margins = coincidences.sum(axis=1)
+    used = np.flatnonzero(margins)
+    if len(used) < 3:
+        return None
+    if data.scheme.level == "nominal":
+        cells, n = sparse.triu(coincidences, k=1).tocoo(), margins.sum()
+        first, second = cells.row, cells.col
+        observed = 2 * (cells.data.sum() - cells.data)
+        expected = n**2 - margins @ margins - 2 * margins[first] * margins[second]
+        values = 1 - (n - 1) * ratio(observed, expected)
+    elif data.scheme.level == "ordinal" and len(used) <= MOST_LEVELS_MERGED:
+        first, second = used[:-1], used[1:]
+        mergers = (merged(data, *pair) for pair in zip(first, second, strict=True))
+        values = np.array([KrippendorffAlpha().value(merger) for merger in mergers])
+    else:
+        return None
+    if not np.isfinite(values).any():
+        return None
+    best = np.nanargmax(values)
+    return int(first[best]), int(second[best]), float(values[best])
+
+
+def most_disputed(alpha: KrippendorffAlpha, data: Patterns, most: int) -> tuple[Ints, float]:
+    """The items whose ratings lie furthest apart, and α of all the other items."""
+    disagreement = tally(data.row, distance_to_others(data), len(data)) / data.sizes
+    items, rows = data.members()
+    worst = np.argsort(-disagreement[rows], kind="stable")[:most]
+    worst = worst[disagreement[rows[worst]] > 0]
+    remaining = data.count - np.bincount(rows[worst], minlength=len(data))
+    return items[worst], alpha.statistic(data).at(remaining)

@@ -1,0 +1,258 @@
+"""How common a label is in a corpus that a model labelled, and of which people coded a sample.
+
+The corrected share is prediction-powered inference, with the model's weight tuned as in PPI++
+(Angelopoulos, Duchi and Zrnic 2023).
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from reportgen.metrics.core.families import PREVALENCE
+from reportgen.metrics.core.metric import Calculation
+from reportgen.metrics.core.proportion import wilson
+from reportgen.metrics.core.sums import Statistic, tally
+from reportgen.metrics.core.tables import summed
+from reportgen.metrics.intervals import resampling
+from reportgen.metrics.intervals.resampling import Bounds, widest
+from reportgen.metrics.sampling.counts import (
+    OPEN_OTHER,
+    OTHER,
+    THIS,
+    UNCODED,
+    LabelCounts,
+    Moments,
+    design_effect,
+)
+from reportgen.model.arrays import Flags, Floats
+from reportgen.model.estimate import Estimate, Interval, Kind, Scope
+from reportgen.model.settings import IntervalSettings
+from reportgen.model.step import Equation, Step, solve
+from reportgen.model.table import Column, Table
+
+IMAGINED = 0.5
+"""The items that an interval adds for each way in which gold and the model can meet."""
+
+_NO_SAMPLE = "no item has both gold and a reply from the model"
+
+
+class FromSample(Calculation[LabelCounts]):
+    """An estimate that rests on the coded items, with an interval for rare labels and groups."""
+
+    needs = fails = _NO_SAMPLE
+    method = "bayesian"
+
+    @abstractmethod
+    def formula(self, moments: Moments) -> Floats: ...
+
+    def weight(self, moments: Moments) -> Floats:
+        return moments.weight
+
+    def estimate(
+        self,
+        data: LabelCounts,
+        scope: Scope | None = None,
+        settings: IntervalSettings | None = None,
+    ) -> Estimate:
+        """Its `n` counts the coded items."""
+        estimate, n = super().estimate(data, scope, settings), round(float(data.count @ data.coded))
+        return replace(estimate, n=n, undefined=estimate.undefined if n else self.needs)
+
+    def value(self, data: LabelCounts) -> float:
+        return float(self.formula(data.moments()))
+
+    def interval(self, data: LabelCounts, settings: IntervalSettings) -> Interval | None:
+        """It spans whatever gold the open items may get."""
+        cases = [data]
+        if (data.people >= OPEN_OTHER).any():
+            cases += [data.settled(OTHER), data.settled(THIS)]
+        effect, groups = design_effect(data, self.weight(data.moments()), settings.confidence)
+        low, high = widest(*(self.bounds(case, effect, settings) for case in cases))
+        value = self.value(data)
+        caveat = "the coded items are in one group, and are treated as independent" * (groups == 1)
+        low, high = float(min(low, value)), float(max(high, value))
+        return (
+            Interval(low, high, self.method, settings.confidence, caveat or None)
+            if low < high
+            else None
+        )
+
+    def bounds(self, data: LabelCounts, effect: float, settings: IntervalSettings) -> Bounds:
+        people = np.append(data.people, [OTHER, OTHER, THIS, THIS, UNCODED, UNCODED])
+        imagined = replace(data, people=people, model=np.append(data.model, [0.0, 1.0] * 3))
+        rest = IMAGINED * bool(data.count @ ~data.coded)
+        weights = np.append(data.count / effect, [IMAGINED] * 4 + [rest] * 2)
+        statistic = Statistic.of(
+            lambda *totals: self.formula(Moments.of(*(effect * total for total in totals))),
+            *imagined.sums(),
+        )
+        return resampling.bayesian(statistic, weights, settings)
+
+
+def _table_step(data: LabelCounts) -> Step:
+    """A line for each share of the model's runs: with one run, for yes and for no."""
+    shares, line = np.unique(-data.model, return_inverse=True)
+    wording = {1.0: "This label", 0.0: "Another"}
+    replies = [wording.get(-share, f"This label in {-share:.0%} of runs") for share in shares]
+
+    def items(title: str, rows: Flags) -> Column:
+        return summed(title, tally(line, data.count * rows))
+
+    return Step(
+        "Count",
+        "Sort the items that the model labelled by its reply, and by their gold if they have any.",
+        table=Table.of(
+            Column("The model’s reply", replies),
+            items("Gold is this label", data.people == THIS),
+            items("Gold is another", data.people == OTHER),
+            items("No gold", ~data.coded),
+        ),
+    )
+
+
+def _weight_step(moments: Moments) -> Step:
+    why = (
+        "The closer the model follows gold on the n coded items (their covariance C), the more "
+        "weight it gets; V is the variance of its replies, and N the number of other items."
+    )
+    weight = solve("w = 0")
+    if moments.N and moments.variance > 1e-11:
+        formula = "C / ((1 + n / N) * V)"
+        known = {"C": moments.covariance, "V": moments.variance, "n": moments.n, "N": moments.N}
+        weight = solve(f"w = {formula}", **known)
+        if not 0 <= weight.result <= 1:
+            weight = solve(f"w = min(1, max(0, {formula}))", **known)
+    else:
+        why = "The model’s replies do not vary, or there are no other items, so they add nothing."
+    return Step("Weigh the model", why, (weight,))
+
+
+def _within(formula: str, most: str, **known: Any) -> Equation:
+    """The equation, with its limits written out only where they take effect."""
+    name, right = formula.split(" = ")
+    plain, limited = (
+        solve(formula, **known),
+        solve(f"{name} = min({most}, max(0, {right}))", **known),
+    )
+    return plain if abs(plain.result - limited.result) < 1e-12 else limited
+
+
+class Prevalence(FromSample):
+    """The sample's share, corrected by what the model found in the rest of the corpus."""
+
+    kind = Kind(
+        "prevalence", "Share of the corpus", PREVALENCE, "angelopoulos2023", written="share"
+    )
+
+    def formula(self, moments: Moments) -> Floats:
+        return moments.corrected
+
+    def steps(self, data: LabelCounts) -> Iterator[Step]:
+        moments = data.moments()
+        yield _table_step(data)
+        shares = {
+            "p_gold": solve("p_gold = a / n", a=data.count @ data.gold, n=moments.n),
+            "p_model": solve("p_model = b / n", b=moments.f * moments.n, n=moments.n),
+            "p_rest": solve("p_rest = c / N", c=moments.f_rest * moments.N, N=max(moments.N, 1)),
+        }
+        yield Step(
+            "Three shares",
+            "Of the n coded items, a have the label in gold and b from the model; of the N "
+            "others, c have it from the model.",
+            tuple(shares.values()),
+        )
+        weighing = _weight_step(moments)
+        yield weighing
+        yield Step(
+            "Correct the sample’s share",
+            "If the model finds the label more often in the rest than in the sample, the sample "
+            "was short of it by luck. The model’s own bias is on both sides, and cancels.",
+            (
+                _within(
+                    "p = p_gold + w * (p_rest - p_model)", "1", w=weighing.equations[0], **shares
+                ),
+            ),
+        )
+
+
+class SampleShare(FromSample):
+    """Gold's share of the coded items."""
+
+    kind, method = Prevalence.kind, "wilson"
+
+    def formula(self, moments: Moments) -> Floats:
+        return moments.y
+
+    def weight(self, moments: Moments) -> Floats:
+        return 0 * moments.n
+
+    def bounds(self, data: LabelCounts, effect: float, settings: IntervalSettings) -> Bounds:
+        moments = data.moments()
+        n = float(moments.n) / effect
+        return wilson(float(moments.y) * n, n, settings.confidence)
+
+    def steps(self, data: LabelCounts) -> Iterator[Step]:
+        yield Step(
+            "Count in the sample",
+            "Of the n coded items, a have the label in gold.",
+            (solve("p = a / n", a=data.count @ data.gold, n=data.moments().n),),
+        )
+
+
+class ModelShare(Calculation[LabelCounts]):
+    """The model's share of all items. It is a full count, so no interval can show its error."""
+
+    kind, needs = Prevalence.kind, "the model labelled no item"
+
+    def value(self, data: LabelCounts) -> float:
+        return float(data.count @ data.model) / data.n
+
+    def steps(self, data: LabelCounts) -> Iterator[Step]:
+        yield Step(
+            "Count the model’s replies",
+            "Of all n items, b have the label from the model, rightly or not.",
+            (solve("p = b / n", b=data.count @ data.model, n=data.n),),
+        )
+
+
+class ItemsGained(FromSample):
+    """How many more coded items would make the sample alone as precise as the corrected share."""
+
+    kind = Kind(
+        "items_gained",
+        "Coded items that the model is worth",
+        PREVALENCE,
+        "angelopoulos2023",
+        bounds=(0.0, np.inf),
+        written="count",
+    )
+    fails = "gold gives the label to none of the coded items, or to all"
+
+    def formula(self, moments: Moments) -> Floats:
+        return moments.items_gained
+
+    def steps(self, data: LabelCounts) -> Iterator[Step]:
+        moments = data.moments()
+        weighing = _weight_step(moments)
+        yield weighing
+        known = {"n": moments.n, "N": max(moments.N, 1), "V": moments.variance}
+        alone = solve("V_1 = p * (1 - p) / n", p=moments.y, **known)
+        corrected = solve(
+            "V_2 = R / n + w ** 2 * V / N", R=moments.residual_variance, w=moments.weight, **known
+        )
+        yield Step(
+            "Compare the two variances",
+            "The first is that of the sample’s share p, and the second that of the corrected "
+            "share, where R is the variance of gold minus w times the reply. A variance falls in "
+            "proportion to the number of coded items.",
+            (
+                alone,
+                corrected,
+                _within("gain = n * (V_1 / V_2 - 1)", "N", V_1=alone, V_2=corrected, **known),
+            ),
+        )
