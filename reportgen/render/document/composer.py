@@ -1,0 +1,189 @@
+"""Runs the report's templates, and gives them the helpers that make blocks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import StrictUndefined, nodes
+from jinja2.compiler import CodeGenerator, Frame
+from markupsafe import Markup, escape
+
+from reportgen.model.estimate import Estimate, Scope
+from reportgen.model.step import Equation
+from reportgen.model.table import Table
+from reportgen.render import cells, text
+from reportgen.render.document import blocks as b
+from reportgen.render.document.parsing import MarkdownParser
+from reportgen.render.document.steps import Calculations
+from reportgen.render.math import mathml
+from reportgen.render.wording import environment
+
+if TYPE_CHECKING:
+    from reportgen.render.charts import Chart
+
+Caller = Callable[[], str]
+"""Gives the body of a `{% call %}`."""
+LONGEST_SLUG = 40
+
+
+class _MaskingGenerator(CodeGenerator):
+    """Compiles `~` to the filter `join`, which masks users' text beside a macro's output."""
+
+    def visit_Concat(self, node: nodes.Concat, frame: Frame) -> None:
+        self.write("environment.filters['join']((")
+        for operand in node.nodes:
+            self.visit(operand, frame)
+            self.write(", ")
+        self.write("))")
+
+
+class Composer:
+    """Turns templates into blocks. They see each public helper below, and the `names` given."""
+
+    HELPERS = (
+        "anchor", "box", "calculation", "callout", "code", "definitions", "equation", "figure",
+        "fold", "link", "math", "page_options", "prompt", "span", "styled", "term", "value",
+        "widget",
+    )  # fmt: skip
+
+    def __init__(self, **names: Any) -> None:
+        self._parser = MarkdownParser()
+        self._slugs: dict[str, str] = {}
+        self._calculations = Calculations(self)
+        self.parse, self.line = self._parser.blocks, self._parser.line
+        self.environment = environment(
+            "blocks", autoescape=True, finalize=self._printed, undefined=StrictUndefined
+        )
+        self.environment.code_generator_class = _MaskingGenerator
+        self.environment.filters["join"] = text.joined
+        self.environment.globals.update(unit="item", confidence="95%", several=False)
+        self.environment.globals.update({name: getattr(self, name) for name in self.HELPERS})
+        self.environment.globals.update(names)
+
+    def page(self, template: str, /, **context: Any) -> b.Nodes:
+        """The blocks of a whole template, in which no step of a calculation is shown twice."""
+        self._calculations = Calculations(self)
+        return self.parse(self.environment.get_template(template).render(context))
+
+    def macro(self, template: str, name: str, /, *arguments: Any) -> b.Nodes:
+        return self.parse(self.written(template, name, *arguments))
+
+    def written(self, template: str, name: str, /, *arguments: Any) -> str:
+        """What a macro writes, not yet parsed."""
+        return getattr(self.environment.get_template(template).module, name)(*arguments)
+
+    def name(self, stem: str, *narrowing: Scope | str | int | None) -> str:
+        """A name for a figure and its files, from what it shows and whom it is about."""
+        several = self.environment.globals["several"]
+        words: list[Any] = []
+        for one in narrowing:
+            is_scope = isinstance(one, Scope)
+            words += _scope_words(one, bool(several)) if is_scope else [one]  # type: ignore[arg-type]
+        return "-".join([stem, *(self._slug(str(word)) for word in words if word is not None)])
+
+    def value(self, estimate: Estimate, said: str | None = None) -> Markup:
+        shown = self._words(said) if said else cells.value_of(estimate)
+        return self._parser.placeholder(b.Value(shown, estimate))
+
+    def link(self, said: Any, address: str | None) -> Markup:
+        return self._parser.placeholder(b.Link(self._words(said), address))
+
+    def math(self, formula: str) -> Markup:
+        return self._parser.placeholder(b.Math(formula))
+
+    def span(self, style: str, caller: Caller) -> Markup:
+        return self._parser.placeholder(b.Phrase(self.line(caller()), style))
+
+    def figure(
+        self, content: Table | Chart | None, stem: str, *narrowing: Any, caller: Caller
+    ) -> Markup:
+        if content is None:
+            return Markup("")
+        name = self.name(stem, *narrowing)
+        return self._parser.placeholder(b.Figure(self.line(caller()), content, name))
+
+    def fold(self, summary: str, caller: Caller, **options: Any) -> Markup:
+        within = self.parse(caller())
+        return self._parser.placeholder(b.Fold(within, self._words(summary), **options))
+
+    def styled(self, style: str, caller: Caller) -> Markup:
+        return Markup().join(
+            self._parser.placeholder(replace(n, style=style) if isinstance(n, b.Paragraph) else n)
+            for n in self.parse(caller())
+        )
+
+    def box(self, style: str, caller: Caller) -> Markup:
+        return self._parser.placeholder(b.Box(self.parse(caller()), style))
+
+    def callout(self, style: str, title: str, caller: Caller) -> Markup:
+        return self._parser.placeholder(b.Callout(self.parse(caller()), style, self._words(title)))
+
+    def definitions(self, caller: Caller) -> Markup:
+        found = tuple(node for node in self.parse(caller()) if isinstance(node, b.Definition))
+        return self._parser.placeholder(b.Definitions(found))
+
+    def term(self, name: str, caller: Caller) -> Markup:
+        return self._parser.placeholder(b.Definition(self.line(caller()), self._words(name)))
+
+    def code(self, language: str, caller: Caller) -> Markup:
+        return self._parser.placeholder(b.Verbatim(text.unmasked(caller()).strip("\n"), language))
+
+    def prompt(self, said: str) -> Markup:
+        lines = (text.one_line(line.expandtabs(4)) for line in said.strip().splitlines())
+        return self._parser.placeholder(b.Verbatim("\n".join(lines)))
+
+    def equation(self, worked: Equation, final: bool = False) -> Markup:
+        return self._parser.placeholder(b.Formula(worked, final))
+
+    def calculation(self, estimate: Estimate, afresh: bool = False) -> Markup:
+        """`afresh` forgets the steps that the page has shown so far."""
+        if afresh:
+            self._calculations = Calculations(self)
+        return self._parser.placeholder(self._calculations.steps(estimate))
+
+    def anchor(self, name: str) -> Markup:
+        return self._parser.placeholder(b.Anchor(name))
+
+    def page_options(self, **options: bool) -> Markup:
+        return self._parser.placeholder(b.PageOptions(**options))
+
+    def widget(self, html: Markup | None = None, caller: Caller = str) -> Markup:
+        """Within its body, printed text is escaped, and `math` is the only other helper."""
+        pieces = (
+            mathml.formula(piece.text) if isinstance(piece, b.Math) else _as_html(str(piece))
+            for piece in self._parser.pieces(caller())
+        )
+        return self._parser.placeholder(b.Widget(str(html or "".join(pieces)).strip()))
+
+    def _printed(self, value: Any) -> str:
+        """What a macro wrote with no blank line is part of one paragraph."""
+        if isinstance(value, b.Block | b.Inline):
+            return self._parser.placeholder(value)
+        shown = text.masked(value)
+        return text.prose(shown) if "\n" in shown and "\n\n" not in shown else shown
+
+    def _words(self, said: Any) -> str:
+        """Of plain text, or of what a macro wrote."""
+        return b.text_of(self.line(said)) if isinstance(said, Markup) else text.one_line(str(said))
+
+    def _slug(self, word: str) -> str:
+        """Safe in a file's name, and different for different words."""
+        if word not in self._slugs:
+            stem = "-".join(re.findall(r"[^\W_]+", word.casefold()))[:LONGEST_SLUG] or "x"
+            taken, slug, count = set(self._slugs.values()), stem, 1
+            while slug in taken:
+                slug = f"{stem}-{(count := count + 1)}"
+            self._slugs[word] = slug
+        return self._slugs[word]
+
+
+def _scope_words(scope: Scope, with_variable: bool) -> list[Any]:
+    coders = () if scope.sole_pair else scope.coders or ()
+    return [scope.variable if with_variable else None, *scope.narrowing.values(), *coders]
+
+
+def _as_html(written: str) -> str:
+    return text.unmasked(written, escape)

@@ -1,0 +1,117 @@
+"""Blocks as Markdown: what all its dialects share, and the one for GitHub, Quarto and notebooks."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from urllib.parse import quote
+
+from reportgen.model.table import Table
+from reportgen.render.document import blocks as b
+from reportgen.render.document.grid import SetTable
+from reportgen.render.math import latex
+from reportgen.render.writers.writer import Writer, flat_head
+
+_ACTIVE = re.compile(
+    r"""(?P<interval> \[ [-−+\d.,\ ]+ \] (?! [(\[:] ) )
+    | [\\`*{\[\]|] | (?<![^\W_])_ | _(?![^\W_]) | <(?!\ ) | &(?=\#?\w+;) | !$ | \#(?=\#*\ *$)""",
+    re.VERBOSE,
+)
+_ACTIVE_FIRST = re.compile(r"^(?:[-+>#!:~=?]|(?P<count>\d+)(?P<stop>[.)])(?= |$))")
+# Python-Markdown knows no backslash before these.
+_ENTITIES = {"<": "&lt;", "&": "&amp;", ":": "&colon;", "=": "&equals;", "?": "&quest;", "~": "&#126;"}
+_MARKS = {"strong": "**", "emphasis": "*"}
+
+
+def _escaped(character: str) -> str:
+    return _ENTITIES.get(character) or f"\\{character}"
+
+
+class MarkdownWriter(Writer):
+    """Writes the Markdown that CommonMark and Python-Markdown read alike."""
+
+    def text(self, text: str) -> str:
+        return _ACTIVE.sub(lambda found: found["interval"] or _escaped(found[0]), text)
+
+    def opening_line(self, pieces: b.Nodes) -> str:
+        """A line that begins a block, where more characters have a meaning."""
+
+        def quieted(found: re.Match[str]) -> str:
+            return f"{found['count']}\\{found['stop']}" if found["count"] else _escaped(found[0])
+
+        return _ACTIVE_FIRST.sub(quieted, self.line(pieces).strip(" "))
+
+    def phrase(self, phrase: b.Phrase) -> str:
+        inner, mark = self.line(phrase.children), _MARKS.get(phrase.style, "")
+        if mark and inner != inner.strip():
+            # Marks beside a space are not read as marks.
+            tag = "strong" if phrase.style == "strong" else "em"
+            return f"<{tag}>{inner}</{tag}>"
+        return f"{mark}{inner}{mark}" if inner else ""
+
+    def code(self, code: b.Code) -> str:
+        return f"<code>{self.text(code.text)}</code>" if re.search("[`|]", code.text) else f"`{code.text}`"
+
+    def heading(self, heading: b.Heading) -> str:
+        return f"{'#' * heading.level} {self.line(heading.children)}"
+
+    def paragraph(self, paragraph: b.Paragraph) -> str:
+        return self.opening_line(paragraph.children)
+
+    def quote(self, quote: b.Quote) -> str:
+        return "\n".join(f"> {line}".rstrip() for line in self.write(quote.children).split("\n"))
+
+    def bullets(self, bullets: b.Bullets) -> str:
+        points = [
+            f"{f'{number}.' if bullets.numbered else '-'} {indented(self.write(point.children))[4:]}"
+            for number, point in enumerate(bullets.children, 1)
+        ]
+        return ("\n\n" if any("\n" in point for point in points) else "\n").join(points)
+
+    def verbatim(self, verbatim: b.Verbatim) -> str:
+        return fenced(verbatim.text, verbatim.language or "text")
+
+    def table(self, table: SetTable) -> str:
+        rule = ["--:" if setting == "number" else ":--" for setting in table.settings]
+        rows = [list(map(self.line, row)) for row in (flat_head(table), *table.rows)]
+        if table.totals:
+            rows.append([self.phrase(b.Phrase(cell, "strong")) for cell in table.totals])
+        return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:]))
+
+
+class GfmWriter(MarkdownWriter):
+    """Writes GitHub's Markdown, with formulas in LaTeX. Charts are linked, in the `folder` given.
+
+    It is the one form that JupyterLab, Colab and GitHub all typeset: they strip MathML and scripts.
+    """
+
+    def __init__(self, folder: str | None = None) -> None:
+        self._folder = folder
+
+    def text(self, text: str) -> str:
+        # MathJax seeks $ and \ in the finished page, but never across the edge of an element.
+        shown = re.sub(r"\\\\|\$", lambda m: rf"<span>\{m[0][-1]}</span>", super().text(text))
+        return re.sub(r"[~^@]", r"\\\g<0>", shown)
+
+    def math(self, math: b.Math) -> str:
+        return latex.formula(math.text)
+
+    def formula(self, formula: b.Formula) -> str:
+        return latex.equation(formula.equation, final=formula.final)
+
+    def figure(self, figure: b.Figure) -> str:
+        if isinstance(figure.content, Table) or self._folder is None:
+            return super().figure(figure)
+        address = quote(f"{self._folder}/{figure.name}.svg")
+        # The space keeps pandoc from setting the description as a second caption.
+        picture = f"![{self.text(b.text_of(figure.children))}]({address})&nbsp;"
+        return f"{picture}\n\n{self.opening_line(figure.children)}"
+
+
+def indented(markdown: str) -> str:
+    return textwrap.indent(markdown, "    ")
+
+
+def fenced(text: str, info: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{info}\n{text}\n{fence}"

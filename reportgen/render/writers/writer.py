@@ -1,0 +1,154 @@
+"""What every writer does: it walks the blocks, and calls the method that is named after each."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+
+from reportgen.model.table import Table
+from reportgen.render.document import blocks as b
+from reportgen.render.document.grid import SetTable, set_table
+
+MOST_STEP_ROWS = 21
+SHOWN_STEP_ROWS = 8
+
+
+class Writer(ABC):
+    """Sets blocks in one format. What is not overridden is set as simpler blocks, or left out."""
+
+    BETWEEN_BLOCKS = "\n\n"
+
+    def write(self, blocks: Iterable[b.Node]) -> str:
+        return self.BETWEEN_BLOCKS.join(filter(None, map(self.node, blocks)))
+
+    def line(self, pieces: Iterable[b.Node]) -> str:
+        return "".join(map(self.node, pieces))
+
+    def node(self, node: b.Node) -> str:
+        if isinstance(node, str):
+            return self.text(node)
+        if getattr(node, "style", "") == "screen-only" and not self.is_site:
+            return ""
+        return getattr(self, _method(type(node)))(node)
+
+    @property
+    def is_site(self) -> bool:
+        return False
+
+    @abstractmethod
+    def text(self, text: str) -> str:
+        """Escaped, so that it shows as it is."""
+
+    @abstractmethod
+    def phrase(self, phrase: b.Phrase) -> str: ...
+
+    @abstractmethod
+    def math(self, math: b.Math) -> str: ...
+
+    @abstractmethod
+    def heading(self, heading: b.Heading) -> str: ...
+
+    @abstractmethod
+    def paragraph(self, paragraph: b.Paragraph) -> str: ...
+
+    @abstractmethod
+    def bullets(self, bullets: b.Bullets) -> str: ...
+
+    @abstractmethod
+    def table(self, table: SetTable) -> str: ...
+
+    @abstractmethod
+    def formula(self, formula: b.Formula) -> str: ...
+
+    @abstractmethod
+    def verbatim(self, verbatim: b.Verbatim) -> str: ...
+
+    def link(self, link: b.Link) -> str:
+        return self.text(link.text)
+
+    def value(self, value: b.Value) -> str:
+        return self.text(value.text)
+
+    def code(self, code: b.Code) -> str:
+        return self.text(code.text)
+
+    def term(self, term: b.Term) -> str:
+        return self.text(term.text)
+
+    def box(self, box: b.Box) -> str:
+        return self.write(box.children)
+
+    def quote(self, quote: b.Quote) -> str:
+        return self.write(quote.children)
+
+    def steps(self, steps: b.Steps) -> str:
+        """Numbered by hand: within a list, most formats would indent every table and formula."""
+        made: list[b.Node] = []
+        for number, step in enumerate(steps.children, 1):
+            opening, *rest = step.children
+            assert isinstance(opening, b.Paragraph)
+            count = () if step.style == "meaning" else (f"{number}. ",)
+            made += [b.Paragraph((*count, *opening.children)), *rest]
+        return self.write(made)
+
+    def definitions(self, definitions: b.Definitions) -> str:
+        return self.write(_led(f"{one.name}:", one.children) for one in definitions.children)
+
+    def callout(self, callout: b.Callout) -> str:
+        return self.write([_led(callout.title), *callout.children])
+
+    def fold(self, fold: b.Fold) -> str:
+        return self.write([_led(fold.summary), *fold.children])
+
+    def figure(self, figure: b.Figure) -> str:
+        """A table under its caption. A chart is left out."""
+        if not isinstance(figure.content, Table):
+            return ""
+        table = set_table(figure.content)
+        caption = self.paragraph(b.Paragraph(figure.children)) if figure.children else ""
+        return self.BETWEEN_BLOCKS.join(filter(None, [caption, self.noted(table)]))
+
+    def noted(self, table: SetTable) -> str:
+        """A table, with its notes beneath."""
+        notes = (self.paragraph(b.Paragraph((note,), "note")) for note in table.notes)
+        return self.BETWEEN_BLOCKS.join([self.table(table), *notes])
+
+    def step_table(self, whole: b.StepTable) -> str:
+        table = whole.table
+        if len(table) <= MOST_STEP_ROWS:
+            return self.noted(set_table(table))
+        first = tuple(replace(c, cells=c.cells[:SHOWN_STEP_ROWS]) for c in table.columns)
+        note = (f"The first {SHOWN_STEP_ROWS} of {len(table):,} rows.", *self.offer(whole))
+        shown = self.noted(set_table(replace(table, columns=first)))
+        return shown + self.BETWEEN_BLOCKS + self.paragraph(b.Paragraph(note, "note"))
+
+    def offer(self, whole: b.StepTable) -> b.Nodes:
+        """The words that lead to all of a table that is cut short."""
+        return ()
+
+    def anchor(self, anchor: b.Anchor) -> str:
+        return ""
+
+    def widget(self, widget: b.Widget) -> str:
+        return ""
+
+    def page_options(self, options: b.PageOptions) -> str:
+        return ""
+
+
+def _led(lead: str, rest: b.Nodes = ()) -> b.Paragraph:
+    return b.Paragraph((b.Phrase((lead,), "strong"), *((" ", *rest) if rest else ())))
+
+
+@cache
+def _method(kind: type) -> str:
+    return re.sub(r"(?<=.)(?=[A-Z])", "_", kind.__name__).lower()
+
+
+def flat_head(table: SetTable) -> tuple[b.Nodes, ...]:
+    """The headings on one line, for a format whose cells cannot span columns."""
+    corner, *others = table.head
+    return ((*corner, f" ↓ {table.across} →"), *others) if table.across else table.head
