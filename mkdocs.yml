@@ -6,6 +6,7 @@ hooks: [site_src/hooks.py]
 exclude_docs: |
   hooks.py
   __pycache__/
+  **/includes/*/*.html
 theme:
   features:
     - content.code.copy

@@ -19,9 +19,10 @@ from reportgen.publish.report import compute
 from reportgen.publish.site.project import assets
 from reportgen.publish.site.shortcut import Shortcut
 from reportgen.read import Options
+from reportgen.render.document.composer import Composer
 from reportgen.render.page import Navigation, Report
 from reportgen.render.pages import render_report
-from reportgen.render.wording import environment
+from reportgen.render.writers.site import SiteWriter
 from reportgen.resources import EXAMPLES
 from reportgen.teach import lessons
 
@@ -45,7 +46,7 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     made: dict[str, str | bytes] = dict(shared)
     for folder, report in _generated(tuple(config.extra["examples"])).items():
         # A page that loads an asset itself expects it in its own folder.
-        pages = "".join(str(text) for name, text in report.files.items() if name.endswith(".md"))
+        pages = "".join(str(text) for name, text in report.files.items() if name.endswith(".html"))
         loaded = {name: content for name, content in shared.items() if f'"{name}"' in pages}
         made |= {f"{folder}/{name}": content for name, content in (report.files | loaded).items()}
     for path, content in made.items():
@@ -71,8 +72,8 @@ def _generated(examples: tuple[str, ...]) -> dict[str, Report]:
 
 
 def _overview(results: dict[str, StudyResults]) -> Report:
-    template = environment(markup=True).get_template("pages/examples.md.j2")
-    page = template.render(studies={name: own.study for name, own in results.items()})
+    studies = {name: found.study for name, found in results.items()}
+    page = SiteWriter().page("index", Composer().page("pages/examples.md.j2", studies=studies))
     return Report("Examples", {"index.md": page}, [{"All examples": "index.md"}])
 
 

@@ -1,6 +1,7 @@
 # Written by reportgen, which replaces this file, site_src and site on each build.
 docs_dir: site_src
 site_dir: site
+exclude_docs: "**/includes/*/*.html"
 # These settings let the site and its search work from file://, with no network request.
 use_directory_urls: false
 plugins: [search, offline]
@@ -29,7 +30,14 @@ extra_javascript: [assets/report.js]
 markdown_extensions:
   - abbr
   - admonition
+  - attr_list
+  - def_list
   - footnotes
+  - md_in_html
+  # Charts and formulas are in files of their own.
+  - pymdownx.snippets:
+      base_path: !relative
+      check_paths: true
   - toc: {toc_depth: 2}
 validation:
   links:

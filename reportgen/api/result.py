@@ -98,10 +98,10 @@ class Result:
         return format(float(self), spec) if spec else str(self)
 
     def __str__(self) -> str:
-        return _notebook().Text().calculation(self._estimate)
+        return _notebook().as_text(_notebook().calculation(self._estimate))
 
     def _repr_markdown_(self) -> str:
-        return _notebook().Markdown().calculation(self._estimate)
+        return _notebook().as_markdown(_notebook().calculation(self._estimate))
 
     def __repr__(self) -> str:
         shown = f"undefined={self.undefined!r}" if self.value is None else f"value={self.value:.3f}"
@@ -185,10 +185,10 @@ class Results(Mapping[str, Result]):
         return {name: one._estimates() for name, one in zip(names, self._per_label, strict=False)}
 
     def __str__(self) -> str:
-        return _notebook().Text().summary(self._estimates(), self._by_label())
+        return _notebook().as_text(_notebook().summary(self._estimates(), self._by_label()))
 
     def _repr_markdown_(self) -> str:
-        return _notebook().Markdown().summary(self._estimates(), self._by_label())
+        return _notebook().as_markdown(_notebook().summary(self._estimates(), self._by_label()))
 
     def __repr__(self) -> str:
         return "Results(\n" + "".join(f"    {result!r},\n" for result in self.values()) + ")"

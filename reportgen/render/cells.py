@@ -10,18 +10,13 @@ from typing import Any
 from reportgen.model.estimate import Estimate
 from reportgen.model.table import Column, Table
 from reportgen.render import numbers
+from reportgen.render.document.blocks import Code, Link
 
 
 @dataclass(frozen=True)
-class Link:
-    """Text that leads to `address` where the output has such a place."""
+class Percentage:
+    """A share, written as a percentage."""
 
-    text: str
-    address: str | None
-
-
-@dataclass(frozen=True)
-class Share:
     value: float
 
 
@@ -30,11 +25,6 @@ class Bare:
     """An estimate without its interval."""
 
     estimate: Estimate
-
-
-@dataclass(frozen=True)
-class Code:
-    text: str
 
 
 @dataclass(frozen=True)
@@ -84,7 +74,7 @@ def interval_of(estimate: Estimate) -> str:
 def is_numeric(cell: Any) -> bool:
     if isinstance(cell, Link):
         return cell.text.replace(",", "").isdecimal()
-    return isinstance(cell, Real | Fixed | Share | Bare | Estimate)
+    return isinstance(cell, Real | Fixed | Percentage | Bare | Estimate)
 
 
 def plain(cell: Any) -> str:
@@ -95,7 +85,7 @@ def plain(cell: Any) -> str:
             return text
         case Fixed(value, places):
             return numbers.decimal(value, places)
-        case Share(value):
+        case Percentage(value):
             return numbers.percent(value)
         case Bare(estimate):
             return value_of(estimate)

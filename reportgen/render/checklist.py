@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
-from markupsafe import Markup
-
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.notices.checks import InvalidPredictions
 from reportgen.model.study import Model, Study
@@ -45,13 +43,13 @@ def entries(results: StudyResults) -> list[Entry]:
 
 
 def table(
-    results: StudyResults, questions: Mapping[str, str], answer: Callable[[Entry], Markup]
+    results: StudyResults, questions: Mapping[str, str], answer: Callable[[Entry], str]
 ) -> Table:
     found = entries(results)
     return Table.of(
         Column("Question", [questions[entry.topic] for entry in found]),
         Column("Status", [entry.status for entry in found]),
-        Column("Answer", [answer(entry).striptags() for entry in found]),
+        Column("Answer", [answer(entry) for entry in found]),
     )
 
 

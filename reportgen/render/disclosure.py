@@ -23,6 +23,6 @@ def disclosure(study: Study, output: str) -> str | None:
         "attachments": site and any(page.attachments for page in written),
         "notes": site and (study.items.notes or any(model.notes for model in study.models)),
     }
-    template = environment(markup=False).get_template("terminal/disclosure.j2")
+    template = environment().get_template("terminal/disclosure.j2")
     kinds = [kind for kind, present in shared.items() if present]
     return prose(template.render(settings=study.settings, kinds=kinds))

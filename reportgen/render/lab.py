@@ -3,34 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
-
-from markupsafe import Markup
 
 from reportgen import progress
 from reportgen.analysis.core.results import StudyResults
 from reportgen.render import headlines
 from reportgen.render.addresses import Addresses, slugs
-from reportgen.render.blocks import block_environment
-from reportgen.render.html import HtmlWriter
+from reportgen.render.context import study_composer
+from reportgen.render.document.blocks import Heading
 from reportgen.render.page import Navigation, Report
 from reportgen.render.pages import Lessons, render_report
-from reportgen.render.text import literal
-from reportgen.render.wording import environment
+from reportgen.render.text import literal, one_line
+from reportgen.render.writers.site import SiteWriter
 
 UNTITLED = "Annotation studies"
 _TAKEN = ("assets", "search", "index")
-
-
-class _FromIndex(HtmlWriter):
-    """Links lead into a study's folder."""
-
-    def __init__(self, results: StudyResults, folder: str) -> None:
-        super().__init__(Addresses(results))
-        self._folder = folder
-
-    def link(self, text: Any, address: str | None, title: str | None = None) -> Markup:
-        return super().link(text, address and f"{self._folder}/{address}", title)
 
 
 def render_lab(
@@ -41,15 +27,15 @@ def render_lab(
     folders = slugs([*_TAKEN, *titles])
     files: dict[str, str | bytes] = {}
     navigation: Navigation = [{"All studies": "index.md"}]
-    entries = []
+    name_of_site = title or UNTITLED
+    index = [SiteWriter().write([Heading((one_line(name_of_site),), 1)])]
     for name, results in progress.track(list(zip(titles, studies, strict=True)), "Writing studies"):
         report, folder = render_report(results, lessons), folders[name]
         files |= {f"{folder}/{path}": content for path, content in report.files.items()}
         navigation.append({str(literal(name)): _within(folder, report.navigation)})
-        entries.append(_entry(results, name, folder))
-    index = environment(markup=True).get_template("pages/lab.md.j2")
-    files["index.md"] = index.render(title=title or UNTITLED, entries=entries)
-    return Report(str(literal(title or UNTITLED)), files, navigation)
+        index.append(_entry(results, name, folder))
+    files["index.md"] = "\n\n".join(index) + "\n"
+    return Report(str(literal(name_of_site)), files, navigation)
 
 
 def _distinct(titles: list[str]) -> list[str]:
@@ -67,9 +53,9 @@ def _within(folder: str, navigation: Navigation) -> Navigation:
     ]
 
 
-def _entry(results: StudyResults, title: str, folder: str) -> Markup:
-    blocks = block_environment(results, _FromIndex(results, folder))
-    written = blocks.get_template("pages/lab-study.md.j2").render(
-        title=title, coders=headlines.of_coders(results), model=headlines.of_best_model(results)
+def _entry(results: StudyResults, title: str, folder: str) -> str:
+    coders, model = headlines.of_coders(results), headlines.of_best_model(results)
+    blocks = study_composer(results).page(
+        "pages/lab-study.md.j2", title=title, coders=coders, model=model
     )
-    return Markup(f"{written}\n\n")
+    return SiteWriter(Addresses(results), folder).write(blocks)

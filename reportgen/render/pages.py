@@ -6,21 +6,22 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Any
 
 from reportgen import progress
 from reportgen.analysis.core.results import LayerResults, StudyResults
 from reportgen.model.study import Prose
 from reportgen.render import charts, downloads, views
 from reportgen.render.addresses import Addresses, slugs
-from reportgen.render.blocks import block_environment, title_of
-from reportgen.render.html import HtmlWriter
+from reportgen.render.context import study_composer, title_of
+from reportgen.render.document.blocks import text_of
+from reportgen.render.document.composer import Composer
 from reportgen.render.items import item_data
 from reportgen.render.library import glossary
 from reportgen.render.page import Page, Report, navigation
 from reportgen.render.structure import pages as structure
-from reportgen.render.text import literal, prose
-from reportgen.render.working import StepSetter, WorkedPage, worked_pages
+from reportgen.render.text import literal
+from reportgen.render.working import WorkedPage, worked_pages
+from reportgen.render.writers.site import SiteWriter, without_inclusions
 from reportgen.resources import TEMPLATES
 
 Lessons = Callable[[list[WorkedPage]], tuple[list[Page], dict[str, str | bytes]]]
@@ -29,28 +30,23 @@ Lessons = Callable[[list[WorkedPage]], tuple[list[Page], dict[str, str | bytes]]
 
 def render_report(results: StudyResults, lessons: Lessons) -> Report:
     at = Addresses(results)
-    writer = HtmlWriter(at)
-    environment = block_environment(results, writer)
-    environment.globals.update(charts=charts, views=views)
-    names: Any = environment.get_template("blocks/names.j2").module
+    composer, writer = study_composer(results, charts=charts, views=views), SiteWriter(at)
     worked = worked_pages(results, at)
     taught, files = lessons(worked)
     made = [
         *_findings(results, at),
-        *_workings(results, worked, writer, names),
+        *_workings(results, worked, composer),
         *structure.text_view(results, files),
         *_item_view(results, files),
         Page(("Methods",), "methods", "methods"),
     ]
     authored = list(_authored(results, {page.stem for page in made + taught}, files))
-    environment.globals["guidelines_page"] = next(
+    composer.environment.globals["guidelines_page"] = next(
         (p.stem + ".html" for p in authored if p.trail == ("Guidelines",)), None
     )
     for page in progress.track(made, "Writing pages"):
-        markdown = environment.get_template(f"pages/{page.template}.md.j2").render(page.context)
-        files[f"{page.stem}.md"] = glossary.explained(
-            re.sub(r"\n{3,}", "\n\n", markdown).lstrip(), results.study
-        )
+        blocks = composer.page(f"pages/{page.template}.md.j2", **page.context)
+        writer.page(page.stem, glossary.explained(blocks, results.study))
     progress.report("Writing downloads")
     files |= writer.files
     files["results.json"] = downloads.results_json(results)
@@ -106,15 +102,13 @@ def _within(results: StudyResults, variable: LayerResults) -> tuple[str, ...]:
     return (variable.name,) if len(results.variables) > 1 else ()
 
 
-def _workings(
-    results: StudyResults, pages: list[WorkedPage], writer: HtmlWriter, names: Any
-) -> Iterator[Page]:
+def _workings(results: StudyResults, pages: list[WorkedPage], composer: Composer) -> Iterator[Page]:
     section = "Worked calculations"
     yield Page((section, "How to read them"), "worked", "worked-index", {"pages": pages})
     for page in pages:
         within = (page.variable,) if len(results.variables) > 1 else ()
-        trail = (section, *within, prose(names.worked_title(page)))
-        yield Page(trail, page.stem, "worked", {"page": page, "steps_of": StepSetter(writer)})
+        trail = (section, *within, text_of(composer.macro("blocks/names.j2", "worked_title", page)))
+        yield Page(trail, page.stem, "worked", {"page": page})
 
 
 def _authored(
@@ -130,7 +124,7 @@ def _authored(
         while stem.lower() in {*taken, "readme"}:
             stem += "-page"
         taken.add(stem.lower())
-        files |= {**page.attachments, f"{stem}.md": page.markdown}
+        files |= {**page.attachments, f"{stem}.md": without_inclusions(page.markdown)}
         yield Page((title,), stem, "")
 
 

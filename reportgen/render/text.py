@@ -1,20 +1,23 @@
-"""Users' text as literal text, and the small grammar that the templates need."""
+"""Users' text kept as text, and the small grammar that the templates need."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from reportgen.render.numbers import number
 
-# What Markdown, its common extensions or HTML would act on.
-_ACTIVE = re.compile(
-    r"""[\\`*_{}\[\]<>&"'#|!~^$@=]|^[-+:?]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=\S)|(?<=[-+])[-+]"""
+# What the templates' Markdown or HTML would act on, and spaces and signs that would undo emphasis.
+_ACTIVE = re.compile(r"""[\\`*_<>&"'#]|^[-+:]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=^\d\d\d)[.)]""")
+_MASK = 0x10FF00
+"""A masked character is this far along, in the last private use plane."""
+_MASKED, _EDGE = re.compile("[\U0010ff00-\U0010ff7f]"), chr(_MASK)
+_CONTROL = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff\U0010fe00-\U0010ff7f]+"
 )
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]+")
 _WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
@@ -23,15 +26,34 @@ def one_line(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
-def literal(value: Any) -> Markup:
-    """Markup stays as it is; anything else shows as typed, in Markdown and in HTML alike.
+def literal(text: Any) -> Markup:
+    """For HTML that is put together by hand."""
+    return escape(one_line(str(text)))
 
-    >>> literal("a|b *c*")
-    Markup('a&#124;b &#42;c&#42;')
+
+def masked(value: Any) -> Markup:
+    """What a macro wrote stays as it is. In all else, Markdown can find nothing to act on.
+
+    >>> "*" in masked("*a*"), unmasked(masked("*a*"))
+    (False, '*a*')
     """
     if isinstance(value, Markup):
         return value
-    return Markup(_ACTIVE.sub(lambda match: f"&#{ord(match[0])};", one_line(str(value))))
+    text = _ACTIVE.sub(lambda match: chr(_MASK + ord(match[0])), one_line(str(value)))
+    # Emphasis cannot begin or end in a space, so such text gets an edge that passes for a letter.
+    return Markup(f"{_EDGE * text[:1].isspace()}{text}{_EDGE * text[-1:].isspace()}")
+
+
+def unmasked(text: str, escaped: Callable[[str], str] = str) -> str:
+    return _MASKED.sub(lambda match: escaped(chr(ord(match[0]) - _MASK).strip("\0")), str(text))
+
+
+def joined(things: Iterable[Any], between: str = "") -> str:
+    """Where one of them is a macro's output, the others are masked."""
+    every = list(things)
+    if any(isinstance(thing, Markup) for thing in every):
+        return Markup(str(masked(between)).join(map(masked, every)))
+    return between.join(map(str, every))
 
 
 def prose(text: str) -> str:
@@ -54,7 +76,7 @@ def listed(things: Iterable[Any], most: int = 6, word: str = "and") -> str:
     if len(every) > most + 1:
         every = [*every[:most], f"{len(every) - most:,} more"]
     marked = any(isinstance(thing, Markup) for thing in every)
-    *first, last = [str(literal(thing) if marked else thing) for thing in every] or [""]
+    *first, last = [str(masked(thing) if marked else thing) for thing in every] or [""]
     text = f"{', '.join(first)} {word} {last}" if first else last
     return Markup(text) if marked else text
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache
 from importlib.metadata import version
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from jinja2 import (
@@ -13,7 +14,6 @@ from jinja2 import (
     FileSystemLoader,
     StrictUndefined,
 )
-from markupsafe import Markup
 
 from reportgen.model.notices.base import Notice
 from reportgen.render import cells, numbers, text
@@ -32,6 +32,7 @@ _FILTERS: dict[str, Any] = {
     "plural": text.plural,
     "prose": text.prose,
     "quoted": text.quoted,
+    "runs": lambda things, key: [list(run) for _, run in groupby(things, attrgetter(key))],
     "sentence_case": text.sentence_case,
     "shortened": text.shortened,
     "spelt": text.spelt,
@@ -39,38 +40,26 @@ _FILTERS: dict[str, Any] = {
 }
 
 
-def environment(*, markup: bool) -> Environment:
-    """With `markup`, whatever a template prints stays literal in Markdown and in HTML.
-
-    `~`, `|join` and `|e` get round that, so templates never use them on users' text.
-    """
+def environment(kind: str = "text", **options: Any) -> Environment:
+    """For plain text, unless `options` say otherwise. Each `kind` is compiled separately."""
     made = Environment(
         loader=FileSystemLoader(TEMPLATES),
-        autoescape=markup,
-        finalize=_printed if markup else None,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
         # Compiling the templates would take a quarter of a small report's time.
-        bytecode_cache=FileSystemBytecodeCache(pattern=f"reportgen-{_VERSION}-{markup}-%s.cache"),
+        bytecode_cache=FileSystemBytecodeCache(pattern=f"reportgen-{_VERSION}-{kind}-%s.cache"),
         optimized=False,
+        **options,
     )
     made.filters.update(_FILTERS)
     return made
 
 
-def _printed(value: Any) -> str:
-    """What a macro wrote with no blank line is part of one paragraph."""
-    shown = text.literal(value)
-    if "\n\n" in shown:
-        return Markup(re.sub(r" *\n *(?=[.,;:)])", "", shown))
-    return text.prose(shown) if "\n" in shown else shown
-
-
 @cache
 def _notice_macros() -> dict[str, Any]:
-    plain = environment(markup=False)
+    plain = environment()
     plain.globals["advice"] = _ADVICE
     files = plain.list_templates(filter_func=lambda name: name.startswith("notices/"))
     return {

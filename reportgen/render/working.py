@@ -1,18 +1,12 @@
-"""Worked calculations, sorted into pages and freed of repeated steps."""
+"""Worked calculations, sorted into pages."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
-
-from markupsafe import Markup
 
 from reportgen.analysis.core.results import LayerResults, StudyResults
 from reportgen.model.estimate import COMPARISON, Estimate, Family
-from reportgen.model.step import Step
 from reportgen.render.addresses import Addresses
-from reportgen.render.html import HtmlWriter
-from reportgen.render.math import mathml
 
 BREAKDOWNS = ("round", "split", "variant", "run", "subset", "coders", "label")
 
@@ -70,38 +64,3 @@ def _breakdown(estimate: Estimate, results: LayerResults | None) -> tuple[str, s
             narrowing.pop("label", None)
     key = next((key for key in BREAKDOWNS if key in narrowing), None)
     return (key, getattr(scope, key) if key in ("round", "split") else None) if key else None
-
-
-class ShownStep(NamedTuple):
-    """A step that the page has shown before has `earlier` set, and only its results."""
-
-    step: Step
-    table: Markup | None
-    equations: list[Markup]
-    earlier: Estimate | None
-
-
-class StepSetter:
-    """Sets the steps of one page."""
-
-    def __init__(self, writer: HtmlWriter) -> None:
-        self._writer = writer
-        self._seen: dict[object, Estimate] = {}
-
-    def __call__(self, estimate: Estimate) -> list[ShownStep]:
-        steps = estimate.steps
-        return [self._set(step, estimate, last=step is steps[-1]) for step in steps]
-
-    def _set(self, step: Step, estimate: Estimate, last: bool) -> ShownStep:
-        table = self._writer.step_table(step.table) if step.table else None
-        earlier = self._seen.setdefault(
-            (step.title, step.sentence, table, step.equations), estimate
-        )
-        if earlier is not estimate and not last:
-            return ShownStep(
-                step, None, [mathml.equation(e, brief=True) for e in step.equations], earlier
-            )
-        final = step.equations[-1] if last and step.equations else None
-        return ShownStep(
-            step, table, [mathml.equation(e, final=e is final) for e in step.equations], None
-        )

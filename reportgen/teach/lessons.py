@@ -2,29 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
-
-from jinja2 import Environment
-from markupsafe import Markup
 
 from reportgen.model import bands
 from reportgen.model.estimate import Estimate
 from reportgen.model.table import Column, Table
 from reportgen.render import cells, numbers
-from reportgen.render.blocks import writer_environment
-from reportgen.render.html import HtmlWriter
+from reportgen.render.document.blocks import Link
+from reportgen.render.document.composer import Composer
 from reportgen.render.library import glossary, references
 from reportgen.render.library.syllabus import LESSONS, Lesson, lesson_for
-from reportgen.render.math import mathml
 from reportgen.render.page import Page, Report, navigation
-from reportgen.render.text import literal
-from reportgen.render.working import StepSetter, WorkedPage
+from reportgen.render.working import WorkedPage
+from reportgen.render.writers.site import SiteWriter
 from reportgen.resources import TEMPLATES
 from reportgen.teach import cases
-from reportgen.teach.exercises import exercise_page
+from reportgen.teach.exercises import exercise_files
 
 _EXPLORER_FILES = ("explorer.js", "explorer.css")
 
@@ -34,7 +29,7 @@ def accompanying(worked: Sequence[WorkedPage]) -> tuple[list[Page], dict[str, st
     linked = {lesson_for(page) for page in worked}
     lessons = [lesson for lesson in LESSONS if lesson in linked]
     pages = [_page(lesson, "Lessons (teaching data)", lesson.title) for lesson in lessons]
-    return pages, _written(pages, _environment(lessons, charts=None))
+    return pages, _written(pages, _composer(lessons, charts=None))
 
 
 def course() -> Report:
@@ -47,9 +42,9 @@ def course() -> Report:
         Page(("Explore a 2×2 table",), "explorer", "explorer"),
         Page(("Glossary",), "glossary", "glossary"),
     ]
-    files = _written(pages, _environment(LESSONS, charts))
+    files = _written(pages, _composer(LESSONS, charts))
     files |= {name: (TEMPLATES / "lessons" / name).read_bytes() for name in _EXPLORER_FILES}
-    files["exercises.md"] = exercise_page(seed=0, solutions=True)
+    files |= exercise_files("exercises", seed=0, solutions=True)
     pages.insert(-1, Page(("Practice problems",), "exercises", ""))
     return Report("Learn", files, navigation(pages))
 
@@ -58,27 +53,25 @@ def _page(lesson: Lesson, *trail: str) -> Page:
     return Page(trail, lesson.stem, "lesson", {"lesson": lesson})
 
 
-def _written(pages: list[Page], environment: Environment) -> dict[str, str | bytes]:
-    files: dict[str, str | bytes] = {}
+def _written(pages: list[Page], composer: Composer) -> dict[str, str | bytes]:
+    writer = SiteWriter()
     for page in pages:
-        markdown = environment.get_template(f"lessons/{page.template}.md.j2").render(page.context)
-        files[f"{page.stem}.md"] = glossary.explained(re.sub(r"\n{3,}", "\n\n", markdown).lstrip())
-    return files
+        blocks = composer.page(f"lessons/{page.template}.md.j2", **page.context)
+        writer.page(page.stem, glossary.explained(blocks))
+    return writer.files
 
 
-def _environment(included: Sequence[Lesson], charts: Any) -> Environment:
+def _composer(included: Sequence[Lesson], charts: Any) -> Composer:
     """A report's copies have no `charts`, which take too long to draw."""
-    writer, in_course = HtmlWriter(), charts is not None
+    in_course = charts is not None
     stems = {lesson.name: lesson.stem for lesson in included}
     stems |= {name: name for name in ("explorer", "exercises", "glossary") if in_course}
 
-    def see(name: str, text: str) -> Markup:
+    def see(name: str, text: str) -> Link:
         """A link to a page of the course, or the words alone where that page is not there."""
-        words = literal(text)
-        return Markup(f'<a href="{stems[name]}.html">{words}</a>') if name in stems else words
+        return Link(text, f"{stems[name]}.html" if name in stems else None)
 
-    made = writer_environment(writer)
-    made.globals.update(
+    return Composer(
         in_course=in_course,
         lessons=LESSONS,
         see=see,
@@ -89,15 +82,12 @@ def _environment(included: Sequence[Lesson], charts: Any) -> Environment:
         bands=bands,
         cite=lambda key: references.library()[key]["cite"],
         terms=glossary.terms,
-        equation=mathml.equation,
-        new_setter=lambda: StepSetter(writer),
         without_interval=_without_interval,
         band_table=_band_table,
         grid=_grid,
         zip=zip,
         bare=cells.Bare,
     )
-    return made
 
 
 def _without_interval(estimate: Estimate) -> Estimate:

@@ -1,11 +1,10 @@
-// Sets the appendix from its HTML, which arrives as a tree of data and is never evaluated.
+// Sets the appendix from its blocks, which arrive as a tree of data and are never evaluated.
 
-#import "formulas.typ": formula, parts, worked
-#import "tables.typ": rows-in, ruled
+#import "formulas.typ": formula, worked
+#import "tables.typ": ruled
 
-#let appendix = json(bytes(sys.inputs.appendix))
+#let appendix = json(bytes(sys.inputs.about))
 #let POINTS-PER-PIXEL = 0.62pt
-#let MOST-ROWS-UNBROKEN = 12
 // The first is built into Typst. Any other font on the computer is tried after these.
 #let FONTS = ("Libertinus Serif", "Noto Serif CJK JP", "Hiragino Mincho ProN", "Yu Mincho")
 
@@ -29,88 +28,77 @@
 
 #let inline(node) = {
   if type(node) == str { return node }
-  if node.tag == "math" { return math.equation(formula(node)) }
-  let inner = node.children.map(inline).join()
-  if node.tag == "strong" {
+  let (kind, inner) = (node.kind, node.children.map(inline).join())
+  if kind == "math" {
+    math.equation(formula(node.formula))
+  } else if kind == "strong" {
     strong(inner)
-  } else if node.tag == "em" {
+  } else if kind == "emphasis" {
     emph(inner)
-  } else if node.tag == "code" {
+  } else if kind == "code" {
     raw(node.text)
-  } else if node.tag == "br" {
-    linebreak()
-  } else if "interval" in node.classes {
+  } else if kind == "interval" {
     box(text(0.92em, inner))
-  } else if node.tag == "span" and "number" in node.classes {
+  } else if kind == "number" {
     inner + h(0.6em)
   } else { inner }
 }
 
 #let chart(node) = layout(room => {
-  let (svg, width) = appendix.figures.at(node.attributes.src)
-  let size = calc.min(room.width, width * POINTS-PER-PIXEL)
-  align(center, image(bytes(svg), format: "svg", width: size, alt: node.attributes.alt))
+  let size = calc.min(room.width, node.width * POINTS-PER-PIXEL)
+  align(center, image(bytes(node.svg), format: "svg", width: size, alt: node.description))
 })
 
 #let paragraph(node) = {
-  let (classes, said) = (node.classes, inline(node))
-  if "kicker" in classes {
+  let (style, said) = (node.style, inline(node))
+  if style == "kicker" {
     align(center, text(tracking: 0.04em, smallcaps(said)))
-  } else if "byline" in classes {
+  } else if style == "byline" {
     align(center, text(11pt, said))
-  } else if "lead" in classes {
+  } else if style == "lead" {
     pad(x: 12mm, top: 0.4em, text(9.5pt, said))
-  } else if "reference" in classes {
+  } else if style == "reference" {
     set text(9pt)
     set par(hanging-indent: 1.5em, spacing: 0.6em)
     par(said)
-  } else if "prompt" in classes {
-    set par(justify: false)
-    block(width: 100%, inset: 0.7em, fill: luma(96%), text(7.5pt, font: "DejaVu Sans Mono", said))
-  } else if "note" in classes {
+  } else if style == "note" {
     block(text(8.5pt, said))
   } else { par(said) }
 }
 
-#let is-long(node) = if node.tag == "table" {
-  rows-in(node, "tbody").len() > MOST-ROWS-UNBROKEN or node.text.len() > 1200
-} else { parts(node).any(is-long) }
-
-#let BLOCKS = ("p", "div", "figure", "table", "ol", "ul", "dl", "blockquote")
-
 #let flow(node) = {
-  let (tag, classes) = node
-  let inner() = if parts(node).any(part => part.tag in BLOCKS or part.tag == "img") {
-    parts(node).map(flow).join()
-  } else { inline(node) }
-  if tag == "h1" {
+  let (kind, children) = node
+  if kind == "heading" and node.level == 1 {
     block(width: 100%, above: 1em, below: 1.1em, align(center, par(justify: false, text(17pt, strong(inline(node))))))
-  } else if tag in ("h2", "h3", "h4") {
-    heading(level: int(tag.last()) - 1, inline(node))
-  } else if tag == "p" {
+  } else if kind == "heading" {
+    heading(level: node.level - 1, inline(node))
+  } else if kind == "paragraph" {
     paragraph(node)
-  } else if tag == "figure" {
-    block(width: 100%, above: 1.3em, below: 1.3em, breakable: is-long(node), inner())
-  } else if tag == "figcaption" {
+  } else if kind == "verbatim" {
+    set par(justify: false)
+    block(width: 100%, inset: 0.7em, fill: luma(96%), text(7.5pt, font: "DejaVu Sans Mono", node.text))
+  } else if kind == "figure" {
+    block(width: 100%, above: 1.3em, below: 1.3em, breakable: node.long, children.map(flow).join())
+  } else if kind == "caption" {
     // A caption of one line is centred, and a longer one fills the measure.
     let caption = align(center, block(align(left, text(9pt, inline(node)))))
-    block(width: 100%, above: 0.7em, below: 0.7em, sticky: node.text.starts-with("Table"), caption)
-  } else if tag == "table" {
+    block(width: 100%, above: 0.7em, below: 0.7em, sticky: node.above, caption)
+  } else if kind == "table" {
     set text(9pt)
     set par(justify: false, leading: 0.45em)
-    block(width: 100%, breakable: is-long(node), ruled(node, inline))
-  } else if tag == "img" {
+    block(width: 100%, breakable: node.long, ruled(node, inline))
+  } else if kind == "chart" {
     chart(node)
-  } else if "equation" in classes {
-    worked(node)
-  } else if tag == "ol" {
-    enum(..parts(node).map(step => {
-      let (first, ..rest) = parts(step).map(flow)
+  } else if kind == "formula" {
+    worked(node.pieces)
+  } else if kind == "steps" {
+    enum(..children.map(step => {
+      let (first, ..rest) = step.children.map(flow)
       block(sticky: rest != (), spacing: 0.85em, first) + rest.join()
     }))
-  } else if tag == "ul" {
-    list(..parts(node).map(flow))
-  } else { inner() }
+  } else if kind == "list" {
+    (if node.numbered { enum } else { list })(..children.map(flow))
+  } else { children.map(flow).join() }
 }
 
-#flow(appendix.body)
+#json(bytes(sys.inputs.blocks)).map(flow).join()

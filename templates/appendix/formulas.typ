@@ -1,9 +1,7 @@
 // MathML, as a tree of data, set as Typst's own mathematics.
 
-#let parts(node) = node.children.filter(child => type(child) != str)
-
 #let formula(node) = {
-  let inner = parts(node).map(formula)
+  let inner = node.children.map(formula)
   let (tag, text: said) = node
   if tag == "mi" {
     if said.clusters().len() == 1 { [#symbol(said)] } else { math.op(said) }
@@ -27,11 +25,13 @@
     math.attach(inner.at(0), b: inner.at(1))
   } else if tag == "msup" {
     math.attach(inner.at(0), t: inner.at(1))
+  } else if tag == "msubsup" {
+    math.attach(inner.at(0), b: inner.at(1), t: inner.at(2))
   } else if tag == "munder" {
-    if parts(node).at(1).text == "⏟" {
+    if node.children.at(1).text == "⏟" {
       math.underbrace(inner.at(0))
     } else { math.attach(math.limits(inner.at(0)), b: inner.at(1)) }
-  } else if tag == "mrow" and inner != () and parts(node).first().text in ("(", "|") {
+  } else if tag == "mrow" and inner != () and node.children.first().text in ("(", "|") {
     math.lr(inner.join())
   } else {
     inner.join()
@@ -40,10 +40,10 @@
 
 // A worked equation. It is set in line with the text, since only then can it break, which it
 // does between its pieces where they are short enough.
-#let worked(node) = block(inset: (left: 1.2em), above: 0.95em, below: 0.95em, layout(room => {
+#let worked(pieces) = block(inset: (left: 1.2em), above: 0.95em, below: 0.95em, layout(room => {
   set par(justify: false, hanging-indent: 1.2em, leading: 0.9em)
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  for piece in parts(node) {
+  for piece in pieces {
     let drawn = math.equation(math.display(formula(piece)))
     if measure(drawn).width < room.width - 1.2em.to-absolute() { box(drawn) } else { drawn }
   }

@@ -1,34 +1,28 @@
 // A table in the manner of booktabs: three rules, and none between the columns.
 
-#import "formulas.typ": parts
-
 #let SMALLEST = 6.5pt
-#let LONGEST-NAME = 45
 
-#let rows-in(node, part) = parts(node).filter(n => n.tag == part).map(parts).flatten()
-
-// `inline` sets a cell's content.
+// `inline` sets a piece of a cell.
 #let ruled(node, inline) = layout(room => {
-  let (head, body, foot) = ("thead", "tbody", "tfoot").map(part => rows-in(node, part))
-  let is-prose = range(parts(head.last()).len()).map(column => {
-    body.any(row => parts(row).at(column).text.len() > LONGEST-NAME)
-  })
+  let (head, ..body) = node.children
+  let foot = if node.summed { (body.pop(),) } else { () }
+  let (is-prose, is-matrix) = (node.prose, node.across != none)
 
-  let cells(rows, stacked, style: it => it) = rows.map(row => parts(row).map(cell => {
-    let is-interval(child) = type(child) != str and "interval" in child.classes
-    let content = cell.children.map(child => {
-      if stacked and is-interval(child) { linebreak() }
-      inline(child)
+  let cells(rows, stacked, style: it => it, diagonal: false) = for (place, row) in rows.enumerate(start: 1) {
+    row.enumerate().map(((column, cell)) => {
+      let same = diagonal and column == place
+      let content = cell.map(piece => {
+        if stacked and type(piece) != str and piece.kind == "interval" { linebreak() }
+        inline(piece)
+      })
+      table.cell(
+        align: if same or node.numeric.at(column) { right } else { left },
+        fill: if same { rgb("#e3eef7") },
+        style(content.join()),
+      )
     })
-    table.cell(
-      colspan: int(cell.attributes.at("colspan", default: "1")),
-      align: if "across" in cell.classes { center } else if "number" in cell.classes { right } else { left },
-      fill: if "same" in cell.classes { rgb("#e3eef7") },
-      style(content.join()),
-    )
-  })).flatten()
+  }
 
-  let is-matrix = head.len() > 1
   let title(turned, it) = align(bottom, if turned { rotate(-90deg, reflow: true, box(strong(it))) } else { strong(it) })
 
   let drawn(stacked, wrapped: false) = table(
@@ -37,11 +31,11 @@
     inset: (x: 0.55em, y: if wrapped or stacked { 0.48em } else { 0.35em }),
     table.header(
       table.hline(stroke: 0.8pt),
-      ..cells(head.slice(0, -1), false, style: title.with(false)),
-      ..cells(head.slice(-1), false, style: title.with(is-matrix and stacked)),
+      ..if is-matrix { ([], table.cell(colspan: head.len() - 1, align: center, title(false, node.across))) },
+      ..cells((head,), false, style: title.with(is-matrix and stacked)),
       table.hline(stroke: 0.4pt),
     ),
-    ..cells(body, stacked),
+    ..cells(body, stacked, diagonal: is-matrix),
     ..if foot != () { (table.hline(stroke: 0.4pt), ..cells(foot, stacked)) },
     table.hline(stroke: 0.8pt),
   )

@@ -14,6 +14,7 @@ from reportgen.publish.export import export_appendix
 from reportgen.read import Options
 from reportgen.render import checklist
 from reportgen.render.appendix import render_appendix
+from reportgen.render.writers.html import HtmlWriter
 from reportgen.resources import EXAMPLES
 from tests.publish.outputs import CODING, everything_in, members, needs, pdf_text
 
@@ -166,7 +167,7 @@ def test_the_checklist_asserts_nothing_that_nobody_declared(analysed):
     computed = {topic for topic, status in found.items() if status == "computed"}
     assert computed == {"adjudication", "uncertainty", "runs", "invalid_replies"}
     assert set(found.values()) == {"computed", "missing"}
-    assert "independently" not in render_appendix(results).body
+    assert "independently" not in HtmlWriter().write(render_appendix(results).blocks)
 
 
 @pytest.mark.parametrize(("blind", "status"), [("true", "computed"), ("false", "missing")])
@@ -184,4 +185,4 @@ def test_a_prompt_is_missing_if_any_model_lacks_one(analysed, write):
     results = analysed(study, A="xyxy", B="xyyy")
     found = statuses(results)
     assert (found["model_version"], found["prompts"]) == ("declared", "missing")
-    assert "Given for a. Not declared for b." in render_appendix(results).body
+    assert "Given for a. Not declared for b." in HtmlWriter().write(render_appendix(results).blocks)

@@ -8,7 +8,7 @@ from sklearn import metrics
 
 from reportgen.publish.site.exercises import write_exercises
 from reportgen.render.cells import value_of
-from reportgen.teach.exercises import exercise_page
+from reportgen.teach.exercises import exercise_files
 from reportgen.teach.problems import draw_problems
 
 
@@ -52,7 +52,7 @@ def test_a_seed_decides_the_problems():
 
 
 def test_each_problem_has_its_solution_folded_away():
-    page = exercise_page(0, solutions=True)
+    page = "".join(exercise_files("index", 0, solutions=True).values())
     folded = [part.split("</details>")[0] for part in page.split("<details")[1:]]
     for problem, solution in zip(draw_problems(0), folded, strict=True):
         assert all(value_of(answer) in solution for answer in problem.answers)

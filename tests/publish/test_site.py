@@ -1,13 +1,20 @@
 import subprocess
 import sys
 
+from tests.render.sites import Page, pages
+
 
 def test_stock_mkdocs_builds_the_same_pages_strictly(example_site, tmp_path):
     site = example_site("hedge-detector")
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "-d", tmp_path]
     subprocess.run(command, cwd=site.parent, check=True, capture_output=True)
-    names = [path.name for path in site.glob("*.html")] + ["search/search_index.json"]
-    assert [n for n in names if (site / n).read_bytes() != (tmp_path / n).read_bytes()] == []
+    for name, ours in pages(site).items():
+        stock = Page(tmp_path / name)
+        assert (stock.ids, stock.links) == (ours.ids, ours.links), name
+        assert stock.text.replace(" ", "") == ours.text.replace(" ", ""), name
+    assert not list(tmp_path.rglob("includes"))
+    index = "search/search_index.json"
+    assert (tmp_path / index).read_bytes() == (site / index).read_bytes()
 
 
 def test_no_file_names_the_folder_that_it_was_built_in(example_site):

@@ -3,7 +3,6 @@
 import contextlib
 import html
 import io
-import re
 from pathlib import Path
 from random import Random
 
@@ -13,8 +12,7 @@ from reportgen.publish.report import compute
 from reportgen.read import Options
 from reportgen.render import downloads, peers
 from reportgen.render.addresses import Addresses
-from reportgen.render.blocks import block_environment
-from reportgen.render.html import HtmlWriter
+from reportgen.render.context import study_composer
 from reportgen.render.working import worked_pages
 from tests.conftest import DATA
 
@@ -25,13 +23,13 @@ def run_lines(results):
     """Runs each page's lines as they are shown, and returns the metrics that they confirm."""
     Path("ratings.csv").write_bytes(downloads.ratings_csv(results))
     at = Addresses(results)
-    macros = block_environment(results, HtmlWriter(at)).get_template("blocks/peers.j2").module
+    composer = study_composer(results)
     confirmed = set()
     for page in worked_pages(results, at):
         if script := peers.script_for(results, page):
-            code = re.fullmatch(r"\s*<pre[^>]*><code>([^<]*)</code></pre>\s*", macros.code(script))
+            (code,) = composer.macro("blocks/peers.j2", "program", script)
             with contextlib.redirect_stdout(io.StringIO()) as printed:
-                exec(html.unescape(code[1]), {})
+                exec(code.text, {})
             theirs = [float(line) for line in printed.getvalue().splitlines()]
             assert theirs == pytest.approx([e.value for e, _ in script.checks], abs=1e-9)
             confirmed |= {estimate.metric for estimate, _ in script.checks}

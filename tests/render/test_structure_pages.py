@@ -74,9 +74,11 @@ def test_pages_show_the_text_as_text_or_not_at_all(withheld):
     files = render_report(scored(gold, said, "jsonl", withhold_text=withheld), accompanying).files
     written = {name: own if isinstance(own, str) else own.decode() for name, own in files.items()}
     showing = {name for name, own in written.items() if "Secret" in unescape(own)}
-    assert showing == (set() if withheld else {"spans.md", "texts-data.js", "ratings.csv"})
-    assert not any("<img" in written[name] for name in written if name.endswith(".md"))
-    links = {link for own in written.values() for link in re.findall(r'href="([\w-]+)\.html', own)}
+    assert showing == (
+        set() if withheld else {"includes/spans/on-the-text.html", "texts-data.js", "ratings.csv"}
+    )
+    assert not any("<img" in written[name] for name in written if name.endswith((".md", ".html")))
+    links = {link for own in written.values() for link in re.findall(r"\]\(([\w-]+)\.md", own)}
     assert {"spans", "texts"} <= links <= {name.removesuffix(".md") for name in files}
 
 

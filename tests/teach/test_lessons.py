@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from reportgen.model.estimate import Family
 from reportgen.publish.report import compute
 from reportgen.read import Options
 from reportgen.render.addresses import Addresses
@@ -19,7 +20,8 @@ def course():
     return lessons.course().files
 
 
-def words(markdown):
+def words(files, page):
+    markdown = re.sub('--8<-- "(.*)"', lambda line: files[line[1]], files[page])
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markdown)).split())
 
 
@@ -36,7 +38,7 @@ def words(markdown):
     ],
 )
 def test_a_lesson_reaches_the_classic_result(course, lesson, expected):
-    text = words(course[f"lesson-{lesson}.md"])
+    text = words(course, f"lesson-{lesson}.md")
     assert [phrase for phrase in expected if phrase not in text] == []
 
 
@@ -56,7 +58,7 @@ def test_what_the_lessons_say_in_words_holds_for_their_data():
     assert max(test.values(), key=lambda one: one.right) is best
     assert dev.scores["accuracy"].value > best.scores["accuracy"].value
     assert hedging.benchmark(best).naive.value > hedging.benchmark(best).model.value
-    difference = hedging.contrast(test["zero-shot"], test["few-shot"]).accuracy.interval
+    difference = hedging.contrast(test["zero-shot"], test["few-shot"]).difference.interval
     assert -0.05 < difference.low < 0 < difference.high
     cefr = case("cefr-sp-counts").coders()
     assert cefr.apart(0) + cefr.apart(1) == cefr.n
@@ -71,8 +73,8 @@ def test_the_slips_in_alpha_by_hand():
 
 
 def test_the_lines_of_nltk_give_alpha(course, capsys):
-    code = re.search("<pre><code>(.*?)</code>", course["lesson-alpha.md"], re.DOTALL)[1]
-    exec(html.unescape(code), {})
+    code = re.search("```python(.*?)```", course["lesson-alpha.md"], re.DOTALL)[1]
+    exec(code, {})
     assert float(capsys.readouterr().out) == pytest.approx(155 / 224)
 
 
@@ -88,12 +90,13 @@ def test_the_lines_of_nltk_give_alpha(course, capsys):
 def test_a_report_holds_just_the_lessons_that_it_links_to(analysed, study, columns, expected):
     results = analysed(study, **columns)
     _, files = lessons.accompanying(worked_pages(results, Addresses(results)))
-    assert list(files) == [f"lesson-{name}.md" for name in expected]
-    for markdown in files.values():
-        assert {f"{stem}.md" for stem in re.findall(r'href="(.*?)\.html', markdown)} <= set(files)
+    written = {name: page for name, page in files.items() if name.endswith(".md")}
+    assert list(written) == [f"lesson-{name}.md" for name in expected]
+    assert not any("<svg" in str(content) for content in files.values())
+    for markdown in written.values():
+        assert set(re.findall(r"\]\((.*?)\)", markdown)) <= set(files)
         assert "search: {exclude: true}" in markdown
         assert "None of its examples or numbers are from this report" in markdown
-        assert "<svg" not in markdown
 
 
 @pytest.mark.parametrize("example", ["dependencies", "stance-spans", "word-senses"])
@@ -103,7 +106,7 @@ def test_the_worked_pages_of_every_task_have_a_lesson(example):
 
 
 def test_a_family_with_no_lesson_gets_no_link():
-    assert lesson_for(WorkedPage("worked-other", "label", "other", None)) is None
+    assert lesson_for(WorkedPage("worked-other", "label", Family("other", "Other"), None)) is None
 
 
 def test_each_worked_page_leads_to_its_lesson(example_site):

@@ -6,12 +6,11 @@ import importlib.util
 import json
 import re
 from collections.abc import Callable
-from typing import Any, cast
-from xml.etree.ElementTree import Element
+from typing import cast
 
-from reportgen.publish.appendix.tree import classes, parse, text_of
 from reportgen.render.appendix import Appendix
 from reportgen.render.text import quoted
+from reportgen.render.writers.typst import TypstWriter
 from reportgen.resources import TEMPLATES
 
 LACKS_TYPST = (
@@ -29,14 +28,10 @@ def as_pdf(appendix: Appendix, warn: Callable[[str], None]) -> bytes:
     """An archival PDF, a standard that allows no missing glyph and so makes Typst name them."""
     import typst
 
-    data = {
-        "title": appendix.title,
-        "authors": appendix.authors,
-        "body": _plain(parse(appendix.body)),
-        "figures": {s: {"svg": f.svg, "width": f.width} for s, f in appendix.figures.items()},
-    }
+    about = json.dumps({"title": appendix.title, "authors": appendix.authors})
+    data = {"about": about, "blocks": f"[{TypstWriter().write(appendix.blocks)}]"}
     source = TEMPLATES / "appendix/appendix.typ"
-    compiler = typst.Compiler(source, sys_inputs={"appendix": json.dumps(data)})
+    compiler = typst.Compiler(source, sys_inputs=data)
     try:
         return cast(bytes, compiler.compile(format="pdf", pdf_standards="a-2b"))
     except typst.TypstError as error:
@@ -47,21 +42,3 @@ def as_pdf(appendix: Appendix, warn: Callable[[str], None]) -> bytes:
                 "(on Debian, fonts-noto-cjk or fonts-noto-core), and export again."
             )
         return cast(bytes, compiler.compile(format="pdf"))
-
-
-def _plain(element: Element) -> dict[str, Any]:
-    """An element as JSON. Its children are elements and texts, spaced as a browser would."""
-    children: list[Any] = [element.text]
-    for child in element:
-        children += [_plain(child), child.tail]
-    return {
-        "tag": element.tag,
-        "classes": classes(element),
-        "attributes": element.attrib,
-        "text": text_of(element),
-        "children": [
-            re.sub(r"[ \n]+", " ", child) if isinstance(child, str) else child
-            for child in children
-            if child
-        ],
-    }

@@ -10,13 +10,17 @@ from reportgen import progress
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.errors import InputError
 from reportgen.model.study import Study
+from reportgen.model.table import Table
 from reportgen.publish.appendix import html, pdf
 from reportgen.publish.archive import MOST_BYTES, zipped
 from reportgen.publish.bundle import layout
 from reportgen.publish.bundle.saving import data_files
 from reportgen.render import downloads
 from reportgen.render.addresses import slugs
-from reportgen.render.appendix import INK, Appendix
+from reportgen.render.appendix import Appendix
+from reportgen.render.charts.chart import BLACK, INK
+from reportgen.render.document import blocks as b
+from reportgen.render.document.steps import MOST_ROWS_OFFERED
 from reportgen.render.downloads import manuscript
 from reportgen.render.downloads.unformatted import unformatted
 from reportgen.render.library import references
@@ -34,7 +38,7 @@ def as_bundle(results: StudyResults, appendix: Appendix, warn: Callable[[str], N
     files["methods.txt"] = appendix.methods
     files["references.bib"] = manuscript.bibliography(references.cited(results))
     files.update([*_exhibits(appendix), *_prose(results.study)])
-    guide = environment(markup=False).get_template("appendix/README.txt.j2")
+    guide = environment().get_template("appendix/README.txt.j2")
     folders = {name.partition("/")[0] for name in files}
     readme = guide.render(title=appendix.title, files=files, folders=folders, format=layout.FORMAT)
     members = {
@@ -63,13 +67,21 @@ def _documents(appendix: Appendix, warn: Callable[[str], None]) -> Files:
 
 
 def _exhibits(appendix: Appendix) -> Files:
-    for stem, caption, table in appendix.tables:
-        yield f"tables/{stem}.csv", downloads.table_csv(unformatted(table))
-        yield f"tables/{stem}.tex", manuscript.table(table, caption, stem)
-    for stem, figure in appendix.figures.items():
-        specification = json.dumps(figure.chart.specification(), ensure_ascii=False, indent=1)
-        yield f"figures/{stem}.svg", figure.svg
-        yield f"figures/{stem}.vl.json", specification.replace('"currentColor"', f'"{INK}"')
+    steps = (node.table for node in b.walk(appendix.blocks) if isinstance(node, b.StepTable))
+    for number, table in enumerate((one for one in steps if len(one) <= MOST_ROWS_OFFERED), 1):
+        yield from _table_files(table, f"working-{number}", "")
+    for figure in appendix.figures:
+        if isinstance(figure.content, Table):
+            yield from _table_files(figure.content, figure.name, b.text_of(figure.children[1:]))
+        else:
+            specification = json.dumps(figure.content.specification(), ensure_ascii=False, indent=1)
+            yield f"figures/{figure.name}.svg", figure.content.picture
+            yield f"figures/{figure.name}.vl.json", specification.replace(f'"{INK}"', f'"{BLACK}"')
+
+
+def _table_files(table: Table, name: str, caption: str) -> Files:
+    yield f"tables/{name}.csv", downloads.table_csv(unformatted(table))
+    yield f"tables/{name}.tex", manuscript.table(table, caption, name)
 
 
 def _prose(study: Study) -> Files:

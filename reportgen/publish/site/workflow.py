@@ -21,7 +21,7 @@ def workflow_text(source: str, studies: Sequence[str]) -> str:
     if WORKFLOW.exists() or WORKFLOW.is_symlink():
         raise InputError(f"{WORKFLOW}: this file exists, and is never overwritten. Move it away.")
     paths = [_in_repository(study, "The study") for study in studies]
-    template = environment(markup=False).get_template("starter/pages.yml.j2")
+    template = environment().get_template("starter/pages.yml.j2")
     return template.render(
         install=_command("pip", "install", _requirement(source)),
         build=_command("reportgen", "build", *paths, "-o", "report"),

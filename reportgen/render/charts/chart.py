@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, ParamSpec
 
 import altair as alt
@@ -16,7 +16,7 @@ from markupsafe import Markup, escape
 
 from reportgen.render.text import one_line, shortened
 
-INK = "currentColor"
+INK, BLACK = "currentColor", "#000000"
 # Okabe and Ito's colours, with a blue that is light enough for a dark page.
 BLUE, ORANGE, GREY = "#2f87c9", "#e08a00", "#777777"
 PALETTE = [BLUE, ORANGE, "#009e73", "#cc79a7", "#c9b900", "#d55e00", "#56b4e9", "#7a5fb0"]
@@ -69,6 +69,24 @@ class Chart:
         with debug_mode(False):
             return {**self.altair.to_dict(validate=False), "config": THEME}
 
+    @cached_property
+    def _drawn(self) -> str:
+        return vl_convert.vegalite_to_svg(self.specification())
+
+    @property
+    def width(self) -> float:
+        return float(re.findall(r' width="([\d.]+)"', self._drawn)[0])
+
+    @property
+    def picture(self) -> str:
+        """As an SVG file, in black: outside a web page there is no current colour to take."""
+        return str(self.svg(links=False)).replace(INK, BLACK)
+
+    def png(self) -> bytes:
+        # LibreOffice muddies translucent colours, so the picture gets its own paper.
+        on_paper = self.picture.replace(">", '><rect width="100%" height="100%" fill="white"/>', 1)
+        return vl_convert.svg_to_png(on_paper, scale=3)
+
     def svg(self, links: bool = True) -> Markup:
         """On one line, in `currentColor` on no background, to suit light, dark and print."""
 
@@ -79,8 +97,7 @@ class Chart:
                 return f'<a href="{escape(address)}">{title}{shape}/></a>'
             return f"{shape}>{title}</path>"
 
-        svg = vl_convert.vegalite_to_svg(self.specification())
-        svg = re.sub(r'<path aria-label="mark-(\d+)"([^>]*?)/>', describe, svg)
+        svg = re.sub(r'<path aria-label="mark-(\d+)"([^>]*?)/>', describe, self._drawn)
         # Vega's own descriptions would read the fields' names aloud.
         spoken = re.compile(r' (?:role|aria-[a-z]+)="[^"]*"')
         return Markup(re.sub(r"<[^>]*>", lambda tag: spoken.sub("", tag[0]), svg))

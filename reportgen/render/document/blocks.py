@@ -160,7 +160,7 @@ class Fold(Block):
 
 @dataclass(frozen=True, eq=False)
 class Figure(Block):
-    """A table or a chart, with `children` for its caption. `name` is stable, and names its files."""
+    """A table or a chart, with `children` for its caption. Its files have its stable `name`."""
 
     children: Nodes
     content: Table | Chart

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from jinja2 import StrictUndefined, nodes
+from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
 from markupsafe import Markup, escape
 
@@ -45,8 +45,8 @@ class Composer:
 
     HELPERS = (
         "anchor", "box", "calculation", "callout", "code", "definitions", "equation", "figure",
-        "fold", "link", "math", "page_options", "prompt", "span", "styled", "term", "value",
-        "widget",
+        "fold", "in_words", "link", "math", "page_options", "prompt", "span", "styled", "term",
+        "value", "widget",
     )  # fmt: skip
 
     def __init__(self, **names: Any) -> None:
@@ -54,9 +54,7 @@ class Composer:
         self._slugs: dict[str, str] = {}
         self._calculations = Calculations(self)
         self.parse, self.line = self._parser.blocks, self._parser.line
-        self.environment = environment(
-            "blocks", autoescape=True, finalize=self._printed, undefined=StrictUndefined
-        )
+        self.environment = environment("blocks", autoescape=True, finalize=self._printed)
         self.environment.code_generator_class = _MaskingGenerator
         self.environment.filters["join"] = text.joined
         self.environment.globals.update(unit="item", confidence="95%", several=False)
@@ -75,13 +73,21 @@ class Composer:
         """What a macro writes, not yet parsed."""
         return getattr(self.environment.get_template(template).module, name)(*arguments)
 
-    def name(self, stem: str, *narrowing: Scope | str | int | None) -> str:
-        """A name for a figure and its files, from what it shows and whom it is about."""
+    def name(self, stem: str, *narrowing: Any) -> str:
+        """A name for a figure and its files, from what it shows and what that is about.
+
+        That is said by scopes, by words, or by a variable's results. A lone variable goes unnamed.
+        """
         several = self.environment.globals["several"]
         words: list[Any] = []
         for one in narrowing:
-            is_scope = isinstance(one, Scope)
-            words += _scope_words(one, bool(several)) if is_scope else [one]  # type: ignore[arg-type]
+            if isinstance(one, Scope):
+                words += [one.variable if several else None, *one.narrowing.values()]
+                words += () if one.sole_pair else one.coders or ()
+            elif isinstance(one, str | int | None):
+                words.append(one)
+            elif several:
+                words.append(one.name)
         return "-".join([stem, *(self._slug(str(word)) for word in words if word is not None)])
 
     def value(self, estimate: Estimate, said: str | None = None) -> Markup:
@@ -150,13 +156,17 @@ class Composer:
     def page_options(self, **options: bool) -> Markup:
         return self._parser.placeholder(b.PageOptions(**options))
 
-    def widget(self, html: Markup | None = None, caller: Caller = str) -> Markup:
-        """Within its body, printed text is escaped, and `math` is the only other helper."""
+    def widget(self, caller: Caller) -> Markup:
+        """Its body is HTML, in which printed text is escaped, and `math` is the only helper."""
         pieces = (
             mathml.formula(piece.text) if isinstance(piece, b.Math) else _as_html(str(piece))
             for piece in self._parser.pieces(caller())
         )
-        return self._parser.placeholder(b.Widget(str(html or "".join(pieces)).strip()))
+        return self._parser.placeholder(b.Widget("".join(pieces).strip()))
+
+    def in_words(self, macro: Callable[..., str]) -> Callable[..., str]:
+        """A macro that gives plain text, as a table's cell holds."""
+        return lambda *arguments: self._words(macro(*arguments))
 
     def _printed(self, value: Any) -> str:
         """What a macro wrote with no blank line is part of one paragraph."""
@@ -178,11 +188,6 @@ class Composer:
                 slug = f"{stem}-{(count := count + 1)}"
             self._slugs[word] = slug
         return self._slugs[word]
-
-
-def _scope_words(scope: Scope, with_variable: bool) -> list[Any]:
-    coders = () if scope.sole_pair else scope.coders or ()
-    return [scope.variable if with_variable else None, *scope.narrowing.values(), *coders]
 
 
 def _as_html(written: str) -> str:

@@ -1,4 +1,4 @@
-"""A table laid out for any writer: each cell as the pieces of a line, and how each column is set."""
+"""A table laid out for any writer: each cell as the pieces of a line, and each column's setting."""
 
 from __future__ import annotations
 
@@ -41,7 +41,9 @@ def set_table(table: Table) -> SetTable:
     return SetTable(
         head=tuple((one_line(c.title), *_symbol(c)) for c in columns),
         rows=tuple(zip(*(map(_cell, column.cells) for column in columns), strict=True)),
-        totals=tuple(map(_cell, ["Total", *totals])) if any(t is not None for t in totals) else None,
+        totals=tuple(map(_cell, ["Total", *totals]))
+        if any(t is not None for t in totals)
+        else None,
         settings=tuple(_setting(column, first=not n) for n, column in enumerate(columns)),
         across=table.across and one_line(table.across),
         dense=bool(estimates) and sum(min(_width(c), 40) + 3 for c in columns) > WIDEST_LINE,

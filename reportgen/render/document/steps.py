@@ -54,9 +54,9 @@ class Calculations:
 
 
 def _contents(step: Step) -> Hashable:
-    """What two steps must share to be the same."""
+    """What two steps must share to be the same. Cells are compared as text, for NaN's sake."""
     columns = tuple(
-        (c.title, len(c.cells), *np.asarray(c.cells[:MOST_ROWS_OFFERED], dtype=object).tolist())
+        (c.title, len(c.cells), str(np.asarray(c.cells[:MOST_ROWS_OFFERED], object).tolist()))
         for c in (step.table.columns if step.table else ())
     )
     return step.title, step.sentence, step.equations, columns

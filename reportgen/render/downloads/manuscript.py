@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Mapping
 
-from reportgen.model.estimate import Estimate
 from reportgen.model.table import Column, Table
 from reportgen.render import cells
-from reportgen.render.html import footnotes
+from reportgen.render.document.blocks import text_of
+from reportgen.render.document.grid import Line, set_table
 from reportgen.render.library.references import Reference
 from reportgen.render.math.formulas import GREEK
 from reportgen.render.text import one_line
@@ -39,21 +38,19 @@ def escaped(text: str) -> str:
 
 def table(block: Table, caption: str, label: str) -> str:
     """Needs the package booktabs. With no caption, it is a bare tabular."""
-    columns = cells.aligned(block).columns
-    head = [_row(column.title for column in columns)]
-    if block.across:
-        over = rf" & \multicolumn{{{len(columns) - 1}}}{{c}}{{{escaped(block.across)}}} \\"
-        head = [over, rf"\cmidrule(l){{2-{len(columns)}}}", *head]
-    body = map(_row, zip(*(column.cells for column in columns), strict=True))
-    totals = [column.total for column in columns[1:]]
-    foot = [r"\midrule", _row(["Total", *totals])] * any(total is not None for total in totals)
+    laid = set_table(block)
+    width, head = len(laid.head), [_row(tuple(cell[:1] for cell in laid.head))]
+    if laid.across:
+        over = rf" & \multicolumn{{{width - 1}}}{{c}}{{{escaped(laid.across)}}} \\"
+        head = [over, rf"\cmidrule(l){{2-{width}}}", *head]
+    body, foot = map(_row, laid.rows), [r"\midrule", _row(laid.totals)] if laid.totals else []
     lines = [
-        rf"\begin{{tabular}}{{{''.join(map(_alignment, columns))}}}",
+        rf"\begin{{tabular}}{{{''.join(map(_alignment, block.columns))}}}",
         *(r"\toprule", *head, r"\midrule", *body, *foot, r"\bottomrule"),
         r"\end{tabular}",
     ]
     if caption:
-        said = escaped(" ".join([caption, *footnotes(block)]))
+        said = escaped(" ".join([caption, *laid.notes]))
         opening = [r"\begin{table}", r"\centering\small", rf"\caption{{{said}}}"]
         lines = [*opening, rf"\label{{tab:{label}}}\smallskip", *lines, r"\end{table}"]
     return "\n".join([r"% Needs \usepackage{booktabs}.", *lines, ""])
@@ -66,12 +63,8 @@ def _alignment(column: Column) -> str:
     return r"p{0.5\linewidth}" if is_prose else "l"
 
 
-def _row(line: Iterable[Any]) -> str:
-    def written(cell: Any) -> str:
-        doubtful = isinstance(cell, Estimate) and cell.interval and cell.interval.caveat
-        return escaped(cells.plain(cell) + "†" * bool(doubtful))
-
-    return " & ".join(map(written, line)) + r" \\"
+def _row(line: Line) -> str:
+    return " & ".join(escaped(text_of(cell)) for cell in line) + r" \\"
 
 
 def bibliography(works: Mapping[str, Reference]) -> str:

@@ -34,6 +34,6 @@ def _value(cell: Any) -> Any:
             return _value(estimate)
         case Estimate():
             return cells.value_of(cell) if cell.value is None else cell.value
-        case cells.Share(value):
+        case cells.Percentage(value):
             return value
     return cell if cells.is_numeric(cell) else cells.plain(cell)

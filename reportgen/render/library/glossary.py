@@ -10,27 +10,18 @@ from typing import NamedTuple
 import yaml
 
 from reportgen.model.study import Study
-from reportgen.render.text import literal
+from reportgen.render.document import blocks as b
+from reportgen.render.text import one_line
 from reportgen.resources import TEMPLATES
 
-# Only running text is marked. Quotation marks hold labels and items; links have their own hover.
-_SKIPPED = "|".join(
-    [
-        r"\A---\n.*?\n---\n",
-        r"^(?:[#>]|!!!|- <a)[^\n]*",
-        r'<p class="(?:byline|lead|reference)".*?</p>',
-        r"<(?P<tag>a|blockquote|code|dl|figure|h\d|math|pre|script|summary|svg|table)\b.*?</(?P=tag)>",
-        r"<[^>]*>",
-        r"\[[^\]\n]*\]\([^)\n]*\)",
-        r"`[^`]*`",
-        r"“[^”]*”",
-        r"(?:full|more)\sprecision",
-    ]
-)
+# Quotation marks hold labels and items.
+_SKIPPED = r"“[^”]*”|(?:full|more) precision"
+_RUNNING_TEXT = (b.Paragraph, b.Phrase, b.Box, b.Bullets, b.Steps, b.Callout, b.Fold)
+_AUTHORS_STYLES = ("byline", "lead", "reference")
 
 
-class Term(NamedTuple):
-    """`forms` are the words that get `meaning` on hover, and `lesson` names where it is taught."""
+class GlossaryEntry(NamedTuple):
+    """A term, whose `forms` are the words that get its `meaning`, and the `lesson` on it."""
 
     name: str
     meaning: str
@@ -39,18 +30,20 @@ class Term(NamedTuple):
 
 
 @cache
-def terms() -> tuple[Term, ...]:
+def terms() -> tuple[GlossaryEntry, ...]:
     """In alphabetical order."""
     text = (TEMPLATES / "glossary.yml").read_text(encoding="utf-8")
-    entries = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    listed = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     return tuple(
-        Term(name, own["meaning"], tuple(own.get("forms", [name])), own.get("lesson"))
-        for name, own in sorted(entries.items(), key=lambda entry: entry[0].casefold())
+        GlossaryEntry(
+            name, entry["meaning"], tuple(entry.get("forms", [name])), entry.get("lesson")
+        )
+        for name, entry in sorted(listed.items(), key=lambda pair: pair[0].casefold())
     )
 
 
 @cache
-def _by_form() -> dict[str, Term]:
+def _by_form() -> dict[str, GlossaryEntry]:
     """Each form as the glossary spells it, and as it would begin a sentence."""
     return {
         spelling: term
@@ -63,33 +56,44 @@ def _by_form() -> dict[str, Term]:
 @cache
 def _any_form() -> re.Pattern[str]:
     forms = sorted(_by_form(), key=len, reverse=True)
-    spaced = (r"[ \n]".join(map(re.escape, form.split())) for form in forms)
-    return re.compile(rf"(?<![\w-])(?P<form>{'|'.join(spaced)})(?![\w-])")
+    return re.compile(rf"(?<![\w-])(?P<form>{'|'.join(map(re.escape, forms))})(?![\w-])")
 
 
-def explained(markdown: str, study: Study | None = None) -> str:
-    """With each term's first use marked. What the `study`'s authors wrote is never marked."""
-    seen: set[Term] = set()
+def explained(blocks: b.Nodes, study: Study | None = None) -> b.Nodes:
+    """With each term's first use in running text marked, but never in the authors' own words."""
+    seen: set[GlossaryEntry] = set()
+    pattern = _pattern(study)
 
-    def mark(match: re.Match[str]) -> str:
-        term = _by_form()[match["form"].replace("\n", " ")] if match["form"] else None
-        if term is None or term in seen:
-            return match[0]
-        seen.add(term)
-        return f'<abbr title="{literal(term.meaning)}">{match[0]}</abbr>'
+    def marked(node: b.Node) -> b.Nodes | None:
+        if not isinstance(node, str):
+            runs = (
+                isinstance(node, _RUNNING_TEXT)
+                and getattr(node, "style", "") not in _AUTHORS_STYLES
+            )
+            return None if runs else (node,)
+        pieces: list[b.Node] = []
+        end = 0
+        for match in pattern.finditer(node):
+            if match["form"] and (term := _by_form()[match["form"]]) not in seen:
+                seen.add(term)
+                pieces += [node[end : match.start()], b.Term(match[0], term.meaning)]
+                end = match.end()
+        return (*pieces, node[end:])
 
-    return _pattern(study).sub(mark, markdown)
+    return b.rewritten(blocks, marked)
 
 
 @lru_cache(maxsize=2)
 def _pattern(study: Study | None) -> re.Pattern[str]:
     """Matches a term, or a stretch to pass over. Kept, as a study may have very many labels."""
-    own = filter(_any_form().search, set(_own_words(study)) if study else ())
-    spared = sorted((re.escape(str(literal(text))) for text in own), key=len, reverse=True)
-    return re.compile("|".join([_SKIPPED, *spared, _any_form().pattern]), re.DOTALL | re.MULTILINE)
+    used = filter(_any_form().search, set(_authors_words(study)) if study else ())
+    spared = sorted(
+        (re.escape(" ".join(one_line(text).split())) for text in used), key=len, reverse=True
+    )
+    return re.compile("|".join([_SKIPPED, *spared, _any_form().pattern]))
 
 
-def _own_words(study: Study) -> Iterator[str]:
+def _authors_words(study: Study) -> Iterator[str]:
     yield from (study.title or "", *study.about.values(), *study.rounds)
     for factor in filter(None, (study.items.split, study.items.subset)):
         yield from factor.names

@@ -9,7 +9,6 @@ from reportgen.analysis.tasks.matching import MatchLayer
 from reportgen.analysis.tasks.trees import CollocationLayer
 from reportgen.render.charts import Point
 from reportgen.render.downloads import table_csv
-from reportgen.render.math import mathml
 from reportgen.render.page import Page
 from reportgen.render.structure import arcs, browser, files
 from reportgen.render.tables.structure import who
@@ -66,4 +65,4 @@ def label_points(findings: LayerResults) -> list[Point]:
     ]
 
 
-_HELPERS = {"drawing": arcs.drawing, "examples": browser.examples, "equation": mathml.equation}
+_HELPERS = {"drawing": arcs.drawing, "examples": browser.examples}

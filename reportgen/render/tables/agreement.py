@@ -14,7 +14,7 @@ from reportgen.metrics.registry import by_design
 from reportgen.model.estimate import Estimate
 from reportgen.model.scheme import Scheme
 from reportgen.model.table import Column, Table
-from reportgen.render.cells import Share
+from reportgen.render.cells import Percentage
 from reportgen.render.tables.columns import estimate_columns, optional
 
 MOST_CODERS_LISTED = 10
@@ -108,7 +108,7 @@ def coders(summary: CoderSummary) -> Table:
     return Table.of(
         Column("Coder", [summary.names[coder] for coder in shown]),
         Column("Ratings", summary.ratings[shown]),
-        Column("Agrees with the others", [Share(share) for share in summary.agreement[shown]]),
+        Column("Agrees with the others", [Percentage(share) for share in summary.agreement[shown]]),
     )
 
 
@@ -123,5 +123,5 @@ def crowd(summary: CoderSummary) -> Table:
             "Among the coders", ["Lowest", "Lower quartile", "Median", "Upper quartile", "Highest"]
         ),
         Column("Ratings", ratings),
-        Column("Agrees with the others", [Share(share) for share in agreement]),
+        Column("Agrees with the others", [Percentage(share) for share in agreement]),
     )

@@ -13,7 +13,7 @@ from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.study import Items
 from reportgen.model.table import Column
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Link
+from reportgen.render.document.blocks import Link
 from reportgen.render.text import shortened
 
 MOST_CODERS_NAMED = 4

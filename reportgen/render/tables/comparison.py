@@ -10,7 +10,8 @@ from reportgen.analysis.core.results import LayerResults
 from reportgen.model.study import Study
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Bare, Link
+from reportgen.render.cells import Bare
+from reportgen.render.document.blocks import Link
 from reportgen.render.tables.columns import optional
 
 

@@ -14,7 +14,7 @@ from reportgen.model.study import Factor, SourceAccount, Study
 from reportgen.model.table import Column, Table
 from reportgen.render import numbers
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Code, Link
+from reportgen.render.document.blocks import Code, Link
 from reportgen.render.tables.agreement import reading
 from reportgen.render.tables.columns import optional
 from reportgen.render.text import listed

@@ -10,7 +10,8 @@ from reportgen.model.estimate import Scope
 from reportgen.model.study import Study
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Link, Share
+from reportgen.render.cells import Percentage
+from reportgen.render.document.blocks import Link
 from reportgen.render.tables.columns import coders_column, gold_column, item_column, optional
 
 MOST_DECISIONS = 30
@@ -35,7 +36,7 @@ def routes(results: LayerResults, at: Addresses) -> Table:
             "How the label was reached", [Link(ROUTES[r], at.items(scope, route=r)) for r in counts]
         ),
         Column("Items", list(counts.values()), total=total),
-        Column("Share", [Share(count / total) for count in counts.values()]),
+        Column("Share", [Percentage(count / total) for count in counts.values()]),
     )
 
 
@@ -52,7 +53,7 @@ def confusions(results: LayerResults, at: Addresses) -> Table:
     return Table.of(
         Column("Labels", [link(confusion) for confusion in found]),
         Column("Items", [confusion.items for confusion in found]),
-        Column("Share of all disagreement", [Share(confusion.share) for confusion in found]),
+        Column("Share of all disagreement", [Percentage(confusion.share) for confusion in found]),
     )
 
 
@@ -82,5 +83,7 @@ def changes(gold: GoldStandard) -> Table | None:
         Column("Coder", [coder.name for coder in gold.coders.raters]),
         Column("Items with gold", rated),
         Column("Labels changed", changed),
-        Column("Share", [Share(c / r) if r else None for c, r in zip(changed, rated, strict=True)]),
+        Column(
+            "Share", [Percentage(c / r) if r else None for c, r in zip(changed, rated, strict=True)]
+        ),
     )

@@ -13,7 +13,8 @@ from reportgen.metrics.core.tables import names
 from reportgen.model.study import Study
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Bare, Link, Share
+from reportgen.render.cells import Bare, Percentage
+from reportgen.render.document.blocks import Link
 from reportgen.render.tables.columns import (
     coders_column,
     estimate_columns,
@@ -103,7 +104,7 @@ def errors(evaluation: Evaluation, at: Addresses) -> Table:
         ),
         Column("Scored", [group.scored for group in groups]),
         Column("Errors", [len(group.wrong) for group in groups]),
-        Column("Error rate", [Share(len(group.wrong) / group.scored) for group in groups]),
+        Column("Error rate", [Percentage(len(group.wrong) / group.scored) for group in groups]),
     )
 
 

@@ -18,7 +18,7 @@ _TAGS = {"strong": "strong", "emphasis": "em", "interval": "small"}
 
 
 def opening(tag: str, style: str = "", **attributes: str | bool | None) -> str:
-    """An element's opening tag. An attribute that is true has no value, and a false one is left out.
+    """An element's opening tag. A true attribute has no value, and a false one is left out.
 
     >>> opening("details", "working", open=True, data_search_exclude=False, id='"')
     '<details class="working" open id="&quot;">'
@@ -110,7 +110,9 @@ class HtmlWriter(Writer):
             for cell, setting in zip(table.head, table.settings, strict=True)
         )
         if table.across:
-            over = element("th", self.text(table.across), "across", colspan=str(len(table.head) - 1))
+            over = element(
+                "th", self.text(table.across), "across", colspan=str(len(table.head) - 1)
+            )
             head = f"<td></td>{over}</tr>\n<tr>{head}"
         body = "\n".join(
             self._row(row, table, diagonal=place if table.across else None)

@@ -19,7 +19,14 @@ _ACTIVE = re.compile(
 )
 _ACTIVE_FIRST = re.compile(r"^(?:[-+>#!:~=?]|(?P<count>\d+)(?P<stop>[.)])(?= |$))")
 # Python-Markdown knows no backslash before these.
-_ENTITIES = {"<": "&lt;", "&": "&amp;", ":": "&colon;", "=": "&equals;", "?": "&quest;", "~": "&#126;"}
+_ENTITIES = {
+    "<": "&lt;",
+    "&": "&amp;",
+    ":": "&colon;",
+    "=": "&equals;",
+    "?": "&quest;",
+    "~": "&#126;",
+}
 _MARKS = {"strong": "**", "emphasis": "*"}
 
 
@@ -50,7 +57,11 @@ class MarkdownWriter(Writer):
         return f"{mark}{inner}{mark}" if inner else ""
 
     def code(self, code: b.Code) -> str:
-        return f"<code>{self.text(code.text)}</code>" if re.search("[`|]", code.text) else f"`{code.text}`"
+        return (
+            f"<code>{self.text(code.text)}</code>"
+            if re.search("[`|]", code.text)
+            else f"`{code.text}`"
+        )
 
     def heading(self, heading: b.Heading) -> str:
         return f"{'#' * heading.level} {self.line(heading.children)}"
@@ -63,8 +74,8 @@ class MarkdownWriter(Writer):
 
     def bullets(self, bullets: b.Bullets) -> str:
         points = [
-            f"{f'{number}.' if bullets.numbered else '-'} {indented(self.write(point.children))[4:]}"
-            for number, point in enumerate(bullets.children, 1)
+            (f"{number}. " if bullets.numbered else "- ") + indented(self.write(one.children))[4:]
+            for number, one in enumerate(bullets.children, 1)
         ]
         return ("\n\n" if any("\n" in point for point in points) else "\n").join(points)
 

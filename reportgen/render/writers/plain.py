@@ -98,7 +98,9 @@ class TerminalWriter(PlainWriter):
         drawn = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, caption=notes or None)
         head, *rows = (list(map(rich.text.Text, row)) for row in self._rows(table))
         for title, setting in zip(head, table.settings, strict=True):
-            drawn.add_column(title, justify="right" if setting == "number" else "left", overflow="fold")
+            drawn.add_column(
+                title, justify="right" if setting == "number" else "left", overflow="fold"
+            )
         for row in rows:
             drawn.add_row(*row)
         return drawn

@@ -80,6 +80,11 @@ class SiteHtmlWriter(HtmlWriter):
         return f'<div class="scroll" tabindex="0" style="{size}" data-search-exclude>{svg}</div>'
 
 
+def without_inclusions(markdown: str) -> str:
+    """An author's page, in which a line that would include a file shows as it was typed."""
+    return re.sub(r"(?m)^([ \t]*)(?=;*-+8<-+(?:[ \t]|\r?$))", r"\1;", markdown)
+
+
 def fold_opening(fold: b.Fold, markdown: bool = False) -> str:
     shown = {"id": fold.anchor, "open": fold.open, "data_search_exclude": not fold.searched}
     return opening("details", fold.style, **shown, markdown=markdown)
@@ -133,7 +138,8 @@ class SiteWriter(MarkdownWriter):
         return element("small", inner) if is_interval else element("span", inner, phrase.style)
 
     def math(self, math: b.Math) -> str:
-        return self._html.math(math).replace("|", "&vert;")
+        # At the start of a line, a bare formula would be taken for a block.
+        return element("span", self._html.math(math).replace("|", "&vert;"))
 
     def term(self, term: b.Term) -> str:
         return element("abbr", self.text(term.text), title=term.meaning)

@@ -64,7 +64,9 @@ class WordWriter(HtmlWriter):
     def chart(self, chart: Chart, figure: b.Figure) -> str:
         source = f"data:image/png;base64,{b64encode(chart.png()).decode()}"
         width = f"{min(WIDEST_INCHES, chart.width * INCHES_PER_PIXEL):.2f}in"
-        return _styled("Figure", opening("img", src=source, alt=b.text_of(figure.children), width=width))
+        return _styled(
+            "Figure", opening("img", src=source, alt=b.text_of(figure.children), width=width)
+        )
 
     def table(self, table: SetTable) -> str:
         def row(cells: Line, tag: str = "td") -> str:

@@ -32,7 +32,7 @@ class Writer(ABC):
             return self.text(node)
         if getattr(node, "style", "") == "screen-only" and not self.is_site:
             return ""
-        return getattr(self, _method(type(node)))(node)
+        return getattr(self, _method(type(node).__name__))(node)
 
     @property
     def is_site(self) -> bool:
@@ -144,8 +144,8 @@ def _led(lead: str, rest: b.Nodes = ()) -> b.Paragraph:
 
 
 @cache
-def _method(kind: type) -> str:
-    return re.sub(r"(?<=.)(?=[A-Z])", "_", kind.__name__).lower()
+def _method(kind: str) -> str:
+    return re.sub(r"(?<=.)(?=[A-Z])", "_", kind).lower()
 
 
 def flat_head(table: SetTable) -> tuple[b.Nodes, ...]:

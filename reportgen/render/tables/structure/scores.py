@@ -12,7 +12,8 @@ from reportgen.analysis.tasks.trees import CollocationLayer
 from reportgen.metrics.scores.spans import Outcome
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Bare, Link
+from reportgen.render.cells import Bare
+from reportgen.render.document.blocks import Link
 from reportgen.render.tables.columns import estimate_columns, optional
 
 MOST_ROWS = 200

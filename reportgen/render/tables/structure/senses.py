@@ -13,7 +13,8 @@ from reportgen.metrics.core.sums import scatter
 from reportgen.model.estimate import Scope
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Bare, Link, Share
+from reportgen.render.cells import Bare, Percentage
+from reportgen.render.document.blocks import Link
 from reportgen.render.numbers import percent
 from reportgen.render.tables.agreement import reading
 from reportgen.render.tables.columns import optional
@@ -34,7 +35,7 @@ def words(results: StudyResults, scored: Evaluation, at: Addresses) -> Table:
         _word_column(found, scored.scope, at),
         Column("Items", [one.size for one in found]),
         Column("Senses used", [len(one) for one in given]),
-        Column("Commonest", [Share(one.max() / one.sum()) for one in given]),
+        Column("Commonest", [Percentage(one.max() / one.sum()) for one in given]),
         Column("Agreement", [Bare(one.estimates["percent_agreement"]) for one in found]),
         optional(
             "Cohen’s κ", [(e := one.estimates.get("cohen_kappa")) and Bare(e) for one in found]
@@ -81,7 +82,7 @@ def inventories(results: StudyResults, scored: Evaluation, at: Addresses) -> Tab
         senses.append(listed(f"“{labels[code]}” {percent(n / len(part))}" for code, n in common))
         worst = most_confused(Patterns.of(part))[:1]
         confused.append(listed(f"“{labels[code]}”" for one in worst for code in one.codes))
-        shares.append(Share(worst[0].share) if worst else None)
+        shares.append(Percentage(worst[0].share) if worst else None)
     return Table.of(
         _word_column(found, scored.scope, at),
         Column("Senses", senses),

@@ -15,7 +15,7 @@ from reportgen.metrics.scores.attachment import PATTERNS
 from reportgen.model.arrays import Flags
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Link
+from reportgen.render.document.blocks import Link
 from reportgen.render.structure.sentences import Reading, readings, words_of
 from reportgen.render.tables.columns import optional
 from reportgen.render.tables.structure.scores import sides
