@@ -5,11 +5,13 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from reportgen.read import Options
+from reportgen.read.config.request import STUDY_FILE
 
 Strict = Annotated[bool, Option("--strict", help="Exit with status 1 if there is a warning.")]
 Open = Annotated[bool, Option("--open", help="Open the report in a browser.")]
@@ -20,9 +22,14 @@ Command = Callable[..., None]
 def _data_options(
     inputs: Annotated[
         list[str] | None,
-        Argument(metavar="INPUT...", help="A study file, its folder, or annotation files."),
+        Argument(
+            metavar="INPUT...",
+            help="A study file (study.yml), its folder, or annotation files.",
+        ),
     ] = None,
-    gold: Annotated[str | None, Option(metavar="FILE", help="The gold standard.")] = None,
+    gold: Annotated[
+        list[str] | None, Option(metavar="FILE", help="The gold standard. Repeatable.")
+    ] = None,
     pred: Annotated[
         list[str] | None, Option(metavar="[NAME=]FILE", help="A model's replies. Repeatable.")
     ] = None,
@@ -42,7 +49,7 @@ def _data_options(
         return None if text is None else tuple(name.strip() for name in text.split(","))
 
     return inputs or [], Options(
-        gold=gold,
+        gold=tuple(gold or ()),
         predictions=tuple(pred or ()),
         labels=split(labels),
         level=level,
@@ -52,7 +59,7 @@ def _data_options(
     )
 
 
-def reads_data(*, shares: bool = False) -> Callable[[Command], Command]:
+def reads_data(*, shares: bool = False, finds_study: bool = True) -> Callable[[Command], Command]:
     """Give a command the shared arguments, which it receives as its inputs and options."""
     shared = dict(inspect.signature(_data_options, eval_str=True).parameters)
     if not shares:
@@ -61,7 +68,11 @@ def reads_data(*, shares: bool = False) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(**given: Any) -> None:
-            command(*_data_options(**{name: given.pop(name) for name in shared}), **given)
+            inputs, options = _data_options(**{name: given.pop(name) for name in shared})
+            named = inputs or options.gold or options.predictions
+            if finds_study and not named and Path(STUDY_FILE).is_file():
+                inputs = [STUDY_FILE]
+            command(inputs, options, **given)
 
         specific = list(inspect.signature(command, eval_str=True).parameters.values())[2:]
         every = [p.replace(kind=p.KEYWORD_ONLY) for p in (*specific, *shared.values())]

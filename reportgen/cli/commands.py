@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import atexit
 import gc
+import io
+import sys
 from importlib.metadata import version
 from typing import Annotated
 
@@ -50,4 +52,8 @@ def main() -> None:
     # Searching the imported libraries for garbage, also at exit, is a sixth of a small build.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    for stream in (sys.stdout, sys.stderr):
+        # Windows gives a file or pipe a legacy code page, which has no κ.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     app(prog_name="reportgen")

@@ -12,7 +12,7 @@ from reportgen.cli.arguments import reads_data
 from reportgen.read import Options, is_study_file, read_study
 
 
-@reads_data()
+@reads_data(finds_study=False)
 def init(
     inputs: list[str],
     options: Options,
@@ -65,3 +65,13 @@ def adjudicate(
         f"Wrote {output}: {sheet.open:,} open, {sheet.decided:,} decided, {sheet.agreed:,} agreed. "
         f"Fill in the open rows, then add: --gold {output}"
     )
+    if sheet.departed:
+        console.say_warning(
+            f"Rows with entries that are for no item of the study: {sheet.departed:,}. They are "
+            "kept at the foot of the worksheet, and give no gold."
+        )
+    if sheet.copy:
+        console.say_warning(
+            f"Cell comments, formulas and pictures cannot be written again. They are in "
+            f"{sheet.copy}, a copy of the worksheet as it was. Formulas became their values."
+        )

@@ -104,12 +104,11 @@ def write_sample(
     )
     for target in sheets:
         with replacing(target) as draft:
-            sheet.write_xlsx(draft, Place(shown_name(target)))
+            draft.write_bytes(sheet.as_xlsx(Place(shown_name(target))))
     for target in numbered:
         with replacing(target) as draft:
-            Worksheet(list(corpus.cells), _rows(corpus, np.arange(len(corpus))), {}).write_csv(
-                draft
-            )
+            rows = _rows(corpus, np.arange(len(corpus)))
+            draft.write_bytes(Worksheet(list(corpus.cells), rows, {}).as_csv())
     with replacing(targets[-1]) as draft:
         draft.write_text(text, encoding="utf-8")
     return drawn, targets

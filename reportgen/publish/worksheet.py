@@ -1,37 +1,35 @@
 """The adjudication worksheet: disagreements first, and a column for the final label."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+import shutil
+from collections import Counter
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
-import numpy as np
-
-from reportgen.model.arrays import Ints, spelt
-from reportgen.model.ratings import CodedRatings
-from reportgen.model.study import Study, Variable
+from reportgen.model.study import Study
 from reportgen.publish.files import replacing
 from reportgen.publish.worksheet_files import NOTES, Worksheet
-from reportgen.read.decisions import Cells, is_decided, read_earlier
+from reportgen.read.decisions import holds_more_than_values, read_earlier
 from reportgen.read.files.place import Place
 from reportgen.read.files.text import shown_name
-from reportgen.read.layout.worksheet import AGREED, FINAL, KEYS, OCCURRENCE, REASON, heading
-
-_MOST_CODER_COLUMNS = 10
-_CHOSE, _VOTES = "chose", "votes"
+from reportgen.read.layout.worksheet import AGREED, CHOSE, FINAL, KEYS, REASON, VOTES, heading
+from reportgen.read.worksheets.coding import Cells, coded_rows, was_asked
+from reportgen.read.worksheets.placing import is_decided
 
 
 @dataclass(frozen=True)
 class WorksheetSummary:
     """Items that await a decision, that have one, and on which the coders agree.
 
-    `departed` counts the decisions kept for items that are no longer in the study.
+    `departed` counts the decisions kept for items that are no longer in the study, and
+    `copy` holds the earlier worksheet if it had more than could be kept.
     """
 
     open: int
     decided: int
     agreed: int
     departed: int = 0
+    copy: Path | None = None
 
 
 def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
@@ -39,96 +37,48 @@ def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
     place, suffix = Place(shown_name(target)), target.suffix.lower()
     if suffix not in (".xlsx", ".csv"):
         raise place.error("a worksheet is written as .xlsx or .csv. End its name in one of those.")
-    coded = {v.name: _latest(v, "coder", study.rounds) for v in study.variables}
-    items = np.flatnonzero(sum(ratings.per_item() for ratings in coded.values()))
-    if not len(items):
+    rows = coded_rows(study)
+    if not rows:
         raise place.error("the study has no coders' labels to adjudicate. Name annotation files.")
     schemes = {variable.name: variable.scheme for variable in study.variables}
-    columns = _identities(study, items)
-    earlier = read_earlier(target, _as_rows(columns), schemes)
-    for variable in study.variables:
-        gold = _latest(variable, "gold", study.rounds)
-        columns |= _variable_columns(variable.name, coded[variable.name], gold, items, study)
-    columns[REASON] = [""] * len(items)
-    if study.items.notes:
-        columns[NOTES] = [study.items.notes.get(item, "") for item in items.tolist()]
-    added = [name for name in earlier.headings if name not in columns and not _is_context(name)]
-
-    rows = _as_rows(columns)
-    rated = {name: ratings.per_item()[items] > 0 for name, ratings in coded.items()}
-    states = []
-    for position, cells in enumerate(rows):
-        asked = [name for name in schemes if rated[name][position]]
-        _fill_in(cells, earlier.by_item.get(position), list(schemes), added)
-        states.append(_state(cells, asked))
+    earlier = read_earlier(target, rows, schemes)
+    headings = [*next(iter(rows.values())), REASON, *([NOTES] if study.items.notes else [])]
+    added = [name for name in earlier.headings if name not in headings and not _is_context(name)]
+    states = {}
+    for item, cells in rows.items():
+        cells |= {REASON: "", NOTES: study.items.notes.get(item, "")}
+        _fill_in(cells, earlier.by_item.get(item), list(schemes), added)
+        states[item] = _state(cells, [name for name in schemes if was_asked(cells, name)])
     departed = [cells for cells in earlier.departed if _was_edited(cells, added)]
     # Decided items keep their place, so that nothing moves under an adjudicator at work.
-    order = sorted(range(len(rows)), key=lambda position: states[position] == "agreed")
+    order = sorted(rows, key=lambda item: states[item] == "agreed")
     finals = {heading(FINAL, name): scheme for name, scheme in schemes.items()}
-    sheet = Worksheet(
-        [*columns, *added], [*(rows[position] for position in order), *departed], finals
-    )
+    sheet = Worksheet([*headings, *added], [*map(rows.__getitem__, order), *departed], finals)
+    content = sheet.as_csv() if suffix == ".csv" else sheet.as_xlsx(place)
     try:
         with replacing(target) as draft:
-            sheet.write_csv(draft) if suffix == ".csv" else sheet.write_xlsx(draft, place)
+            draft.write_bytes(content)
+            copy = _copy(target) if earlier.headings and holds_more_than_values(target) else None
     except OSError as error:
         raise place.error(
-            f"the worksheet cannot be written ({error.strerror}). Close it if it is open."
+            f"the worksheet cannot be written ({error.strerror}), and is as it was. Close it if it "
+            "is open, and check the folder and the free space."
         ) from None
-    counts = Counter(states)
-    return WorksheetSummary(counts["open"], counts["decided"], counts["agreed"], len(departed))
+    counts = Counter(states.values())
+    return WorksheetSummary(
+        counts["open"], counts["decided"], counts["agreed"], len(departed), copy
+    )
 
 
-def _latest(variable: Variable, role: str, rounds: Sequence[str]) -> CodedRatings:
-    return variable.ratings.by(lambda rater: rater.role == role).latest(rounds)
-
-
-def _as_rows(columns: Mapping[str, list[str]]) -> list[Cells]:
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-
-
-def _identities(study: Study, chosen: Ints) -> dict[str, list[str]]:
-    """The columns by which each row finds its item again."""
-    items = study.items
-    if items.occurrence is None:
-        columns = {"id": items.ids[chosen].tolist()}
-    else:
-        columns = {OCCURRENCE: list(map(str, items.occurrence[chosen]))}
-    for name, factor in (("split", items.split), ("subset", items.subset)):
-        if factor:
-            columns[name] = spelt(factor.names, factor.codes[chosen]).tolist()
-    if items.texts is not None:
-        columns["text"] = items.texts[chosen].tolist()
-    return columns
-
-
-def _variable_columns(
-    name: str, coded: CodedRatings, gold: CodedRatings, items: Ints, study: Study
-) -> dict[str, list[str]]:
-    labels = coded.scheme.labels
-    if study.coders_known and len(coded.raters) <= _MOST_CODER_COLUMNS:
-        chose = (heading(f"{rater.name} {_CHOSE}", name) for rater in coded.raters)
-        columns = {h: spelt(labels, coded.column(n)[items]).tolist() for n, h in enumerate(chose)}
-    else:
-        votes: dict[int, Counter[str]] = defaultdict(Counter)
-        for item, label in zip(coded.item.tolist(), coded.label.tolist(), strict=True):
-            votes[item][labels[label]] += 1
-        tallies = (sorted(votes[item].items(), key=lambda v: (-v[1], v[0])) for item in items)
-        columns = {
-            heading(_VOTES, name): [
-                "; ".join(f"{n} for {label}" for label, n in t) for t in tallies
-            ]
-        }
-    winner, unanimous = coded.plurality()
-    columns[heading(AGREED, name)] = spelt(labels, np.where(unanimous, winner, -1)[items]).tolist()
-    columns[heading(FINAL, name)] = spelt(labels, gold.column(0)[items]).tolist()
-    return columns
+def _copy(target: Path) -> Path:
+    names = (target.with_stem(f"{target.stem}-before-{n}") for n in count(1))
+    return Path(shutil.copy(target, next(name for name in names if not name.exists())))
 
 
 def _is_context(name: str) -> bool:
     """Whether a column only informs the adjudicator, and is made afresh each time."""
     word = name.rpartition(" (")[0] if name.endswith(")") else name
-    return word in (_VOTES, NOTES) or word.endswith(f" {_CHOSE}")
+    return word in (VOTES, NOTES) or word.endswith(f" {CHOSE}")
 
 
 def _fill_in(cells: Cells, before: Cells | None, variables: list[str], added: list[str]) -> None:

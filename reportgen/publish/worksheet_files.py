@@ -1,15 +1,15 @@
 """A worksheet as CSV, or as a workbook with a drop-down of labels."""
 
 import csv
+import io
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from reportgen.model.scheme import Scheme
-from reportgen.read.decisions import Cells
 from reportgen.read.files.formulas import as_text
 from reportgen.read.files.place import Place
-from reportgen.read.layout.worksheet import LABELS_SHEET, REASON
+from reportgen.read.layout.worksheet import LABELS_SHEET, REASON, guarded_id
+from reportgen.read.worksheets.coding import Cells
 
 NOTES = "coders' notes"
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
@@ -25,14 +25,17 @@ class Worksheet:
     schemes: Mapping[str, Scheme]
     title: str = "adjudication"
 
-    def write_csv(self, path: Path) -> None:
+    def as_csv(self) -> bytes:
+        file = io.StringIO()
+        writer = csv.writer(file)
+        writer.writerow(map(as_text, self.headings))
+        for cells in self.rows:
+            cells = cells | {"id": guarded_id(cells.get("id", ""))}
+            writer.writerow(as_text(cells.get(name, "")) for name in self.headings)
         # The byte order mark tells Excel that this is UTF-8.
-        with path.open("w", encoding="utf-8-sig", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow(map(as_text, self.headings))
-            writer.writerows([as_text(row.get(h, "")) for h in self.headings] for row in self.rows)
+        return file.getvalue().encode("utf-8-sig")
 
-    def write_xlsx(self, path: Path, place: Place) -> None:
+    def as_xlsx(self, place: Place) -> bytes:
         import xlsxwriter
 
         longest = max(len(cell) for row in self.rows for cell in row.values())
@@ -41,7 +44,8 @@ class Worksheet:
                 f"a sheet holds at most {_EXCEL_ROWS:,} items of {_EXCEL_CHARACTERS:,} characters. "
                 "Write the worksheet as .csv."
             )
-        with path.open("wb") as file, xlsxwriter.Workbook(file) as book:
+        file = io.BytesIO()
+        with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
             sheet, lists = book.add_worksheet(self.title), book.add_worksheet(LABELS_SHEET)
             # The text format keeps a typed 1-2 from becoming a date, and + from starting a formula.
             text = {"num_format": "@", "valign": "top", "text_wrap": True}
@@ -76,6 +80,7 @@ class Worksheet:
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, last, len(self.headings) - 1)
             sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+        return file.getvalue()
 
 
 def _choices(scheme: Scheme) -> list[str]:

@@ -1,6 +1,7 @@
 """What an adjudicator has entered in a worksheet so far, so that a new one can keep it."""
 
-from collections import defaultdict
+import re
+import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from reportgen.model.scheme import Scheme
 from reportgen.read.config.sources import OpenFile, Source
 from reportgen.read.config.spec import SourceSpec, VariableSpec
-from reportgen.read.content.spelling import number, plain_id, tidy
+from reportgen.read.content.spelling import number
 from reportgen.read.content.table import RawTable
 from reportgen.read.files.place import Place, listed, quoted
 from reportgen.read.files.text import shown_name
@@ -19,63 +20,56 @@ from reportgen.read.layout.worksheet import (
     FINAL,
     LABELS_SHEET,
     OCCURRENCE,
-    REASON,
     as_written,
     heading,
     is_worksheet,
 )
-
-Cells = dict[str, str]
+from reportgen.read.worksheets.coding import Cells
+from reportgen.read.worksheets.placing import UNPLACED, Placement, is_decided
 
 
 @dataclass(frozen=True)
 class Earlier:
-    """The rows of a worksheet: by the position of their item, and those of no present item."""
+    """The rows of a worksheet: by their item, and those of no present item."""
 
     headings: tuple[str, ...]
     by_item: Mapping[int, Cells]
     departed: Sequence[Cells]
 
 
-def read_earlier(path: Path, items: Sequence[Cells], schemes: Mapping[str, Scheme]) -> Earlier:
-    """`items` are the cells that identify each present item."""
+def read_earlier(
+    path: Path, present: Mapping[int, Cells], schemes: Mapping[str, Scheme]
+) -> Earlier:
     if not path.exists():
         return Earlier((), {}, [])
     table = _worksheet_in(path)
-    keys = _shared_keys(table.names, items[0])
-    positions = defaultdict(list)
-    for position, item in enumerate(items):
-        for key in {_key(item, keys), _key(item, keys, loose=True)}:
-            positions[key].append(position)
     vocabularies = {
         name: _vocabulary(name, scheme, table.place) for name, scheme in schemes.items()
     }
-    by_item: dict[int, Cells] = {}
-    departed = []
-    for row, *values in zip(table.numbers, *(c.cells for c in table.columns), strict=True):
-        cells = dict(zip(table.names, values, strict=True))
-        found = positions.get(_key(cells, keys)) or positions.get(_key(cells, keys, loose=True))
-        if not found:
-            departed.append(cells)
+    placement = Placement(table, present, vocabularies)
+    by_item, departed = {}, []
+    for row, cells in enumerate(placement.stored):
+        if row not in placement.item:
+            # Its old number may now be another item's.
+            departed.append(cells | ({} if "id" in cells else {OCCURRENCE: UNPLACED}))
             continue
-        if len(found) > 1 or found[0] in by_item:
-            cause = "fits several items" if len(found) > 1 else "is for the same item as an earlier"
-            raise table.place.error(
-                f"this row {cause}{'' if len(found) > 1 else ' one'}. Keep one row per item, with "
-                f"its {' and '.join(keys)} as they were written.",
-                row,
-            )
         for name, vocabulary in vocabularies.items():
             if is_decided(cells, name):
-                _check_decision(cells[heading(FINAL, name)], vocabulary, row)
-        by_item[found[0]] = cells
+                _check_decision(cells[heading(FINAL, name)], vocabulary, table.numbers[row])
+        by_item[placement.item[row]] = cells
     return Earlier(table.names, by_item, departed)
 
 
-def is_decided(cells: Cells, variable: str) -> bool:
-    """Whether a person chose the final label, rather than leaving the agreed one in place."""
-    final, agreed = (cells.get(heading(word, variable), "") for word in (FINAL, AGREED))
-    return bool(final) and (final != agreed or bool(cells.get(REASON)))
+def holds_more_than_values(path: Path) -> bool:
+    """Whether a worksheet has comments, formulas or pictures, which are not read."""
+    if not zipfile.is_zipfile(path):
+        return bool(re.search(rb'(^|[,;\t\n])"?=', path.read_bytes()))
+    with zipfile.ZipFile(path) as book:
+        return any(
+            re.search("comments|drawings", name, re.IGNORECASE)
+            or (name.startswith("xl/worksheets/") and re.search(rb"<(\w+:)?f[ >]", book.read(name)))
+            for name in book.namelist()
+        )
 
 
 def _worksheet_in(path: Path) -> RawTable:
@@ -95,17 +89,6 @@ def _worksheet_in(path: Path) -> RawTable:
                 f"writing the worksheet again would lose {added}. Move it to another file."
             )
     return worksheets[0]
-
-
-def _shared_keys(headings: Sequence[str], item: Cells) -> list[str]:
-    shared = [name for name in item if name in headings]
-    naming = ("id",) if "id" in shared else ("text", OCCURRENCE)
-    return [name for name in (*naming, "split", "subset") if name in shared]
-
-
-def _key(cells: Cells, keys: Sequence[str], loose: bool = False) -> tuple[object, ...]:
-    """A loose key still fits after a spreadsheet took the id for a number."""
-    return loose, *(plain_id(tidy(cells[key])) if loose else tidy(cells[key]) for key in keys)
 
 
 def _vocabulary(name: str, scheme: Scheme, place: Place) -> Vocabulary:

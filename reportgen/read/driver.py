@@ -14,14 +14,19 @@ from reportgen.read.layout.sheets import LabelSheet
 def read(request: Request) -> tuple[Study, list[LabelSheet]]:
     """The study, and the tables that it was made of: none for words and spans."""
     sources = find_sources(request.stated_sources)
-    if table_files := as_tables(sources, request):
-        assembly = tables.assemble(table_files, request)
-    else:
-        assembly = texts.assemble(as_texts(sources, request), request)
+    table_files = as_tables(sources, request)
+    text_files = [] if table_files else as_texts(sources, request)
+    assembly = (
+        tables.assemble(table_files, request)
+        if table_files
+        else texts.assemble(text_files, request)
+    )
+    notices = [notice for file in table_files or text_files for notice in file.notices]
+    notices += assembly.study.notices
     study = replace(
         assembly.study,
         rounds=rounds_of(assembly),
         models=tuple(models_of(assembly, request.folder)),
-        notices=tuple({repr(notice): notice for notice in assembly.study.notices}.values()),
+        notices=tuple({repr(notice): notice for notice in notices}.values()),
     )
     return with_authors_words(study, request), assembly.sheets

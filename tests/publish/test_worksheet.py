@@ -1,4 +1,5 @@
 import csv
+import random
 import shutil
 import subprocess
 from pathlib import Path
@@ -175,3 +176,104 @@ def test_a_crowd_is_shown_as_votes(sheet):
     rows = "".join(f"1,w{i},{'xy'[i < 9]}\n" for i in range(12))
     write_worksheet(read({"c.csv": f"item,worker,label\n{rows}"}), sheet)
     assert column(sheet, "votes") == ["9 for y; 3 for x"]
+
+
+def bare(pairs):
+    return {"c.csv": "A,B\n" + "".join(f"{a},{b}\n" for a, b in pairs)}
+
+
+@pytest.mark.parametrize("change", ["delete", "insert", "recode", "sort", "several"])
+@pytest.mark.parametrize("seed", range(12))
+def test_without_ids_no_decision_moves_or_is_lost(seed, change):
+    draw, sheet = random.Random(seed), Path("sheet.csv")
+    items = [(n, draw.choice(["xx", "yy", "zz", "xx", "xy", "yz", "zx"])) for n in range(30)]
+    write_worksheet(read(bare(pair for _, pair in items)), sheet)
+    decisions = {n: draw.choice(pair) for n, pair in items if pair[0] != pair[1]}
+    for row, occurrence in enumerate(column(sheet, "occurrence"), 2):
+        if (n := int(occurrence) - 1) in decisions:
+            enter(sheet, row, final=decisions[n])
+    if change in ("delete", "several"):
+        del items[draw.randrange(10)]
+    if change in ("insert", "several"):
+        items.insert(draw.randrange(20, 29), (None, "yx"))
+    if change in ("recode", "several"):
+        items[15] = (items[15][0], "xz")
+    if change == "sort":
+        items.sort(key=lambda item: item[1])
+    coding = bare(pair for _, pair in items)
+
+    study = read(coding, gold=sheet.name)
+    left_out = 0
+    for (n, pair), gold in zip(items, given(study)["gold"].split(), strict=True):
+        assert gold in (".", decisions.get(n, pair[0] if pair[0] == pair[1] else "."))
+        left_out += n in decisions and gold == "."
+    assert not left_out or "unplaced-decisions" in notices(study)
+    assert change == "sort" or left_out <= 3
+
+    summary = write_worksheet(read(coding), sheet)
+    assert summary.decided + summary.departed == len(decisions)
+    again = given(read(coding, gold=sheet.name))["gold"].split()
+    for (n, pair), gold in zip(items, again, strict=True):
+        assert gold in (".", decisions.get(n, pair[0]))
+
+
+def test_a_worksheet_older_than_the_coding_is_noticed(sheet):
+    write_worksheet(read(CODING), sheet)
+    enter(sheet, 2, final="y")
+    changed = {"c.csv": "id,text,A,B\n01,One,y,y\n02,=1+1,x,x\n03,<r>3</r>,x,y\n04,Four,y,x\n"}
+    study = read(changed, gold=sheet.name)
+    assert given(study)["gold"] == "y y . ."
+    (notice,) = study.notices
+    assert (notice.code, notice.count, notice.decided) == ("outdated-worksheet", 3, 1)
+    write_worksheet(read(changed), sheet)
+    assert not read(changed, gold=sheet.name).notices
+
+
+def test_fewer_coders_do_not_make_a_worksheet_old(sheet):
+    coding = {"c.csv": "id,A,B,C\n1,x,x,y\n2,y,y,y\n"}
+    write_worksheet(read(coding), sheet)
+    assert "outdated-worksheet" not in notices(read(coding, gold=sheet.name, coders=("A", "B")))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_long_ids_survive_a_spreadsheet(tmp_path):
+    ids = ["1234567890123456781", "1234567890123456782", "1.10", "1.1", "2024-01-02", "1e5"]
+    coding = {
+        "c.csv": "id,A,B\n" + "".join(f"{n},{x},{x}\n" for n, x in zip(ids, "xyxyxy", strict=True))
+    }
+    write_worksheet(read(coding), Path("sheet.csv"))
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = [
+        "soffice",
+        profile,
+        "--headless",
+        "--infilter=CSV:44,34,76",
+        "--convert-to",
+        "xlsx",
+        "sheet.csv",
+    ]
+    subprocess.run(command, check=True, capture_output=True)
+    study = read(coding, gold="sheet.xlsx")
+    assert (given(study)["gold"], study.notices) == ("x y x y x y", ())
+
+
+@pytest.mark.parametrize("extra", ["comment", "formula"])
+def test_comments_and_formulas_are_left_in_a_copy(extra):
+    sheet = Path("sheet.xlsx")
+    write_worksheet(read(CODING), sheet)
+    assert write_worksheet(read(CODING), sheet).copy is None
+    book = openpyxl.load_workbook(sheet)
+    if extra == "comment":
+        book.active["F2"].comment = openpyxl.comments.Comment("Ask Bo", "Ann")
+    else:
+        book.active["G2"] = "=LEN(B2)"
+    book.save(sheet)
+    before = sheet.read_bytes()
+    assert write_worksheet(read(CODING), sheet).copy.read_bytes() == before
+
+
+def test_a_failed_write_is_a_message(sheet):
+    Path("file").write_text("")
+    with pytest.raises(InputError, match="cannot be written"):
+        write_worksheet(read(CODING), "file" / sheet)

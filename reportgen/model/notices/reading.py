@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from reportgen.model.notices.base import (
     AtRows,
     ColumnName,
+    File,
     InFile,
     ItemId,
     Label,
     Name,
     Notice,
     Term,
+    Text,
 )
 
 
@@ -58,6 +60,7 @@ class MatchedByPosition(InFile):
     limits = 2
 
     count: int
+    followed: Sequence[File] = ()
 
 
 class MatchedByText(InFile):
@@ -92,3 +95,13 @@ class UnknownItems(InFile):
     code, title = "unknown-items", "Unknown items"
 
     count: int
+
+
+class GuessedEncoding(InFile):
+    """A file was not Unicode. A `word` as it was read shows whether the guess was right."""
+
+    code, title = "guessed-encoding", "A guessed encoding"
+    audience = "author"
+
+    encoding: Term
+    word: Text

@@ -9,6 +9,7 @@ import numpy as np
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.reading import MatchedByPosition, MatchedByText
+from reportgen.read.align.orders import Order, chosen_order, possible_orders
 from reportgen.read.align.rows import Rows, codes_of
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined, first_rows, look_up, repeats
@@ -30,6 +31,7 @@ class Matching:
     item: Ints
     n_items: int
     by_id: Flags
+    by_position: Flags
     occurrence: Ints
     notices: tuple[Notice, ...]
 
@@ -73,7 +75,12 @@ class _Matcher:
         renumbered[heads] = np.arange(len(heads))
         occurrence = self._occurrences(heads, _SCOPES[0])
         return Matching(
-            renumbered[self.item], len(heads), by["id"], occurrence, tuple(self.notices)
+            renumbered[self.item],
+            len(heads),
+            by["id"],
+            by["position"],
+            occurrence,
+            tuple(self.notices),
         )
 
     def _methods(self) -> list[str]:
@@ -97,6 +104,7 @@ class _Matcher:
                         self.notices.append(MatchedByText(**origin(sheet.table.place)))
             elif method in ("id", "text") and method != lead and not ids_lead_to_texts:
                 method = "position"
+            method = "position" if sheet.source.spec.order else method
             seen_ids[ids] |= method == "id"
             seen_texts[texts] = True
             methods.append(method)
@@ -206,44 +214,33 @@ class _Matcher:
         rows, chosen = self.rows, np.flatnonzero(among)
         streams = combined(self._streams()[chosen])
         order = np.argsort(streams, kind="stable")
-        lists: dict[tuple[int, ...], list[Ints]] = {}
-        noted = set()
+        known: dict[tuple[object, ...], list[list[Order]]] = {}
         for stream in np.split(chosen[order], np.cumsum(np.bincount(streams))[:-1]):
+            sheet = rows.sheet_of(stream[0])
             scope = tuple(int(codes[stream[0]]) for codes in self.scope.values())
-            options = lists.get(scope) or self._item_lists(scope)
-            if not options:
+            key = (scope, sheet.kind, *sheet.source.spec.order)
+            ranks = known.get(key) or possible_orders(rows, self.item, self._within(scope), sheet)
+            if not ranks:
                 self.item[stream] = stream
                 continue
-            lists[scope] = options
-            target = next((items for items in options if len(items) == len(stream)), None)
-            place = rows.sheet_of(stream[0]).table.place
-            if target is None:
-                other = rows.sheet_of(options[0][0]).table.place.at()
-                raise place.error(
-                    f"it has {len(stream):,} labels, but {other} "
-                    f"has {len(options[0]):,} items. With no id or text in common they are matched "
-                    "by position, which needs equal lengths. Give both files an id column."
+            known[key] = ranks
+            followed = chosen_order(ranks, sheet, len(stream))
+            self.item[stream] = followed.items
+            self.notices.append(
+                MatchedByPosition(
+                    **origin(sheet.table.place), count=len(stream), followed=followed.files
                 )
-            self.item[stream] = target
-            if place not in noted:
-                noted.add(place)
-                self.notices.append(MatchedByPosition(**origin(place), count=len(stream)))
+            )
 
-    def _item_lists(self, scope: tuple[int, ...]) -> list[Ints]:
-        """What a bare list may be a list of: all items, the labelled ones, or a gold file's."""
-        rows = self.rows
-        among = self.item >= 0
-        people = among & rows.in_sheets([sheet.kind != "predictions" for sheet in rows.sheets])
-        among = people if people.any() else among
-        everything = np.arange(len(rows))
+    def _within(self, scope: tuple[int, ...]) -> Flags:
+        """The matched rows whose items may be in this split and subset."""
+        among, everything = self.item >= 0, np.arange(len(self.rows))
         for code, codes in zip(scope, self.scope.values(), strict=True):
-            of_item = self._of_items(codes, everything)[self.item]
-            among &= (code < 0) | (of_item < 0) | (of_item == code)
-        gold = [rows.sheet == i for i, sheet in enumerate(rows.sheets) if sheet.kind == "gold"]
-        lists = [self.item[among & these] for these in (among, rows.labelled, *gold)]
-        return [
-            items[np.sort(np.unique(items, return_index=True)[1])] for items in lists if len(items)
-        ]
+            if code >= 0:
+                stated = self._of_items(codes, everything)[self.item]
+                # Where some items are said to be in it, those of no split are not.
+                among &= stated == (code if (stated[among] == code).any() else MISSING)
+        return among
 
 
 def _id_codes(rows: Rows) -> Ints:

@@ -1,6 +1,7 @@
 """From tables of labels to a study's items and variables."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,24 +10,43 @@ from reportgen.model.arrays import Ints
 from reportgen.model.study import Items, Study
 from reportgen.read.align.matching import match_items
 from reportgen.read.align.rows import Rows
+from reportgen.read.align.shared_keys import with_shared_keys
 from reportgen.read.assemble.account import RowAccount, RowOutcome
-from reportgen.read.assemble.assembly import Assembly
+from reportgen.read.assemble.alignment_doubts import alignment_doubts
+from reportgen.read.assemble.assembly import Assembly, rounds_of
 from reportgen.read.assemble.items import check_texts, make_items, notes_of
 from reportgen.read.assemble.judgements import Judgements, gather_judgements
 from reportgen.read.assemble.variables import make_variables
 from reportgen.read.config.request import Request
 from reportgen.read.config.sources import TableFile
+from reportgen.read.config.spec import VariableSpec
+from reportgen.read.content.spelling import natural
 from reportgen.read.files.place import Place, quoted
 from reportgen.read.labels.vocabulary import Vocabulary
 from reportgen.read.layout.draft import Expectations
 from reportgen.read.layout.sheets import LabelSheet, read_sheets
+from reportgen.read.layout.worksheet import is_worksheet
+from reportgen.read.worksheets.coding import coded_rows
+from reportgen.read.worksheets.updating import up_to_date
 
 
 def assemble(files: Sequence[TableFile], request: Request) -> Assembly:
+    """A worksheet is first checked against the study that the other files make."""
+    worksheets = [f for f in files if f.source.kind == "gold" and any(map(is_worksheet, f.content))]
+    if worksheets and any(file.source.kind == "annotations" for file in files):
+        coding = _assemble([file for file in files if file not in worksheets], request)
+        if present := coded_rows(replace(coding.study, rounds=rounds_of(coding))):
+            vocabularies = _vocabularies(request, coding.sheets)
+            files = [up_to_date(f, present, vocabularies) if f in worksheets else f for f in files]
+    return _assemble(files, request)
+
+
+def _assemble(files: Sequence[TableFile], request: Request) -> Assembly:
     senses = request.spec.task == "senses"
     sheets = read_sheets(
         files, Expectations(_vocabularies(request, []), request.coders or (), senses)
     )
+    sheets = with_shared_keys(sheets)
     rows = Rows(sheets)
     vocabularies = _vocabularies(request, rows.sheets)
     progress.report("Matching items")
@@ -45,7 +65,13 @@ def assemble(files: Sequence[TableFile], request: Request) -> Assembly:
         variables=rated.variables,
         task=request.spec.task,
         sources=account.accounts(sheets),
-        notices=(*account.notices(sheets), *matching.notices, *text_notices, *rated.notices),
+        notices=(
+            *account.notices(sheets),
+            *matching.notices,
+            *text_notices,
+            *rated.notices,
+            *alignment_doubts(rows, matching, judgements, rated, items),
+        ),
         coders_known=all(sheet.table.coders_known for sheet in sheets),
     )
 
@@ -60,16 +86,30 @@ def assemble(files: Sequence[TableFile], request: Request) -> Assembly:
 
 
 def _vocabularies(request: Request, sheets: Sequence[LabelSheet]) -> dict[str, Vocabulary]:
-    """A printed table declares its labels, unless the study file speaks of them."""
-    printed = {label: "" for sheet in sheets for label in sheet.table.labels}
     return {
-        name: Vocabulary(
-            name,
-            spec if spec.labels or spec.aliases else spec.model_copy(update={"labels": printed}),
-            request.place,
-        )
+        name: Vocabulary(name, _with_files_labels(name, spec, sheets), request.place)
         for name, spec in request.variables.items()
     }
+
+
+def _with_files_labels(name: str, spec: VariableSpec, sheets: Sequence[LabelSheet]) -> VariableSpec:
+    """A printed table or value labels declare the labels, unless the study file speaks of them."""
+    if spec.labels or spec.aliases:
+        return spec
+    printed = {label: "" for sheet in sheets for label in sheet.table.labels}
+    named = [
+        sheet.table.value_labels[column]
+        for sheet in sheets
+        for answers in sheet.layout.answers
+        if answers.variable == name
+        and (column := sheet.table.names[answers.column]) in sheet.table.value_labels
+    ]
+    if not named or any(labels != named[0] for labels in named):
+        return spec.model_copy(update={"labels": printed})
+    codes = sorted((c for c in named[0] if named[0][c] not in spec.missing), key=natural)
+    labels = dict.fromkeys((named[0][code] for code in codes), "")
+    aliases = {code: named[0][code] for code in codes if code not in labels}
+    return spec.model_copy(update={"labels": labels, "aliases": aliases})
 
 
 def _of_chosen_coders(

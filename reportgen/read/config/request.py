@@ -23,7 +23,7 @@ UNNAMED_VARIABLE = "label"
 class Options:
     """Each overrides the study file. A prediction is `FILE` or `NAME=FILE`."""
 
-    gold: str | None = None
+    gold: str | tuple[str, ...] | None = None
     predictions: tuple[str, ...] = ()
     labels: tuple[str, ...] | None = None
     level: str | None = None
@@ -117,8 +117,9 @@ def typed_sources(files: Sequence[str | Path], options: Options) -> list[StatedS
     stated_sources = [
         StatedSource("annotations", SourceSpec(file=str(Path(file))), Path()) for file in files
     ]
-    if options.gold:
-        stated_sources.append(StatedSource("gold", SourceSpec(file=str(options.gold)), Path()))
+    several = options.gold if isinstance(options.gold, tuple | list) else [options.gold]
+    for gold in filter(None, several):
+        stated_sources.append(StatedSource("gold", SourceSpec(file=str(gold)), Path()))
     for prediction in map(str, options.predictions):
         named = "=" in prediction and not is_file(Path(prediction))
         name, file = prediction.split("=", 1) if named else ("", prediction)

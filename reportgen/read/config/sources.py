@@ -1,20 +1,24 @@
 """One file of a study: found, opened, and parsed by its format."""
 
 import hashlib
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.reading import GuessedEncoding
 from reportgen.read.config.spec import Kind, SourceSpec
 from reportgen.read.content.table import RawTable
 from reportgen.read.content.texts import AnnotatedTexts
 from reportgen.read.files import limits
 from reportgen.read.files.json_text import Json, parse_json
 from reportgen.read.files.place import Place
-from reportgen.read.files.text import decode, read_bytes
+from reportgen.read.files.text import decoded, read_bytes, with_line_feeds
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_FOREIGN_WORD = re.compile(r"[A-Za-z]{0,15}[^\x00-\x7f](?:\w|[^\x00-\x7f]){0,15}")
 _START = 200_000
 
 Content = TypeVar("Content")
@@ -45,10 +49,18 @@ class OpenFile:
         self.suffix = source.path.suffix.lower()
         self.data = read_bytes(source.path, self.place, limits.FILE_BYTES)
         self.checksum = hashlib.sha256(self.data).hexdigest()
+        self.notices: tuple[Notice, ...] = ()
+
+    @property
+    def text_as_written(self) -> str:
+        text, guessed = decoded(self.data, self.place, self.spec.encoding)
+        if guessed and (word := _FOREIGN_WORD.search(text)):
+            self.notices = (GuessedEncoding(file=self.place.file, encoding=guessed, word=word[0]),)
+        return text
 
     @cached_property
     def text(self) -> str:
-        text = decode(self.data, self.place, self.spec.encoding)
+        text = with_line_feeds(self.text_as_written)
         if not text or text.isspace():
             raise self.place.error("the file is empty. Save or export it again.")
         return text
@@ -87,6 +99,7 @@ class ParsedFile(Generic[Content]):
     format: str
     checksum: str
     content: Content
+    notices: tuple[Notice, ...] = ()
 
 
 TableFile = ParsedFile[list[RawTable]]

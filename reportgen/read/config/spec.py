@@ -94,6 +94,7 @@ class SourceSpec(KnownKeys):
     round: str | None = None
     run: str | None = None
     subset: str | None = None
+    order: Names = []
 
 
 class PredictionSpec(SourceSpec):

@@ -42,7 +42,8 @@ class RawTable:
     """Named columns. `numbers` gives each row's position in the file, which rows may share.
 
     A format that knows more than the names say passes it on: `roles` like a source's `columns`,
-    the `labels` in the order printed, and whether the coders are real.
+    the `labels` in the order printed, whether the coders are real, whether the rows are
+    `in_order` as they were asked, and by column the `value_labels` of its codes.
     """
 
     place: Place
@@ -55,6 +56,8 @@ class RawTable:
     labels: tuple[str, ...] = ()
     coders_known: bool = True
     is_worksheet: bool = False
+    in_order: bool = True
+    value_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
 
     @classmethod

@@ -49,12 +49,17 @@ def _advice(path: Path) -> str:
 
 def decode(data: bytes, place: Place, encoding: str | None = None) -> str:
     """The text, with no byte order mark and with every line ending in a line feed."""
-    return decode_as_written(data, place, encoding).replace("\r\n", "\n").replace("\r", "\n")
+    return with_line_feeds(decoded(data, place, encoding)[0])
 
 
-def decode_as_written(data: bytes, place: Place, encoding: str | None) -> str:
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decoded(data: bytes, place: Place, encoding: str | None) -> tuple[str, str | None]:
+    """The text with its line endings as written, and the encoding if that had to be guessed."""
     try:
-        text = data.decode(encoding) if encoding else _detected(data)
+        text, guessed = (data.decode(encoding), None) if encoding else _detected(data)
     except LookupError:
         raise place.error(
             f'"{encoding}" is not an encoding. Write one such as utf-8, utf-16 or cp1252.'
@@ -68,12 +73,14 @@ def decode_as_written(data: bytes, place: Place, encoding: str | None) -> str:
             "this is not text in a known encoding. Save it as UTF-8 CSV, or state its "
             '"encoding" in study.yml.'
         )
-    return text.removeprefix("\ufeff")
+    return text.removeprefix("\ufeff"), guessed
 
 
-def _detected(data: bytes) -> str | None:
+def _detected(data: bytes) -> tuple[str | None, str | None]:
     # Labels and tables are full of odd punctuation, which must not count against an encoding.
     fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
     # Text in another encoding is hardly ever valid UTF-8 by chance.
-    best = next((fit for fit in fitting if "utf_8" in fit.could_be_from_charset), fitting.best())
-    return None if best is None else str(best)
+    unicode = next((fit for fit in fitting if "utf_8" in fit.could_be_from_charset), None)
+    if (best := fitting.best() if unicode is None else unicode) is None:
+        return None, None
+    return str(best), None if unicode is not None or best.bom else best.encoding

@@ -4,8 +4,15 @@ from contextlib import ExitStack
 
 from reportgen.read.formats.exports import doccano, label_studio, prodigy
 from reportgen.read.formats.format import Format
-from reportgen.read.formats.replies import anthropic_batch, openai_batch
-from reportgen.read.formats.tables import contingency, counts, plain_json, tabular
+from reportgen.read.formats.replies import anthropic_batch, gemini_batch, openai_batch
+from reportgen.read.formats.tables import (
+    contingency,
+    counts,
+    parquet,
+    plain_json,
+    statistical,
+    tabular,
+)
 from reportgen.read.formats.tagged import brat, token_lines, treebank, webanno
 from reportgen.registry import Registry
 
@@ -13,10 +20,14 @@ __all__ = ["FORMATS", "Format", "register"]
 
 # The first that fits a file reads it, so the more general come later.
 FORMATS = Registry(
+    statistical.SPSS,
+    statistical.STATA,
+    parquet.FORMAT,
     brat.FORMAT,
     label_studio.FORMAT,
     prodigy.FORMAT,
     doccano.FORMAT,
+    gemini_batch.FORMAT,
     openai_batch.FORMAT,
     anthropic_batch.FORMAT,
     plain_json.FORMAT,

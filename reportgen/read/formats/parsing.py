@@ -72,4 +72,4 @@ def _parsed(
             f"{wanted} cannot be read in the format {quoted(chosen.name)}. "
             + suggestion(chosen.name, others)
         )
-    return ParsedFile(file.source, chosen.name, file.checksum, read(file, setting))
+    return ParsedFile(file.source, chosen.name, file.checksum, read(file, setting), file.notices)

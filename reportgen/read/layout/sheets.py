@@ -36,12 +36,21 @@ class LabelSheet:
     layout: Layout = field(default_factory=Layout)
     constants: Mapping[str, str] = field(default_factory=dict)
     name: str = ""
+    ids: TextColumn | None = None
+    """The items' ids, where the sheet's key is another column of the file that has them."""
+
+    def keyed_by(self, role: str, column: int) -> "LabelSheet":
+        """With this column as the id or the text, in place of any that had the role."""
+        about = {other: n for other, n in self.layout.about.items() if n != column}
+        return replace(self, layout=replace(self.layout, about=about | {role: column}))
 
     def has(self, role: str) -> bool:
         return role in self.layout.about or role in self.constants
 
     def column(self, role: str) -> TextColumn:
         """The column with this role, empty where there is none."""
+        if role == "id" and self.ids is not None:
+            return self.ids
         if role in self.layout.about and role not in self.constants:
             return self.table.columns[self.layout.about[role]]
         return TextColumn.constant(self.constants.get(role, ""), len(self.table))

@@ -1,6 +1,7 @@
 """The columns of an adjudication worksheet, by which one is known when it comes back as gold."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -12,8 +13,31 @@ from reportgen.read.labels.vocabulary import EMPTY_SET, SET_JOINER, Vocabulary
 OCCURRENCE = "occurrence"
 """In a study without ids: which of the items with this text it is, counted from 1."""
 AGREED, FINAL, REASON = "agreed", "final", "reason"
+CHOSE, VOTES = "chose", "votes"
 LABELS_SHEET = "labels"
 KEYS = ("id", OCCURRENCE, "split", "subset", "text")
+
+
+# What a spreadsheet would round, or take for a date or a time. Short whole numbers are safe.
+_CONVERTIBLE = re.compile(
+    r"'*(?!\d{1,11}$)(\d[\d.,:/% e+-]*"
+    r"|\d*[ -]?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ -]?\d*)",
+    re.IGNORECASE,
+)
+
+
+def guarded_id(typed: str) -> str:
+    """The id as a CSV file must hold it, to come back whole from a spreadsheet.
+
+    >>> guarded_id("1234567890123456789"), guarded_id("1-2"), guarded_id("17"), guarded_id("s1")
+    ("'1234567890123456789", "'1-2", '17', 's1')
+    """
+    return f"'{typed}" if _CONVERTIBLE.fullmatch(typed) else typed
+
+
+def as_id(cell: str) -> str:
+    """The inverse of `guarded_id`."""
+    return cell[1:] if guarded_id(cell[1:]) == cell else cell
 
 
 def heading(word: str, variable: str) -> str:
@@ -29,6 +53,7 @@ def as_gold(table: RawTable, vocabularies: Mapping[str, Vocabulary]) -> RawTable
     """The worksheet less the columns that only inform the adjudicator."""
     columns = dict(zip(table.names, table.columns, strict=True))
     kept = {name: columns[name] for name in (*KEYS, REASON) if name in columns}
+    kept |= {"id": kept["id"].map(as_id)} if "id" in kept else {}
     roles = {}
     for variable, vocabulary in vocabularies.items():
         if (name := heading(FINAL, variable)) in columns:

@@ -45,7 +45,11 @@ def test_ids_from_another_project_give_way_to_texts():
 def test_position_keeps_the_place_of_a_blank():
     study = scored("id,label\n1,x\n2,\n3,y\n4,x\n", "x\ny\n\nx\n")
     assert given(study) == {"gold": "x y x", "m": "x ! x"}
-    assert notices(study)["matched-by-position"] == {"file": "m.csv", "count": 4}
+    assert notices(study)["matched-by-position"] == {
+        "file": "m.csv",
+        "count": 4,
+        "followed": ["g.csv"],
+    }
 
 
 def test_a_list_of_labels_is_not_split_at_spaces():

@@ -26,9 +26,12 @@ def _rows(line: Record) -> Iterator[Record]:
 
 
 def _reply(result: Record) -> str:
-    if "message" not in result:
-        return failure(result["type"])
-    blocks = result["message"]["content"]
+    return text_of(result["message"]) if "message" in result else failure(result["type"])
+
+
+def text_of(message: Record) -> str:
+    """What the model gave its tool, or else what it wrote."""
+    blocks = message["content"]
     calls = [as_cell(block["input"]) for block in blocks if block["type"] == "tool_use"]
     return calls[0] if calls else "".join(b["text"] for b in blocks if b["type"] == "text")
 

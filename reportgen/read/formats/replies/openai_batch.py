@@ -34,14 +34,24 @@ def _reply(line: Record) -> str | None:
     if error or not status.startswith("2") or not body:
         return failure((error or {}).get("code") or f"status {status}")
     if "output" in body:
-        # The Responses endpoint lists reasoning and tool calls beside the message.
-        parts = [part for entry in body["output"] for part in entry.get("content") or ()]
-        return "".join(part["text"] for part in parts if part["type"] == "output_text")
+        return _responses_reply(body["output"])
     choice = body["choices"][0]
     message = choice.get("message") or {"content": choice["text"]}
     if calls := message.get("tool_calls"):
-        return calls[0]["function"]["arguments"]
+        call = calls[0]
+        return call["custom"]["input"] if call.get("custom") else call["function"]["arguments"]
     return message.get("content") or message.get("refusal")
+
+
+def _responses_reply(output: list[Record]) -> str:
+    """The Responses endpoint lists reasoning, commentary and tool calls beside the answer."""
+    for item in output:
+        if item.get("type") in ("function_call", "custom_tool_call"):
+            return item["arguments" if item["type"] == "function_call" else "input"]
+    answers = (item for item in output if item.get("phase") != "commentary")
+    parts = [part for item in answers for part in item.get("content") or ()]
+    text = "".join(part["text"] for part in parts if part["type"] == "output_text")
+    return text or "".join(part["refusal"] for part in parts if part["type"] == "refusal")
 
 
 FORMAT = Format("openai-batch", recognises=recognises, read_tables=read)

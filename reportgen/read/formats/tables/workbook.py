@@ -63,11 +63,13 @@ def _grid(sheet: CalamineSheet, place: Place) -> Grid:
         if left <= last_column:
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
-    columns = (TextColumn.of([_text(cell) for cell in cells]) for cells in zip(*rows, strict=True))
+    columns = (
+        TextColumn.of([cell_text(cell) for cell in cells]) for cells in zip(*rows, strict=True)
+    )
     return Grid(place, tuple(column.map(str.strip) for column in columns))
 
 
-def _text(cell: object) -> str:
+def cell_text(cell: object) -> str:
     """A cell as the spreadsheet shows it by default: the id 7 is stored as 7.0."""
     if isinstance(cell, str):
         return cell

@@ -8,7 +8,7 @@ from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.texts import AnnotatedTexts, Document, Span, StatedRater
 from reportgen.read.files import limits
 from reportgen.read.files.place import Place, quoted
-from reportgen.read.files.text import decode, decode_as_written, is_file, read_bytes
+from reportgen.read.files.text import decode, decoded, is_file, read_bytes
 from reportgen.read.formats.format import Format, Setting
 
 _TEXT_BOUND = re.compile(r"T\S*\s+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(.*))?")
@@ -54,7 +54,7 @@ def _text(path: Path, content: AnnotatedTexts, encoding: str | None) -> str | No
     data = read_bytes(path, place, limits.FILE_BYTES)
     content.other_checksums.append(hashlib.sha256(data).hexdigest())
     # brat's offsets count both characters of a CR LF.
-    return decode_as_written(data, place, encoding)
+    return decoded(data, place, encoding)[0]
 
 
 FORMAT = Format("brat", (".ann",), read_texts=read)

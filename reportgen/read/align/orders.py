@@ -1,0 +1,100 @@
+"""The order in which a file without ids or texts may list the items."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import numpy as np
+
+from reportgen.model.arrays import Flags, Ints
+from reportgen.read.align.rows import Rows
+from reportgen.read.files.place import listed, quoted, suggestion
+from reportgen.read.layout.sheets import LabelSheet
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """Items as one sheet lists them, or as several do one after the other."""
+
+    items: Ints
+    sheets: tuple[LabelSheet, ...]
+
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys(sheet.table.place.file for sheet in self.sheets))
+
+
+def orders(rows: Rows, item: Ints, among: Flags, positions: list[int]) -> list[Order]:
+    """What these sheets list together: all of their items, and those with a label."""
+    chosen = np.concatenate([np.arange(rows.starts[n], rows.starts[n + 1]) for n in positions])
+    chosen = chosen[among[chosen]]
+    found = []
+    for these in (chosen, chosen[rows.labelled[chosen]]):
+        firsts = these[np.sort(np.unique(item[these], return_index=True)[1])]
+        sheets = tuple(rows.sheets[n] for n in dict.fromkeys(rows.sheet[firsts].tolist()))
+        found += [Order(item[firsts], sheets)] if len(firsts) else []
+    return found
+
+
+def possible_orders(rows: Rows, item: Ints, among: Flags, sheet: LabelSheet) -> list[list[Order]]:
+    """The orders that a sheet may follow. One of an earlier rank goes before any of a later."""
+    matched = np.unique(rows.sheet[among]).tolist()
+    if sheet.source.spec.order:
+        return [orders(rows, item, among, _stated(rows, sheet, matched))]
+    # A worksheet has its disagreements first, which is nobody else's order.
+    people = [n for n in matched if rows.sheets[n].kind != "predictions"] or matched
+    people = [n for n in people if not rows.sheets[n].table.is_worksheet] or people
+    if not people:
+        return []
+    gold = [n for n in people if rows.sheets[n].kind == "gold"]
+
+    def of_each(positions: list[int]) -> list[Order]:
+        return [order for n in positions for order in orders(rows, item, among, [n])]
+
+    together = orders(rows, item, among, people)
+    if sheet.kind != "predictions":
+        return [[order] for order in (*together, *of_each(gold))]
+    all_gold = orders(rows, item, among, gold) if len(gold) > 1 else []
+    return [of_each(gold), [*together, *all_gold, *of_each(people)]]
+
+
+def _stated(rows: Rows, sheet: LabelSheet, matched: list[int]) -> list[int]:
+    files = {n: rows.sheets[n].table.place.file for n in matched}
+    positions = []
+    for name in sheet.source.spec.order:
+        fitting = [n for n, file in files.items() if PurePath(file) == PurePath(name)]
+        if not fitting:
+            raise sheet.table.place.error(
+                f'its "order" is {quoted(name)}, which is none of the files that list its items. '
+                + suggestion(name, files.values())
+            )
+        positions += fitting
+    return positions
+
+
+def chosen_order(ranks: list[list[Order]], sheet: LabelSheet, length: int) -> Order:
+    """The one order of this length, in the first rank that has any."""
+    place = sheet.table.place
+    for rank in ranks:
+        if not (fitting := [order for order in rank if len(order.items) == length]):
+            continue
+        first, *others = fitting
+        for unordered in (s for s in (sheet, *first.sheets) if not s.table.in_order):
+            raise unordered.table.place.error(
+                "its replies come in any order, and share no id or text with the other files. Give "
+                'each request a "key", and each item the same id.'
+            )
+        for other in others:
+            if not np.array_equal(other.items, first.items):
+                one, another = (listed(order.files) for order in (first, other))
+                raise place.error(
+                    f"it has no ids or texts, and its {length:,} labels could follow the order of "
+                    f"{one} or that of {another}. Give it an id column, or say which in study.yml: "
+                    f"{{file: {place.file}, order: [{one}]}} or order: [{another}]."
+                )
+        return first
+    nearest = next(order for rank in ranks for order in rank)
+    raise place.error(
+        f"it has {length:,} labels, but {listed(nearest.files)} has {len(nearest.items):,} items. "
+        "With no id or text in common they are matched by position, which needs equal lengths. "
+        "Give both files an id column."
+    )

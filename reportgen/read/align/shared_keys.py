@@ -1,0 +1,137 @@
+"""Finding a column that two files share and that identifies their rows, whatever it is called."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from reportgen.model.notices.matching import MatchedByColumn
+from reportgen.read.content.column import TextColumn
+from reportgen.read.content.keys import combined
+from reportgen.read.content.names import UNNAMED
+from reportgen.read.content.spelling import keyword, number, plain_id, tidy
+from reportgen.read.content.table import origin
+from reportgen.read.layout.sheets import LabelSheet
+
+_SAMPLE = 200
+
+
+class SharedKey(NamedTuple):
+    """Two columns with the same values: one in an earlier sheet, and one in a later."""
+
+    overlap: float
+    earlier: int
+    earlier_column: int
+    column: int
+
+
+def with_shared_keys(sheets: Sequence[LabelSheet]) -> list[LabelSheet]:
+    """The sheets, where each that has no other way to its items goes by such a column."""
+    done = list(sheets)
+    order = [n for n, s in enumerate(done) if s.layout.answers and not s.table.is_worksheet]
+    for nth, position in enumerate(order[1:], 1):
+        # The first sheet of each kind stands for the others, of which there may be thousands.
+        earlier = list({done[n].kind: n for n in reversed(order[:nth])}.values())[::-1]
+        if key := max(
+            _shared_keys(done, earlier, done[position]), default=None, key=lambda k: k[0]
+        ):
+            _link(done, key, position)
+    return done
+
+
+def _shared_keys(
+    sheets: Sequence[LabelSheet], earlier: Sequence[int], sheet: LabelSheet
+) -> Iterator[SharedKey]:
+    if "id" in sheet.source.spec.columns or not sheet.table.has_header:
+        return
+    spare = [column for column in range(len(sheet.table.names)) if column not in sheet.layout.used]
+    keys = [sheet.layout.about[role] for role in ("id", "text") if role in sheet.layout.about]
+    for position in earlier:
+        other = sheets[position]
+        if not spare and len(other.layout.used) == len(other.table.names) and _alike(other, sheet):
+            continue
+        if _overlap(other.column("text"), sheet.column("text")):
+            return
+        by_ids = _overlap(other.column("id"), sheet.column("id"))
+        if by_ids and not _numbers_rows(sheet.column("id")):
+            return
+        for theirs, ours in _pairs(other, sheet, [*spare, *keys]):
+            first, second = other.table.columns[theirs], sheet.table.columns[ours]
+            same_name = keyword(other.table.names[theirs]) == keyword(sheet.table.names[ours])
+            is_id = (theirs, ours) == (other.layout.about.get("id"), sheet.layout.about.get("id"))
+            # Any two columns of small numbers overlap.
+            telling = not _is_numeric(second) or (same_name and not by_ids)
+            if telling and not is_id and (overlap := _overlap(first, second)):
+                yield SharedKey(overlap + same_name, position, theirs, ours)
+
+
+def _alike(one: LabelSheet, other: LabelSheet) -> bool:
+    return all(one.has(role) == other.has(role) for role in ("id", "text"))
+
+
+def _pairs(other: LabelSheet, sheet: LabelSheet, columns: list[int]) -> Iterator[tuple[int, int]]:
+    about = other.layout.about
+    taken = other.layout.used - {about.get("id"), about.get("text")}
+    ours = [column for column in columns if _identifies_rows(sheet, column)]
+    for theirs in range(len(other.table.names) if ours else 0):
+        if theirs not in taken and _identifies_rows(other, theirs):
+            yield from ((theirs, column) for column in ours)
+
+
+def _identifies_rows(sheet: LabelSheet, position: int) -> bool:
+    column = sheet.table.columns[position]
+    if len(column.distinct) < 3 or column.filled.mean() < 0.9:
+        return False
+    # pandas numbers the rows of every file from 0, whatever their order.
+    if UNNAMED.fullmatch(keyword(sheet.table.names[position])) and _numbers_rows(column):
+        return False
+    labels = (sheet.table.columns[answers.column].values for answers in sheet.layout.answers)
+    if len(column.values) < _SAMPLE and set(column.distinct) <= set().union(*labels):
+        return False
+    beside = [sheet.column(role).codes for role in ("coder", "round", "run", "split", "subset")]
+    key = combined(column.codes, *beside)[column.filled]
+    return len(set(key.tolist())) == len(key)
+
+
+def _numbers_rows(column: TextColumn) -> bool:
+    cells = column.values[column.codes[:_SAMPLE]].tolist()
+    return any(cells == [str(start + n) for n in range(len(cells))] for start in (0, 1))
+
+
+def _is_numeric(column: TextColumn) -> bool:
+    return all(number(value) is not None for value in column.values[:_SAMPLE] if value)
+
+
+def _spelling(value: str) -> str:
+    return plain_id(tidy(value))
+
+
+def _overlap(first: TextColumn, second: TextColumn) -> float:
+    """The share of the shorter column's values that the other holds, or 0 if under half."""
+    shorter, longer = sorted((first.distinct, second.distinct), key=len)
+    sample = shorter[:: len(shorter) // _SAMPLE + 1]
+    found = set(sample).intersection(longer)
+    if 2 * len(found) < len(sample):
+        found = set(map(_spelling, sample)).intersection(map(_spelling, longer))
+    return len(found) / len(sample) if 2 * len(found) >= len(sample) > 0 else 0
+
+
+def _link(sheets: list[LabelSheet], key: SharedKey, position: int) -> None:
+    other, sheet = sheets[key.earlier], sheets[position]
+    theirs, ours = other.table.columns[key.earlier_column], sheet.table.columns[key.column]
+    name = sheet.table.names[key.column]
+    if other.has("id"):
+        id_of = dict(zip(theirs.map(_spelling).cells, other.column("id").cells, strict=True))
+        ids = ours.map(lambda value: value and id_of.get(_spelling(value), f"{name} {value}"))
+        # Where the sheet's ids mostly say the same, it is the other column that has slips.
+        if (ids.map(plain_id).cells == sheet.column("id").map(plain_id).cells).mean() >= 0.5:
+            return
+        linked = replace(sheet.keyed_by("id", key.column), ids=ids)
+    elif key.earlier_column == other.layout.about.get("text"):
+        linked = sheet.keyed_by("text", key.column)
+    else:
+        sheets[key.earlier] = other.keyed_by("id", key.earlier_column)
+        linked = sheet.keyed_by("id", key.column)
+    notice = MatchedByColumn(**origin(sheet.table.place), column=name, other=other.table.place.file)
+    sheets[position] = replace(
+        linked, table=replace(linked.table, notices=(*linked.table.notices, notice))
+    )

@@ -1,0 +1,96 @@
+"""The data files of SPSS and Stata, with their value labels and declared missing codes."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from reportgen.read.config.sources import OpenFile
+from reportgen.read.content.spelling import fold, tidy
+from reportgen.read.content.table import RawTable, check_size
+from reportgen.read.formats.format import Format, Setting
+from reportgen.read.formats.tables.workbook import cell_text
+
+ValueLabels = dict[str, str]
+
+
+def _read_spss(file: OpenFile, setting: Setting) -> list[RawTable]:
+    return [_labelled(*_read(file, "SPSS", "read_sav", user_missing=True), setting)]
+
+
+def _read_stata(file: OpenFile, setting: Setting) -> list[RawTable]:
+    return [_labelled(*_read(file, "Stata", "read_dta"), setting)]
+
+
+def _read(
+    file: OpenFile, program: str, reader: str, **options: bool
+) -> tuple[RawTable, dict[str, ValueLabels]]:
+    """The table of codes, and by column the label of each code that is not missing."""
+    import pyreadstat
+
+    read, path = getattr(pyreadstat, reader), str(file.source.path)
+    arguments = {"output_format": "dict", "encoding": file.spec.encoding, **options}
+    try:
+        about = read(path, metadataonly=True, **arguments)[1]
+        check_size(file.place, about.number_rows or 0, about.number_columns)
+        columns, about = read(path, **arguments)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+        raise file.place.error(
+            f"this cannot be read as a file of {program} ({error}). Save it again, or as CSV."
+        ) from None
+    cells, value_labels = {}, {}
+    for name, values in columns.items():
+        missing = about.missing_ranges.get(name, ())
+        cells[name] = [_code(value, missing) for value in values]
+        # Stata's missing codes .a to .z can have labels too.
+        numeric = about.readstat_variable_types[name] != "string"
+        value_labels[name] = {
+            code: tidy(label)
+            for value, label in about.variable_value_labels.get(name, {}).items()
+            if isinstance(value, str) != numeric and (code := _code(value, missing))
+        }
+    rows = len(next(iter(cells.values()), ()))
+    return RawTable.of(file.place, cells, range(1, rows + 1)), value_labels
+
+
+def _code(value: Any, missing: Any) -> str:
+    absent = value is None or (isinstance(value, float) and math.isnan(value))
+    if absent or any(span["lo"] <= value <= span["hi"] for span in missing):
+        return ""
+    return cell_text(value)
+
+
+def _labelled(
+    table: RawTable, value_labels: Mapping[str, ValueLabels], setting: Setting
+) -> RawTable:
+    """With labels in place of codes, in each column whose labels name all that it holds."""
+    used = {name: set(c.distinct) for name, c in zip(table.names, table.columns, strict=True)}
+    naming = {
+        name: labels
+        for name, labels in value_labels.items()
+        if used[name] <= labels.keys()
+        and len({fold(label) for label in labels.values() if label}) == len(labels) > 0
+        and not _wants_codes(setting, labels)
+    }
+    # A coder's column that was never given labels must still look like the others.
+    bare = [codes for name, codes in used.items() if name not in naming and len(codes) > 1]
+    columns = []
+    for name, column in zip(table.names, table.columns, strict=True):
+        labels = naming.get(name, {})
+        rivalled = any(2 * len(codes & labels.keys()) > len(codes) < len(table) for codes in bare)
+        keep_codes = rivalled or not labels
+        columns.append(column if keep_codes else column.map({"": "", **labels}.__getitem__))
+    return replace(table, columns=tuple(columns), value_labels=naming)
+
+
+def _wants_codes(setting: Setting, labels: ValueLabels) -> bool:
+    """Whether the study calculates with the codes, or speaks of them and not of their labels."""
+    return any(
+        spec.level in ("interval", "ratio")
+        or labels.keys() & {*spec.labels, *spec.aliases, *spec.missing}
+        for spec in setting.request.variables.values()
+    )
+
+
+SPSS = Format("spss", (".sav", ".zsav"), read_tables=_read_spss)
+STATA = Format("stata", (".dta",), read_tables=_read_stata)

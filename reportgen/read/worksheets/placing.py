@@ -1,0 +1,165 @@
+"""Which item each row of a worksheet is for, though the coding may have changed since.
+
+A row with an id goes by that. One without goes by its text, its place among the items with that
+text and the coders' labels stored in it. Where those leave a doubt, it is for no item.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from functools import cache, partial
+
+from reportgen.read.align.sequences import certain_pairs
+from reportgen.read.content.spelling import fold, number, plain_id, tidy
+from reportgen.read.content.table import RawTable
+from reportgen.read.labels.vocabulary import Vocabulary
+from reportgen.read.layout.worksheet import AGREED, FINAL, OCCURRENCE, REASON, as_id, heading
+from reportgen.read.worksheets.coding import Cells, choice_headings
+
+UNPLACED = "?"
+"""The occurrence of a decision whose item cannot be told."""
+
+
+def rows_of(table: RawTable) -> list[Cells]:
+    columns = dict(zip(table.names, table.columns, strict=True))
+    columns |= {"id": columns["id"].map(as_id)} if "id" in columns else {}
+    cells = zip(*(column.cells for column in columns.values()), strict=True)
+    return [dict(zip(columns, row, strict=True)) for row in cells]
+
+
+def is_decided(cells: Cells, variable: str) -> bool:
+    """Whether a person chose the final label, rather than leaving the agreed one in place."""
+    final, agreed = (cells.get(heading(word, variable), "") for word in (FINAL, AGREED))
+    return bool(final) and (final != agreed or bool(cells.get(REASON)))
+
+
+class Placement:
+    """A worksheet's `stored` rows, and by the position of each the `item` that it is for."""
+
+    def __init__(
+        self, table: RawTable, present: Mapping[int, Cells], vocabularies: Mapping[str, Vocabulary]
+    ) -> None:
+        self.table, self.stored, self.present = table, rows_of(table), present
+        sample = next(iter(present.values()))
+        self.shared = [name for name in sample if name in table.names]
+        self.scope = [name for name in ("split", "subset") if name in self.shared]
+        self.variables = list(vocabularies)
+        self._compared: dict[str, Callable[[str], str]] = {}
+        for variable, vocabulary in vocabularies.items():
+            for name in _comparable(table.names, sample, variable):
+                self._compared[name] = cache(partial(_as_compared, vocabulary))
+        self.item: dict[int, int] = {}
+        if "id" in self.shared:
+            self._place_by_id()
+        else:
+            self._place_by_content()
+
+    def has_changed(self, row: int) -> bool:
+        """Whether the coders' labels are no longer those that a placed row shows."""
+        return self._labels(self.stored[row]) != self._labels(self.present[self.item[row]])
+
+    def _labels(self, cells: Cells) -> tuple[str, ...]:
+        return tuple(spelling(cells[name]) for name, spelling in self._compared.items())
+
+    def _key(self, cells: Cells, name: str, spelling: Callable[[str], str] = str) -> Hashable:
+        scope = (cells[column].casefold() for column in self.scope)
+        return spelling(tidy(cells[name])) if name in self.shared else "", *scope
+
+    def _items_by(
+        self, name: str, spelling: Callable[[str], str] = str
+    ) -> dict[Hashable, list[int]]:
+        items = defaultdict(list)
+        for item, cells in self.present.items():
+            items[self._key(cells, name, spelling)].append(item)
+        return items
+
+    def _place_by_id(self) -> None:
+        exact, loose = self._items_by("id"), self._items_by("id", plain_id)
+        worded = self._items_by("text")
+        for row, cells in enumerate(self.stored):
+            found = exact.get(self._key(cells, "id")) or loose.get(self._key(cells, "id", plain_id))
+            # A spreadsheet saves a long number as 1.23457E+18.
+            if not found and cells.get("text") and "E+" in cells["id"] and number(cells["id"]):
+                found = worded.get(self._key(cells, "text"))
+            if found and len(found) > 1:
+                raise self._error(row, "fits several items")
+            if found:
+                self.item[row] = found[0]
+        self._refuse_twins(self.item)
+
+    def _place_by_content(self) -> None:
+        groups: dict[Hashable, list[int]] = defaultdict(list)
+        stated = {row: self._occurrence(row) for row in range(len(self.stored))}
+        for row in sorted(filter(stated.get, stated), key=stated.__getitem__):
+            groups[self._key(self.stored[row], "text")].append(row)
+        worded = self._items_by("text")
+        for key, rows in groups.items():
+            self._refuse_twins({row: stated[row] for row in rows})
+            items = worded.get(key, [])
+            nth = {
+                int(self.present[item].get(OCCURRENCE, n)): item for n, item in enumerate(items, 1)
+            }
+            in_place = {row: nth[stated[row]] for row in rows if stated[row] in nth}
+            self.item |= in_place
+            if len(in_place) < len(rows) or any(map(self.has_changed, rows)):
+                for row in in_place:
+                    del self.item[row]
+                self._follow(rows, items)
+
+    def _follow(self, rows: Sequence[int], items: Sequence[int]) -> None:
+        """Place the rows of one text, after items were deleted, added, changed or sorted."""
+        old = [self._labels(self.stored[row]) for row in rows]
+        new = [self._labels(self.present[item]) for item in items]
+        pairs = certain_pairs(old, new)
+        taken = set(pairs.values())
+        alike: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for side, (labels, done) in enumerate(((old, pairs), (new, taken))):
+            for position in (n for n in range(len(labels)) if n not in done):
+                alike[labels[position]][side].append(position)
+        nothing_new = Counter(new) <= Counter(old)
+        for before, after in alike.values():
+            # Among rows that say the same, it does not matter which is whose.
+            entered = {self._entered(self.stored[rows[position]]) for position in before}
+            if len(entered) == 1 and (nothing_new or not any(entered.pop())):
+                pairs.update(zip(before, after, strict=False))
+        self.item |= {rows[before]: items[after] for before, after in pairs.items()}
+
+    def _entered(self, cells: Cells) -> tuple[str, ...]:
+        finals = (cells[heading(FINAL, v)] if is_decided(cells, v) else "" for v in self.variables)
+        return *finals, cells.get(REASON, "")
+
+    def _occurrence(self, row: int) -> int:
+        """From 1, or 0 for a row that is for no item."""
+        cells = self.stored[row]
+        stated = plain_id(cells.get(OCCURRENCE, "1" if "text" in self.shared else UNPLACED))
+        if stated.isascii() and stated.isdecimal() and 0 < len(stated) < 10 and int(stated):
+            return int(stated)
+        if stated != UNPLACED and any(self._entered(cells)):
+            raise self.table.place.error(
+                f'the "{OCCURRENCE}" cell should be a whole number from 1. Restore it as it was.',
+                self.table.numbers[row],
+            )
+        return 0
+
+    def _refuse_twins(self, item_of: Mapping[int, int]) -> None:
+        first: dict[int, int] = {}
+        for row, item in item_of.items():
+            if first.setdefault(item, row) != row:
+                raise self._error(row, "is for the same item as an earlier one")
+
+    def _error(self, row: int, cause: str) -> Exception:
+        keys = ["id" if "id" in self.shared else OCCURRENCE, *self.scope]
+        return self.table.place.error(
+            f"this row {cause}. Keep one row per item, with its {' and '.join(keys)} as written.",
+            self.table.numbers[row],
+        )
+
+
+def _as_compared(vocabulary: Vocabulary, cell: str) -> str:
+    return fold(vocabulary.meant(cell))
+
+
+def _comparable(headings: Collection[str], present: Cells, variable: str) -> list[str]:
+    """The columns that say what coders chose, then as now. Some coders may since be left out."""
+    then, now = (set(choice_headings(dict.fromkeys(h, ""), variable)) for h in (headings, present))
+    agreed = [heading(AGREED, variable)] if then <= now or not then & now else []
+    return [*sorted(then & now), *(name for name in agreed if name in headings)]

@@ -1,0 +1,63 @@
+"""Bringing a worksheet that is read as gold up to date with the coding beside it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.model.notices.matching import OutdatedWorksheet, UnplacedDecisions
+from reportgen.read.config.sources import TableFile
+from reportgen.read.content.column import TextColumn
+from reportgen.read.content.table import RawTable, origin
+from reportgen.read.labels.vocabulary import Vocabulary
+from reportgen.read.layout.worksheet import AGREED, FINAL, OCCURRENCE, heading, is_worksheet
+from reportgen.read.worksheets.coding import Cells
+from reportgen.read.worksheets.placing import Placement, is_decided
+
+
+def up_to_date(
+    file: TableFile, present: Mapping[int, Cells], vocabularies: Mapping[str, Vocabulary]
+) -> TableFile:
+    tables = [_updated(t, present, vocabularies) if is_worksheet(t) else t for t in file.content]
+    return replace(file, content=tables)
+
+
+def _updated(
+    worksheet: RawTable, present: Mapping[int, Cells], vocabularies: Mapping[str, Vocabulary]
+) -> RawTable:
+    """With each row at its item, and each agreed label as the coders now agree."""
+    placement = Placement(worksheet, present, vocabularies)
+    changed = [row for row in sorted(placement.item) if placement.has_changed(row)]
+    decided = [any(is_decided(cells, v) for v in vocabularies) for cells in placement.stored]
+    rows = [dict(cells) for cells in placement.stored]
+    for row in changed:
+        for variable in vocabularies:
+            final = heading(FINAL, variable)
+            if final in rows[row] and not is_decided(placement.stored[row], variable):
+                rows[row][final] = present[placement.item[row]][heading(AGREED, variable)]
+    for row, item in placement.item.items():
+        rows[row] |= {
+            key: present[item][key] for key in ("id", OCCURRENCE) if key in placement.shared
+        }
+
+    by_id, where, notices = "id" in placement.shared, origin(worksheet.place), [*worksheet.notices]
+    unplaced = np.array([not by_id and n not in placement.item for n in range(len(rows))])
+    if changed:
+        notices.append(
+            OutdatedWorksheet(
+                **where,
+                count=len(changed),
+                row=int(worksheet.numbers[changed[0]]),
+                decided=sum(decided[row] for row in changed),
+            )
+        )
+    if len(lost := worksheet.numbers[unplaced & np.array(decided)]):
+        notices.append(UnplacedDecisions(**where, count=len(lost), row=int(lost[0])))
+    if unplaced.all():
+        raise worksheet.place.error(
+            "none of its rows fits an item of this study, by its text and the coders' labels. "
+            "Name the files that the worksheet was made from."
+        )
+    columns = tuple(TextColumn.of([cells[name] for cells in rows]) for name in worksheet.names)
+    updated = replace(worksheet, columns=columns, notices=tuple(notices))
+    return updated.without(unplaced, "unknown item")

@@ -1,0 +1,87 @@
+"""SPSS, Stata and Parquet."""
+
+import sys
+
+import pandas as pd
+import pyreadstat
+import pytest
+
+from reportgen.render.wording import message
+from tests.read.studies import given, read, refusal
+
+FRAME = pd.DataFrame({"id": [1, 2, 3, 4, 5], "Ann": [1, 2, 3, 1, 2], "Bo": [1, 3, 3, 9, 2]})
+NAMES = {1: "low", 2: "middle", 3: "high"}
+NAMED = {"Ann": "low middle high low middle", "Bo": "low high high . middle"}
+CODED = {"Ann": "1 2 3 1 2", "Bo": "1 3 3 . 2"}
+
+
+def spss(ann=NAMES, bo=NAMES):
+    labels = {"Ann": ann, "Bo": bo and bo | {9: "no answer"}}
+    pyreadstat.write_sav(
+        FRAME,
+        "c.sav",
+        variable_value_labels={name: given for name, given in labels.items() if given},
+        missing_ranges={"Bo": [{"lo": 8, "hi": 9}]},
+    )
+
+
+def test_value_labels_name_and_order_the_codes_for_every_file():
+    spss()
+    replies = {"m.csv": "id,pred\n1,1\n2,middle\n3,3\n4,7\n5,Low\n"}
+    study = read(replies, "annotations: c.sav\nlevel: ordinal\npredictions: m.csv")
+    assert given(study) == NAMED | {"m": "low middle high ! low"}
+    assert study.variables[0].scheme.labels == ("low", "middle", "high")
+
+
+@pytest.mark.parametrize("setting", ["level: interval", "labels: [1, 2, 3]"])
+def test_codes_stay_where_the_study_uses_them(setting):
+    spss()
+    assert given(read({}, f"annotations: c.sav\n{setting}")) == CODED
+
+
+def test_a_scale_with_only_its_ends_labelled_keeps_its_numbers():
+    spss({1: "low", 3: "high"}, {1: "low", 3: "high"})
+    assert given(read({}, "annotations: c.sav")) == CODED
+
+
+def test_a_coder_without_value_labels_is_still_a_coder():
+    spss(bo=None)
+    assert given(read({}, "annotations: c.sav")) == NAMED
+
+
+def test_statas_extended_missing_codes_are_missing():
+    frame = FRAME.astype({"Bo": object}).replace({"Bo": {9: "a"}})
+    labels = {"Ann": NAMES, "Bo": NAMES | {"a": "refused"}}
+    pyreadstat.write_dta(
+        frame, "c.dta", variable_value_labels=labels, missing_user_values={"Bo": ["a"]}
+    )
+    study = read({}, "annotations: c.dta")
+    assert given(study) == NAMED
+    assert study.variables[0].scheme.labels == ("low", "middle", "high")
+
+
+def test_parquet_with_gaps_and_lists():
+    FRAME.replace({"Bo": {9: float("nan")}}).to_parquet("c.parquet")
+    assert given(read({}, "annotations: c.parquet")) == CODED
+    pd.DataFrame({"id": [1, 2], "A": [["x", "y"], []], "B": [["x"], ["y"]]}).to_parquet("s.parquet")
+    assert given(read({}, "annotations: s.parquet\nlevel: set"))["A"] == "x + y (none)"
+
+
+def test_without_pyarrow_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    assert "[parquet]" in refusal({"c.parquet": b"PAR1"})
+
+
+@pytest.mark.parametrize("name", ["c.sav", "c.dta", "c.parquet"])
+def test_a_damaged_file_is_refused(name):
+    assert f"{name}: this cannot be read as" in refusal({name: b"$FL2 cut off"})
+
+
+def test_a_guessed_encoding_is_said_with_a_word():
+    coding = "id,A,B\n1,größer,größer\n2,naïve,größer\n"
+    (notice,) = read({"c.csv": coding.encode("cp1252")}).notices
+    assert "cp1252, which gives “größer”" in message(notice)
+    for encoding in ("utf-8", "utf-16"):
+        assert not read({"c.csv": coding.encode(encoding)}).notices
+    stated = "annotations: {file: c.csv, encoding: cp1252}"
+    assert not read({"c.csv": coding.encode("cp1252")}, stated).notices
