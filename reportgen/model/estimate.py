@@ -163,6 +163,8 @@ class Working(Protocol):
 
     def steps(self) -> tuple[Step, ...]: ...
 
+    def interval_steps(self, settings: IntervalSettings) -> tuple[Step, ...]: ...
+
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
@@ -199,3 +201,10 @@ class Estimate:
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         return self.working.steps() if self.working and self.n else ()
+
+    @cached_property
+    def interval_steps(self) -> tuple[Step, ...]:
+        """The last two equations give the interval's bounds."""
+        if not (self.interval and self.working and self.settings):
+            return ()
+        return self.working.interval_steps(self.settings)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from reportgen.model.arrays import Floats, Ints
 from reportgen.model.expression import Expression, evaluate, parse, substitute
 from reportgen.model.table import Table
 
@@ -35,6 +36,16 @@ def solve(equation: str, **values: Any) -> Equation:
 
 
 @dataclass(frozen=True, eq=False)
+class Histogram:
+    """How many draws fell between each two `edges`, and the bounds that were read from them."""
+
+    edges: Floats
+    counts: Ints
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
 class Step:
     """`sentence` says why, in plain text. Label names stay out of the equations."""
 
@@ -42,6 +53,7 @@ class Step:
     sentence: str
     equations: tuple[Equation, ...] = ()
     table: Table | None = None
+    histogram: Histogram | None = None
 
     def __float__(self) -> float:
         return self.equations[-1].result

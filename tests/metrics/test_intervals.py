@@ -4,8 +4,8 @@ from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
 import reportgen
-from reportgen.metrics.core.proportion import wilson
 from reportgen.metrics.intervals import resampling
+from reportgen.metrics.intervals.proportions import wilson
 from tests.metrics.studies import random_study
 
 A = ["+"] * 15 + ["-"] * 35
@@ -70,8 +70,8 @@ def test_too_few_groups_get_a_caveat(groups, says):
 
 def test_wilson_s_bound_for_one_hit_is_poisson_s():
     """Brown, Cai and DasGupta's bound is −log(1 − α) / n."""
-    assert wilson(1, 20, 0.95)[0] == pytest.approx(-np.log(0.95) / 20)
-    assert wilson(19, 20, 0.95)[1] == pytest.approx(1 + np.log(0.95) / 20)
+    assert wilson(1, 20, 0.95).low == pytest.approx(-np.log(0.95) / 20)
+    assert wilson(19, 20, 0.95).high == pytest.approx(1 + np.log(0.95) / 20)
 
 
 def test_f1_has_a_beta_interval():

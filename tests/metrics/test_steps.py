@@ -20,6 +20,10 @@ BY_HAND = {
     "^": operator.pow,
     "sqrt": math.sqrt,
     "min": min,
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "ln": math.log,
+    "exp": math.exp,
     "max": max,
     "binom": lambda n, k: math.comb(int(n), int(k)),
 }
@@ -90,7 +94,7 @@ def test_every_equation_evaluates_and_the_last_gives_the_estimate(study):
 
 
 @pytest.mark.parametrize("study", STUDIES.values(), ids=STUDIES)
-def test_an_interval_has_width_and_holds_the_estimate(study):
+def test_an_interval_has_width_holds_the_estimate_and_follows_from_its_steps(study):
     methods = ["auto", "auto", "bayesian", "jackknife", "percentile", "analytic", "auto"]
     for turn, (metric, data) in enumerate(every_calculation(study), start=len(study.table)):
         settings = IntervalSettings(methods[turn % len(methods)], resamples=50)
@@ -98,3 +102,15 @@ def test_an_interval_has_width_and_holds_the_estimate(study):
         if interval := estimate.interval:
             assert -math.inf < interval.low <= estimate.value <= interval.high < math.inf
             assert interval.low < interval.high
+            check_interval_steps(estimate)
+
+
+def check_interval_steps(estimate):
+    interval, steps = estimate.interval, estimate.interval_steps
+    said = estimate.kind.title, interval.method
+    for equation in (equation for step in steps for equation in step.equations):
+        assert by_hand(equation.numbers) == pytest.approx(equation.result), said
+    for table in (step.table for step in steps if step.table is not None):
+        assert len({len(column.cells) for column in table.columns}) == 1, said
+    ends = [equation.result for equation in steps[-1].equations[-2:]]
+    assert ends == pytest.approx([interval.low, interval.high], 1e-6, 1e-9), said

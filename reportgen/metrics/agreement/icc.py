@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,11 +11,11 @@ from scipy import special
 
 from reportgen.metrics.core.distances import unit_values
 from reportgen.metrics.core.families import SCALES
-from reportgen.metrics.core.metric import Metric, Named
+from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, alike, tally
 from reportgen.metrics.core.tables import ratings_step, summed
-from reportgen.metrics.intervals.resampling import Bounds, tails, widest
+from reportgen.metrics.intervals.bounds import Bounds, percent, tails, widest
 from reportgen.model.bands import KOO_LI
 from reportgen.model.estimate import Kind
 from reportgen.model.expression import evaluate, parse
@@ -102,28 +103,40 @@ class Icc(ScaleMetric):
             lambda *sums: self._of(_mean_squares(*sums)), *self._contributions(data)
         )
 
-    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Named:
-        """The F interval assumes normal ratings, so the jackknife may widen it."""
+    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Bounds:
         exact = self._f_bounds(data, settings)
         if data.n < LEAST_ITEMS_JACKKNIFED:
-            return "f", exact
-        bounds = widest(exact, self.jackknife(data, settings))
-        return "f" if bounds == exact else "jackknife", bounds
+            return exact
+        why = "The F interval assumes normal ratings, so the jackknife may widen it."
+        bounds = widest(exact, self.jackknife(data, settings), why=why)
+        return bounds if tuple(bounds) == tuple(exact) else replace(bounds, method="jackknife")
 
-    def analytic(self, data: Patterns, settings: IntervalSettings) -> Named:
+    def analytic(self, data: Patterns, settings: IntervalSettings) -> Bounds:
         if data.groups is not None:
             return super().analytic(data, settings)
-        return "f", self._f_bounds(data, settings)
+        return self._f_bounds(data, settings)
 
     def _f_bounds(self, data: Patterns, settings: IntervalSettings) -> Bounds:
         squares = _mean_squares(*(data.count @ part for part in self._contributions(data)))
+        # In the ratings' own units, as in the estimate's working.
+        scale = np.ptp(data.scheme.values) ** 2
+        known = {k: v * scale if "MS" in k else v for k, v in squares._asdict().items()}
         with np.errstate(all="ignore"):
-            low, high = _single_bounds(self.model, squares, tails(settings.confidence)[1])
-            if self.averaged:
-                low, high = (
-                    squares.k * b / np.maximum(1 + (squares.k - 1) * b, 1e-3) for b in (low, high)
-                )
-        return low, high
+            bounds = _single_bounds(self.model, known, settings.confidence)
+        if not self.averaged:
+            return bounds
+        floors = (
+            f"max(1 + (k - 1) * {end}, 0.001)"
+            if 1 + (squares.k - 1) * bound < 1e-3
+            else f"(1 + (k - 1) * {end})"
+            for end, bound in zip("LU", bounds, strict=True)
+        )
+        return bounds.then(
+            "From one coder to the mean of k",
+            "Spearman and Brown’s formula steps both bounds up.",
+            *(f"k * {end} / {floor}" for end, floor in zip("LU", floors, strict=True)),
+            k=squares.k,
+        )
 
     def steps(self, data: Patterns) -> Iterator[Step]:
         yield ratings_step(data)
@@ -199,20 +212,33 @@ def _mean_squares(n: Any, columns: Any, squares: Any, row_squares: Any) -> MeanS
     )
 
 
-def _single_bounds(model: int, squares: MeanSquares, tail: float) -> Bounds:
-    rows, coders, residual, within, n, k = squares
-    if model != 2:
-        error, freedom = (within, n * (k - 1)) if model == 1 else (residual, (n - 1) * (k - 1))
-        low = rows / special.fdtri(n - 1, freedom, tail)
-        high = rows * special.fdtri(freedom, n - 1, tail)
-        return (low - error) / (low + (k - 1) * error), (high - error) / (high + (k - 1) * error)
-    icc = evaluate(parse(_FORMULAS["2_1"]), squares._asdict())
-    # Satterthwaite's degrees of freedom for a blend of two mean squares.
-    a, b = k * icc * coders, (n * (1 + (k - 1) * icc) - k * icc) * residual
-    freedom = (k - 1) * (n - 1) * (a + b) ** 2 / ((n - 1) * a**2 + b**2)
-    low, high = (
-        rows / special.fdtri(n - 1, freedom, tail),
-        rows * special.fdtri(freedom, n - 1, tail),
+def _single_bounds(model: int, known: dict[str, Any], confidence: float) -> Bounds:
+    """Shrout and Fleiss's bounds for one coder's reliability."""
+    if model == 2:
+        icc = solve(f"r = {_FORMULAS['2_1']}", **known)
+        a = solve("a = k * r * MS_C", r=icc, **known)
+        b = solve("b = (n * (1 + (k - 1) * r) - k * r) * MS_E", r=icc, **known)
+        # Satterthwaite's degrees of freedom for a blend of two mean squares.
+        satterthwaite = "v = (k - 1) * (n - 1) * (a + b) ** 2 / ((n - 1) * a ** 2 + b ** 2)"
+        freedom = [icc, a, b, solve(satterthwaite, a=a, b=b, **known)]
+        bound = "n * ({0} - MS_E) / (k * MS_C + (k * n - k - n) * MS_E + n * {0})"
+    else:
+        freedom = [solve("v = n * (k - 1)" if model == 1 else "v = (n - 1) * (k - 1)", **known)]
+        bound = "({0} - E) / ({0} + (k - 1) * E)".replace("E", "MS_W" if model == 1 else "MS_E")
+    rows, error, tail = known["n"] - 1, freedom[-1].result, tails(confidence)[1]
+    low = solve("L = MS_R / F_1", F_1=special.fdtri(rows, error, tail), **known)
+    high = solve("U = MS_R * F_2", F_2=special.fdtri(error, rows, tail), **known)
+    steps = (
+        Step("Degrees of freedom", "The items have n − 1, and the error has v.", tuple(freedom)),
+        Step(
+            "How far the items’ mean square could be off",
+            f"F₁ is the {percent(tail)} point of the F distribution with n − 1 and v degrees of "
+            "freedom, and F₂ that with v and n − 1.",
+            (low, high),
+        ),
     )
-    blend = k * coders + (k * n - k - n) * residual
-    return n * (low - residual) / (blend + n * low), n * (high - residual) / (blend + n * high)
+    why = "Put each in the place of the items’ mean square."
+    either = Bounds("f", low.result, high.result, lambda: steps)
+    return either.then(
+        "The bounds for one coder", why, bound.format("L"), bound.format("U"), **known
+    )

@@ -8,11 +8,12 @@ import numpy as np
 
 from reportgen.metrics.core.distances import Weighting, Weights, span
 from reportgen.metrics.core.families import OBSERVED
-from reportgen.metrics.core.metric import Named, RatingMetric
+from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.proportion import wilson
 from reportgen.metrics.core.sums import Statistic, alike, distinct, ratio, tally
 from reportgen.metrics.core.tables import contingency_step, ratings_step, summed
+from reportgen.metrics.intervals.bounds import Bounds
+from reportgen.metrics.intervals.proportions import wilson
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Kind
 from reportgen.model.settings import IntervalSettings
@@ -123,11 +124,11 @@ class PercentAgreement(RatingMetric):
     def statistic(self, data: Patterns) -> Statistic:
         return Statistic.of(ratio, item_agreement(data), np.ones(len(data)))
 
-    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Named:
+    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Bounds:
         if data.sizes.max() > 2:
             return super().for_independent_items(data, settings)
         agreed = float(data.count @ item_agreement(data))
-        return "wilson", wilson(agreed, data.n, settings.confidence)
+        return wilson(agreed, data.n, settings.confidence)
 
     def steps(self, data: Patterns) -> Iterator[Step]:
         yield layout_step(data)

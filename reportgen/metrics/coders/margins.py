@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 from scipy import special
@@ -15,8 +14,9 @@ from reportgen.metrics.core.metric import Calculation, RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, dense, ratio, scatter, shares
 from reportgen.metrics.core.tables import contingency_step, names, summed
+from reportgen.metrics.intervals.bounds import Bounds
 from reportgen.model.arrays import Floats
-from reportgen.model.estimate import Interval, Kind
+from reportgen.model.estimate import Kind
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.step import Step, solve
 from reportgen.model.table import Column, Table
@@ -45,12 +45,12 @@ class KappaMax(RatingMetric):
 
         return Statistic.of(formula, data.labels_by_rater())
 
-    def interval(self, data: Patterns, settings: IntervalSettings) -> Interval | None:
-        """Luck only ever lowers the value, so the interval reaches 1 if equal shares fit."""
-        interval = super().interval(data, settings)
-        if interval and not StuartMaxwell().value(data) < 1 - settings.confidence:
-            return replace(interval, high=1.0)
-        return interval
+    def bounds(self, data: Patterns, settings: IntervalSettings) -> Bounds | None:
+        bounds = super().bounds(data, settings)
+        if bounds and not StuartMaxwell().value(data) < 1 - settings.confidence:
+            why = "Luck only ever lowers this value, and equal shares fit these data."
+            return bounds.then("Reach up to 1", why, "L", "1")
+        return bounds
 
     def steps(self, data: Patterns) -> Iterator[Step]:
         counts = data.rater_counts()

@@ -7,15 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from reportgen.metrics.core.families import COMPARISON
-from reportgen.metrics.core.metric import Metric, Named
-from reportgen.metrics.core.proportion import wilson
+from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.sample import Sample
 from reportgen.metrics.core.sums import Matrix, Statistic, dense, mean_of_defined
 from reportgen.metrics.core.tables import summed
-from reportgen.metrics.intervals.resampling import Bounds, tails, widest
+from reportgen.metrics.intervals.bounds import Bounds, widest
+from reportgen.metrics.intervals.proportions import jeffreys_f1, wilson
 from reportgen.model.arrays import Floats, Texts
 from reportgen.model.estimate import Kind
 from reportgen.model.expression import evaluate, parse
@@ -46,6 +45,14 @@ class Tallies(Sample):
     pairs: tuple[tuple[str, str], ...]
     unit: str
     ids: Texts | None = None
+
+    @property
+    def row_noun(self) -> str:
+        return self.unit
+
+    def row_names(self) -> Column:
+        numbers = [str(n + 1) for n in range(len(self))]
+        return Column(self.unit.capitalize(), numbers if self.ids is None else self.ids)
 
     def totals(self) -> list[Floats]:
         return [counts.sum(axis=0) for counts in (self.both, self.first, self.second)]
@@ -85,26 +92,25 @@ class MatchScore(Metric[Tallies]):
     def statistic(self, data: Tallies) -> Statistic:
         return Statistic.of(self.of_totals, data.both, data.first, data.second)
 
-    def for_independent_items(self, data: Tallies, settings: IntervalSettings) -> Named:
-        """Units that happen to be alike show no more precision than their things would alone."""
+    def for_independent_items(self, data: Tallies, settings: IntervalSettings) -> Bounds:
         by_unit = self.jackknife(data, settings)
-        name, alone = self._of_single_things(data, settings)
-        return ("jackknife", widest(by_unit, alone)) if by_unit[1] > by_unit[0] else (name, alone)
+        alone = self._of_single_things(data, settings)
+        why = (
+            f"The first pair of bounds is by {data.unit}, and the second takes the "
+            f"{self.criterion.things} singly, which no likeness of the {data.unit}s can improve on."
+        )
+        return widest(by_unit, alone, why=why) if by_unit.high > by_unit.low else alone
 
-    def _of_single_things(self, data: Tallies, settings: IntervalSettings) -> tuple[str, Bounds]:
+    def _of_single_things(self, data: Tallies, settings: IntervalSettings) -> Bounds:
         both, first, second = data.totals()
         if self.score != "f1":
             tries = first if self.score == "recall" else second
-            return "wilson", wilson(
-                both[tries > 0].mean(), tries[tries > 0].mean(), settings.confidence
-            )
+            return wilson(both[tries > 0].mean(), tries[tries > 0].mean(), settings.confidence)
         # Pairs of one crowd may have different texts, and then their evidence adds up.
         present = (data.first + data.second) > 0
         repeats = present.sum() / max(1, np.count_nonzero(present.sum(axis=1)))
         things, value = (first + second).sum() / repeats, self.value(data)
-        hits, misses = value * things / 2, (1 - value) * things
-        low, high = special.betaincinv(hits + 0.5, misses + 0.5, tails(settings.confidence))
-        return "beta", (2 * low / (1 + low), 2 * high / (1 + high))
+        return jeffreys_f1(value * things / 2, (1 - value) * things, settings.confidence)
 
     def caveat(self, data: Tallies, method: str) -> str | None:
         if data.n == 1:

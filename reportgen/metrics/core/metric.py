@@ -12,14 +12,13 @@ from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sample import Sample
 from reportgen.metrics.core.sums import Statistic
 from reportgen.metrics.intervals import resampling
+from reportgen.metrics.intervals.bounds import Bounds, widest
 from reportgen.metrics.intervals.priors import Prior, agreement_prior, with_priors
-from reportgen.metrics.intervals.resampling import Bounds, widest
 from reportgen.model.estimate import Compared, Estimate, Interval, Kind, Scope
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.step import Step
 
 Data = TypeVar("Data", bound=Sample)
-Named = tuple[str, Bounds]
 
 MOST_ROWS_DRAWN = 2000
 MOST_TOTALS_DRAWN = 5000
@@ -60,8 +59,20 @@ class Calculation(ABC, Generic[Data]):
         """The items that the calculation can use."""
         return data
 
-    def interval(self, data: Data, settings: IntervalSettings) -> Interval | None:
+    def bounds(self, data: Data, settings: IntervalSettings) -> Bounds | None:
         return None
+
+    def caveat(self, data: Data, method: str) -> str | None:
+        """Why this interval may cover less often than it claims."""
+        return None
+
+    def interval(self, data: Data, settings: IntervalSettings) -> Interval | None:
+        if (bounds := self.bounds(data, settings)) is None:
+            return None
+        low, high = map(float, bounds)
+        return Interval(
+            low, high, bounds.method, settings.confidence, self.caveat(data, bounds.method)
+        )
 
     def estimate(
         self, data: Data, scope: Scope | None = None, settings: IntervalSettings | None = None
@@ -85,19 +96,14 @@ class Metric(Calculation[Data]):
     def value(self, data: Data) -> float:
         return self.statistic(data).at(data.count)
 
-    def interval(self, data: Data, settings: IntervalSettings) -> Interval | None:
-        """The method asked for, else the default; None where all would have no width."""
+    def bounds(self, data: Data, settings: IntervalSettings) -> Bounds | None:
+        """By the method asked for, else the default; None where all would have no width."""
         for attempt in dict.fromkeys((settings.method, "auto")):
-            method, bounds = self._bounds(data, replace(settings, method=attempt))
-            if _has_width(bounds):
-                value, (lowest, highest) = _settled(self.value(data), self.kind), self.kind.bounds
-                low, high = min(value, max(lowest, bounds[0])), max(value, min(highest, bounds[1]))
-                caveat = self.caveat(data, method)
-                return Interval(float(low), float(high), method, settings.confidence, caveat)
+            if (bounds := self._bounds(data, replace(settings, method=attempt))).has_width:
+                return bounds.within(self.kind.bounds, _settled(self.value(data), self.kind))
         return None
 
     def caveat(self, data: Data, method: str) -> str | None:
-        """Why this interval may cover less often than it claims."""
         groups = data.groups.shape[0] if data.groups is not None else None
         if groups == 1:
             return "all items are in one group, and are treated as independent"
@@ -105,40 +111,43 @@ class Metric(Calculation[Data]):
             return "two groups say little about how groups differ"
         return None
 
-    def for_independent_items(self, data: Data, settings: IntervalSettings) -> Named:
+    def for_independent_items(self, data: Data, settings: IntervalSettings) -> Bounds:
         """The default where there are no groups."""
-        return "jackknife", self.jackknife(data, settings)
+        return self.jackknife(data, settings)
 
     def jackknife(self, data: Data, settings: IntervalSettings) -> Bounds:
         return resampling.jackknife(self.statistic(data), data, settings, self.kind.bounds)
 
     def bayesian(self, data: Data, settings: IntervalSettings) -> Bounds:
-        return resampling.bayesian(self.statistic(data), data.count, settings)
+        return resampling.bayesian(self.statistic(data), data, settings)
 
-    def analytic(self, data: Data, settings: IntervalSettings) -> Named:
+    def analytic(self, data: Data, settings: IntervalSettings) -> Bounds:
         """The interval that other tools print."""
-        return "analytic", resampling.analytic(self.linearised(data), data, settings)
+        return resampling.analytic(self.linearised(data), data, settings)
 
     def linearised(self, data: Data) -> Statistic:
         """The statistic whose derivatives give Gwet's variance."""
         return self.statistic(data)
 
-    def _bounds(self, data: Data, settings: IntervalSettings) -> Named:
+    def _bounds(self, data: Data, settings: IntervalSettings) -> Bounds:
         match settings.method:
             case "bayesian" if data.groups is None:
-                return "bayesian", self.bayesian(data, settings)
+                return self.bayesian(data, settings)
             case "jackknife":
-                return "jackknife", self.jackknife(data, settings)
+                return self.jackknife(data, settings)
             case "percentile":
-                return "percentile", resampling.percentile(self.statistic(data), data, settings)
+                return resampling.percentile(self.statistic(data), data, settings)
             case "analytic":
                 return self.analytic(data, settings)
         if data.groups is None:
             return self.for_independent_items(data, settings)
-        name, alone = self.for_independent_items(data.ungrouped(), settings)
+        alone = self.for_independent_items(data.ungrouped(), settings)
         grouped = self.jackknife(data, settings)
-        # Groups that happen to be alike are no evidence of more precision than the items have.
-        return ("jackknife", widest(grouped, alone)) if _has_width(grouped) else (name, alone)
+        why = (
+            "The first pair of bounds allows for the groups, and the second takes the items "
+            "singly. Groups that happen to be alike show no more precision than the items have."
+        )
+        return widest(grouped, alone, why=why) if grouped.has_width else alone
 
 
 class RatingMetric(Metric[Patterns]):
@@ -150,27 +159,23 @@ class RatingMetric(Metric[Patterns]):
     def bayesian(self, data: Patterns, settings: IntervalSettings) -> Bounds:
         imagined = with_priors(data, self.priors(data))
         return resampling.bayesian(
-            self.statistic(imagined), imagined.count + imagined.prior, settings
+            self.statistic(imagined), imagined, settings, imagined.count + imagined.prior
         )
 
-    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Named:
+    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Bounds:
         totals = len(data.raters) * len(data.scheme)
         small = len(data) <= MOST_ROWS_DRAWN and totals <= MOST_TOTALS_DRAWN
         if small and (not data.scheme.numeric or len(data.scheme) <= MOST_POINTS):
-            return "bayesian", self.bayesian(data, settings)
+            return self.bayesian(data, settings)
         bounds = self.jackknife(data, settings)
-        if small and not _has_width(bounds):
-            return "bayesian", self.bayesian(data, settings)
-        return "jackknife", bounds
+        if small and not bounds.has_width:
+            return self.bayesian(data, settings)
+        return bounds
 
 
 def _settled(value: float, kind: Kind) -> float:
     """A coefficient that is 0 but for rounding is 0. A p-value or an error may really be tiny."""
     return 0.0 if abs(value) < 1e-14 and kind.bounds[0] else value
-
-
-def _has_width(bounds: Bounds) -> bool:
-    return bool(bounds[1] - bounds[0] > 1e-9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,6 +187,10 @@ class _Working:
 
     def interval(self, settings: IntervalSettings) -> Interval | None:
         return self.calculation.interval(self.data, settings)
+
+    def interval_steps(self, settings: IntervalSettings) -> tuple[Step, ...]:
+        bounds = self.calculation.bounds(self.data, settings)
+        return tuple(bounds.steps()) if bounds else ()
 
     def steps(self) -> tuple[Step, ...]:
         """Up to the step at which a division by zero ends the calculation."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,6 +15,9 @@ from reportgen.metrics.core.sums import Matrix, Sparse, distinct, scatter, sprea
 from reportgen.model.arrays import MISSING, Flags, Floats, Ints, Texts
 from reportgen.model.ratings import CodedRatings
 from reportgen.model.scheme import Scheme
+from reportgen.model.table import Column
+
+MOST_RATERS_NAMED = 4
 
 
 class Pairs(NamedTuple):
@@ -109,6 +113,15 @@ class Patterns(Sample):
             rater=rater[kept],
             label=label[kept],
         )
+
+    def row_names(self) -> Column:
+        """The labels in the order of the raters, with a dash for none; of a crowd, as counts."""
+        labels = np.array([*self.scheme.labels, "(invalid)", "–"], dtype=object)
+        if len(self.raters) <= MOST_RATERS_NAMED:
+            return Column(" / ".join(self.raters), [" / ".join(row) for row in labels[self.table]])
+        given = np.split(labels[self.label], np.flatnonzero(np.diff(self.row)) + 1)
+        counted = (sorted(Counter(row).items()) for row in given)
+        return Column("Labels", [", ".join(f"{n} × {name}" for name, n in row) for row in counted])
 
     def among(self, raters: Sequence[int]) -> Patterns:
         """The ratings of these raters alone, in this order."""

@@ -3,12 +3,12 @@
 from abc import abstractmethod
 
 import numpy as np
-from scipy import special
 
-from reportgen.metrics.core.metric import Named, RatingMetric
+from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, ratio
-from reportgen.metrics.intervals.resampling import Bounds, tails
+from reportgen.metrics.intervals.bounds import Bounds
+from reportgen.metrics.intervals.proportions import wilson
 from reportgen.model.arrays import Flags
 from reportgen.model.settings import IntervalSettings
 
@@ -30,19 +30,5 @@ class Proportion(RatingMetric):
     def statistic(self, data: Patterns) -> Statistic:
         return Statistic.of(ratio, self.hits(data), self.tries(data))
 
-    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Named:
-        return "wilson", wilson(*self.counts(data), settings.confidence)
-
-
-def wilson(hits: float, tries: float, confidence: float) -> Bounds:
-    """Wilson's bounds, mended for a count near either end as by Brown, Cai and DasGupta (2001)."""
-    z = special.ndtri(tails(confidence)[1])
-
-    def lower(count: float) -> float:
-        reach = z * np.sqrt(count * (tries - count) / tries + z**2 / 4)
-        bound = (count + z**2 / 2 - reach) / (tries + z**2)
-        if 0 < count <= (2 if tries <= 50 else 3):
-            return min(bound, special.gammaincinv(count, 1 - confidence) / tries)
-        return bound
-
-    return lower(hits), 1 - lower(tries - hits)
+    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Bounds:
+        return wilson(*self.counts(data), settings.confidence)

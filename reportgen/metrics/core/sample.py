@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen.metrics.core.sums import Sparse, distinct, scatter
 from reportgen.model.arrays import MISSING, Floats, Ints, Texts
+from reportgen.model.table import Column
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,14 @@ class Sample:
         rows = self.lookup[self.origin.slot]
         used = rows != MISSING
         return self.origin.items[used], rows[used]
+
+    @property
+    def row_noun(self) -> str:
+        return "item"
+
+    def row_names(self) -> Column:
+        """What tells the rows apart, for the working of an interval."""
+        return Column("Kind of item", [str(n + 1) for n in range(len(self))])
 
     def ungrouped(self) -> Self:
         return replace(self, origin=replace(self.origin, groups=None))

@@ -2,49 +2,78 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from scipy import sparse, special
 
 from reportgen.metrics.core.sample import Sample
 from reportgen.metrics.core.sums import Sparse, Statistic, batches, dense, scatter
+from reportgen.metrics.core.tables import summed
+from reportgen.metrics.intervals import working
+from reportgen.metrics.intervals.bounds import Bounds, tails
 from reportgen.model.arrays import Floats
 from reportgen.model.settings import IntervalSettings
-
-Bounds = tuple[float, float]
-NO_BOUNDS = (np.nan, np.nan)
+from reportgen.model.step import Step
+from reportgen.model.table import Column
 
 MOST_CELLS = 20_000_000
 """With more units × totals, the jackknife deletes random blocks of units and not single ones."""
 LEAST_BLOCKS, MOST_BLOCKS = 50, 500
+FURTHEST = 20
+"""How far the jackknife may reach on the scale of the logit, beyond which nothing changes."""
 
 
-def bayesian(statistic: Statistic, weights: Floats, settings: IntervalSettings) -> Bounds:
-    """Percentiles over Dirichlet weights on the rows (Rubin 1981)."""
+def bayesian(
+    statistic: Statistic, sample: Sample, settings: IntervalSettings, weights: Floats | None = None
+) -> Bounds:
+    """Percentiles over Dirichlet weights on the rows (Rubin 1981).
+
+    `weights` are the rows' counts with any imagined items added.
+    """
+    expected = sample.count if weights is None else weights
     random = np.random.default_rng(settings.seed)
 
     def draw(times: int) -> Floats:
-        draws = random.standard_gamma(weights[:, None], (len(weights), times)).T
-        return statistic.totals(draws) * (weights.sum() / draws.sum(axis=1, keepdims=True))
+        draws = random.standard_gamma(expected[:, None], (len(expected), times)).T
+        return draws * (expected.sum() / draws.sum(axis=1, keepdims=True))
 
-    return _percentiles(statistic, draw, len(weights), settings)
+    def rows() -> tuple[str, list[Column]]:
+        why = (
+            "Each draw shares the items out afresh among the rows, at random but about as they "
+            "were, as another sample might have fallen."
+        )
+        if weights is None:
+            return why, [sample.row_names(), summed("Items", sample.count)]
+        why += " A few imagined items keep a study that agreed by luck from claiming certainty."
+        return why, [
+            sample.row_names(),
+            summed("Items", sample.count),
+            summed("With imagined", weights),
+        ]
+
+    return _percentiles("bayesian", statistic, statistic.contributions, draw, rows, settings)
 
 
 def percentile(statistic: Statistic, sample: Sample, settings: IntervalSettings) -> Bounds:
     """Percentiles over samples of items, or of whole groups, drawn with replacement."""
     random = np.random.default_rng(settings.seed)
     units, copies = _units(sample)
-    added = units @ statistic.contributions
 
     def draw(times: int) -> Floats:
-        return random.multinomial(round(copies.sum()), copies / copies.sum(), times) @ added
+        return 1.0 * random.multinomial(round(copies.sum()), copies / copies.sum(), times)
 
-    return _percentiles(statistic, draw, len(copies), settings)
+    def rows() -> tuple[str, list[Column]]:
+        unit, names = _named(sample, units)
+        why = f"Each draw takes {copies.sum():,.0f} {unit}s at random, putting each one back."
+        return why, [names, summed("In the study", copies)]
+
+    added = units @ statistic.contributions
+    return _percentiles("percentile", statistic, added, draw, rows, settings)
 
 
 def jackknife(
-    statistic: Statistic, sample: Sample, settings: IntervalSettings, limits: Bounds
+    statistic: Statistic, sample: Sample, settings: IntervalSettings, limits: tuple[float, float]
 ) -> Bounds:
     """The estimate ± t × the spread that comes of deleting one item, or one group.
 
@@ -52,41 +81,71 @@ def jackknife(
     """
     units, copies = _units(sample)
     affordable = max(LEAST_BLOCKS, MOST_CELLS // max(1, statistic.width))
-    if len(copies) > affordable:
+    if in_blocks := len(copies) > affordable:
         blocks = min(affordable, MOST_BLOCKS)
         units, copies = _blocks(copies, blocks, settings.seed) @ units, np.ones(blocks)
     whole = statistic.totals(sample.count[None, :])
     values = _each_unit(statistic, units, lambda part: statistic.formula(whole - part))
-    copies, values = copies[np.isfinite(values)], values[np.isfinite(values)]
-    n = copies.sum()
-    if n < 2:
-        return NO_BOUNDS
+    defined = np.isfinite(values)
+    copies, values = copies[defined], values[defined]
+    if (n := copies.sum()) < 2:
+        return Bounds("jackknife")
     variance = (n - 1) / n * (copies * (values - np.average(values, weights=copies)) ** 2).sum()
-    value = float(statistic.formula(whole)[0])
-    return _bent(_around(value, variance, n, settings), value, limits)
+    value, error, t = float(statistic.formula(whole)[0]), np.sqrt(variance), _student(n, settings)
+    below, above = value - limits[0], limits[1] - value
+    bends = 1e-12 < min(below, above) < np.inf
+
+    def steps() -> Iterator[Step]:
+        unit, names = _named(sample, units, in_blocks)
+        kept = Column(names.title, np.asarray(names.cells, dtype=object)[defined])
+        yield from working.jackknife(unit, kept, copies, values)
+        about_t = working.student(t, n, settings.confidence)
+        if bends:
+            yield from working.transformed(value, error, t, about_t, limits, FURTHEST)
+        else:
+            yield working.symmetric(value, error, t, about_t)
+
+    if not bends:
+        return Bounds("jackknife", value - t * error, value + t * error, steps)
+    # The odds of the value's place between the limits grow by this factor, and shrink by it.
+    factor = np.exp(min(FURTHEST, t * error * (1 / below + 1 / above)))
+    low = value - (factor - 1) / (factor / below + 1 / above)
+    return Bounds("jackknife", low, value + (factor - 1) / (1 / below + factor / above), steps)
 
 
 def analytic(statistic: Statistic, sample: Sample, settings: IntervalSettings) -> Bounds:
     """The estimate ± t × Gwet's linearised standard error."""
-    n = _units(sample)[1].sum()
-    if n < 2:
-        return NO_BOUNDS
-    return _around(statistic.at(sample.count), linearised_variance(statistic, sample), n, settings)
+    units, copies = _units(sample)
+    if (n := copies.sum()) < 2:
+        return Bounds("analytic")
+    value, t = statistic.at(sample.count), _student(n, settings)
+    error = np.sqrt(linearised_variance(statistic, sample))
+
+    def steps() -> Iterator[Step]:
+        yield working.linearised(*_named(sample, units), copies, _influence(statistic, sample))
+        yield working.symmetric(value, error, t, working.student(t, n, settings.confidence))
+
+    return Bounds("analytic", value - t * error, value + t * error, steps)
 
 
 def linearised_variance(statistic: Statistic, sample: Sample) -> float:
+    copies = _units(sample)[1]
+    n = copies.sum()
+    return float((copies * _influence(statistic, sample) ** 2).sum() / (n * (n - 1)))
+
+
+def _influence(statistic: Statistic, sample: Sample) -> Floats:
     """Gwet's variance is the delta method, so each unit's influence is a derivative."""
     units, copies = _units(sample)
-    n = copies.sum()
     # Gwet drops terms such as α's n/(n − 1), as happens in a vastly larger sample.
     large, nudge = 1e12, 1e-5
     whole = large * statistic.totals(sample.count[None, :])
 
     def influence(part: Floats) -> Floats:
-        step = large * n * nudge * part
+        step = large * copies.sum() * nudge * part
         return (statistic.formula(whole + step) - statistic.formula(whole - step)) / (2 * nudge)
 
-    return float((copies * _each_unit(statistic, units, influence) ** 2).sum() / (n * (n - 1)))
+    return _each_unit(statistic, units, influence)
 
 
 def _units(sample: Sample) -> tuple[Sparse, Floats]:
@@ -94,6 +153,16 @@ def _units(sample: Sample) -> tuple[Sparse, Floats]:
     if sample.groups is None:
         return sparse.eye_array(len(sample), format="csr"), sample.count
     return sample.groups, np.ones(sample.groups.shape[0])
+
+
+def _named(sample: Sample, units: Sparse, in_blocks: bool = False) -> tuple[str, Column]:
+    """What the units are called, and a name for each."""
+    if sample.groups is None and not in_blocks:
+        return sample.row_noun, sample.row_names()
+    unit = "random block" if in_blocks else "group"
+    sizes = enumerate(units.sum(axis=1).tolist(), 1)
+    names = [f"{n} ({size:,.0f} {sample.row_noun}{'s' * (size != 1)})" for n, size in sizes]
+    return unit, Column(unit.capitalize(), names)
 
 
 def _blocks(copies: Floats, blocks: int, seed: int) -> Sparse:
@@ -109,39 +178,31 @@ def _each_unit(statistic: Statistic, units: Sparse, use: Callable[[Floats], Floa
 
 
 def _percentiles(
-    statistic: Statistic, draw: Callable[[int], Floats], rows: int, settings: IntervalSettings
+    method: str,
+    statistic: Statistic,
+    added: Floats,
+    draw: Callable[[int], Floats],
+    rows: Callable[[], tuple[str, Sequence[Column]]],
+    settings: IntervalSettings,
 ) -> Bounds:
-    slices = batches(settings.resamples, max(rows, statistic.width))
-    values = np.concatenate([statistic.formula(draw(part.stop - part.start)) for part in slices])
-    values = values[np.isfinite(values)]
-    if not len(values):
-        return NO_BOUNDS
-    low, high = np.quantile(values, tails(settings.confidence))
-    return low, high
+    """`added` is what each row adds to the totals, and `draw` gives lines of weights for them."""
+    parts: list[Floats] = []
+    first: Floats = np.empty(0)
+    for part in batches(settings.resamples, max(added.shape[0], statistic.width)):
+        draws = draw(part.stop - part.start)
+        first = first if parts else draws[: working.DRAWS_SHOWN]
+        parts.append(statistic.formula(draws @ added))
+    values = np.concatenate(parts)
+    if not np.isfinite(values).any():
+        return Bounds(method)
+
+    def steps() -> Iterator[Step]:
+        yield working.first_draws(*rows(), first, values)
+        yield working.percentiles(values, settings.confidence)
+
+    low, high = np.quantile(values[np.isfinite(values)], tails(settings.confidence))
+    return Bounds(method, low, high, steps)
 
 
-def _around(value: float, variance: float, units: float, settings: IntervalSettings) -> Bounds:
-    reach = special.stdtrit(units - 1, tails(settings.confidence)[1]) * np.sqrt(variance)
-    return value - reach, value + reach
-
-
-def _bent(bounds: Bounds, value: float, limits: Bounds) -> Bounds:
-    """Symmetric bounds, carried over by the delta method to Fisher's z, the logit or the log."""
-    below, above = value - limits[0], limits[1] - value
-    if not 1e-12 < min(below, above) < np.inf:
-        return bounds
-    # The odds of the value's place between the limits grow by this factor, and shrink by it.
-    factor = np.exp(min(20.0, (bounds[1] - value) * (1 / below + 1 / above)))
-    return (
-        value - (factor - 1) / (factor / below + 1 / above),
-        value + (factor - 1) / (1 / below + factor / above),
-    )
-
-
-def widest(*bounds: Bounds) -> Bounds:
-    lows, highs = zip(*bounds, strict=True)
-    return np.fmin.reduce(lows), np.fmax.reduce(highs)
-
-
-def tails(confidence: float) -> Bounds:
-    return (1 - confidence) / 2, (1 + confidence) / 2
+def _student(units: float, settings: IntervalSettings) -> float:
+    return float(special.stdtrit(units - 1, tails(settings.confidence)[1]))

@@ -10,7 +10,7 @@ from scipy import special
 
 from reportgen.metrics.core.sample import Origin, Sample
 from reportgen.metrics.core.sums import distinct, ratio
-from reportgen.metrics.intervals.resampling import tails
+from reportgen.metrics.intervals.bounds import tails
 from reportgen.model.arrays import Flags, Floats, Ints
 
 UNCODED, OTHER, THIS, OPEN_OTHER, OPEN_EITHER = range(5)

@@ -15,11 +15,11 @@ import numpy as np
 
 from reportgen.metrics.core.families import PREVALENCE
 from reportgen.metrics.core.metric import Calculation
-from reportgen.metrics.core.proportion import wilson
 from reportgen.metrics.core.sums import Statistic, tally
 from reportgen.metrics.core.tables import summed
 from reportgen.metrics.intervals import resampling
-from reportgen.metrics.intervals.resampling import Bounds, widest
+from reportgen.metrics.intervals.bounds import Bounds, widest
+from reportgen.metrics.intervals.proportions import wilson
 from reportgen.metrics.sampling.counts import (
     OPEN_OTHER,
     OTHER,
@@ -30,7 +30,7 @@ from reportgen.metrics.sampling.counts import (
     design_effect,
 )
 from reportgen.model.arrays import Flags, Floats
-from reportgen.model.estimate import Estimate, Interval, Kind, Scope
+from reportgen.model.estimate import Estimate, Kind, Scope
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.step import Equation, Step, solve
 from reportgen.model.table import Column, Table
@@ -45,7 +45,6 @@ class FromSample(Calculation[LabelCounts]):
     """An estimate that rests on the coded items, with an interval for rare labels and groups."""
 
     needs = fails = _NO_SAMPLE
-    method = "bayesian"
 
     @abstractmethod
     def formula(self, moments: Moments) -> Floats: ...
@@ -66,32 +65,34 @@ class FromSample(Calculation[LabelCounts]):
     def value(self, data: LabelCounts) -> float:
         return float(self.formula(data.moments()))
 
-    def interval(self, data: LabelCounts, settings: IntervalSettings) -> Interval | None:
-        """It spans whatever gold the open items may get."""
+    def bounds(self, data: LabelCounts, settings: IntervalSettings) -> Bounds | None:
         cases = [data]
         if (data.people >= OPEN_OTHER).any():
             cases += [data.settled(OTHER), data.settled(THIS)]
-        effect, groups = design_effect(data, self.weight(data.moments()), settings.confidence)
-        low, high = widest(*(self.bounds(case, effect, settings) for case in cases))
-        value = self.value(data)
-        caveat = "the coded items are in one group, and are treated as independent" * (groups == 1)
-        low, high = float(min(low, value)), float(max(high, value))
-        return (
-            Interval(low, high, self.method, settings.confidence, caveat or None)
-            if low < high
-            else None
+        effect, _ = design_effect(data, self.weight(data.moments()), settings.confidence)
+        why = (
+            "The interval spans whatever gold the open items may get: none, or all, of this label."
         )
+        spanning = widest(*(self.of_case(case, effect, settings) for case in cases), why=why)
+        bounds = spanning.within(self.kind.bounds, self.value(data))
+        return bounds if bounds.has_width else None
 
-    def bounds(self, data: LabelCounts, effect: float, settings: IntervalSettings) -> Bounds:
+    def caveat(self, data: LabelCounts, method: str) -> str | None:
+        _, groups = design_effect(data, self.weight(data.moments()), IntervalSettings.confidence)
+        one_group = "the coded items are in one group, and are treated as independent"
+        return one_group if groups == 1 else None
+
+    def of_case(self, data: LabelCounts, effect: float, settings: IntervalSettings) -> Bounds:
         people = np.append(data.people, [OTHER, OTHER, THIS, THIS, UNCODED, UNCODED])
         imagined = replace(data, people=people, model=np.append(data.model, [0.0, 1.0] * 3))
         rest = IMAGINED * bool(data.count @ ~data.coded)
         weights = np.append(data.count / effect, [IMAGINED] * 4 + [rest] * 2)
+        counted = replace(imagined, count=np.append(data.count, np.zeros(6)))
         statistic = Statistic.of(
             lambda *totals: self.formula(Moments.of(*(effect * total for total in totals))),
             *imagined.sums(),
         )
-        return resampling.bayesian(statistic, weights, settings)
+        return resampling.bayesian(statistic, counted, settings, weights)
 
 
 def _table_step(data: LabelCounts) -> Step:
@@ -183,7 +184,7 @@ class Prevalence(FromSample):
 class SampleShare(FromSample):
     """Gold's share of the coded items."""
 
-    kind, method = Prevalence.kind, "wilson"
+    kind = Prevalence.kind
 
     def formula(self, moments: Moments) -> Floats:
         return moments.y
@@ -191,7 +192,7 @@ class SampleShare(FromSample):
     def weight(self, moments: Moments) -> Floats:
         return 0 * moments.n
 
-    def bounds(self, data: LabelCounts, effect: float, settings: IntervalSettings) -> Bounds:
+    def of_case(self, data: LabelCounts, effect: float, settings: IntervalSettings) -> Bounds:
         moments = data.moments()
         n = float(moments.n) / effect
         return wilson(float(moments.y) * n, n, settings.confidence)

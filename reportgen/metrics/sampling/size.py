@@ -17,7 +17,7 @@ from reportgen.metrics.core.metric import Calculation
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sample import Origin, Sample
 from reportgen.metrics.core.sums import dense
-from reportgen.metrics.intervals.resampling import tails
+from reportgen.metrics.intervals.bounds import tails
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Estimate, Interval, Kind, Scope
 from reportgen.model.scheme import Scheme
@@ -196,12 +196,20 @@ class ItemsNeeded:
         return Estimate(self.kind, self.items, studies, None, scope or Scope(), settings, self)
 
     def interval(self, settings: IntervalSettings) -> Interval | None:
-        """What another seed could change. It takes the assumptions for true."""
-        reaches = self._reaches(self.trials[-1])
-        error = 2 * reaches.std(ddof=1) / reaches.mean() / math.sqrt(len(reaches))
-        factor = math.exp(special.ndtri(tails(settings.confidence)[1]) * error)
-        low, high = math.floor(self.items / factor), math.ceil(self.items * factor)
-        return Interval(low, max(high, low + 1), "simulation", settings.confidence)
+        low, high = (round(float(end)) for end in self.interval_steps(settings)[-1].equations[-2:])
+        return Interval(low, high, "simulation", settings.confidence)
+
+    def interval_steps(self, settings: IntervalSettings) -> tuple[Step, ...]:
+        reaches, z = self._reaches(self.trials[-1]), special.ndtri(tails(settings.confidence)[1])
+        spread = {"s": reaches.std(ddof=1), "M": reaches.mean(), "B": len(reaches), "z": z}
+        factor = solve("f = exp(z * 2 * s / (M * sqrt(B)))", **spread)
+        low = solve("lower = floor(n / f)", n=self.items, f=factor)
+        high = solve("upper = max(ceil(n * f), lower + 1)", n=self.items, f=factor, lower=low)
+        why = (
+            "The margins of the B simulated studies have the mean M and the spread s, and the "
+            "items needed go by the square of the margin. This takes the assumptions for true."
+        )
+        return (Step("What another seed could change", why, (factor, low, high)),)
 
     def steps(self) -> tuple[Step, ...]:
         return tuple(self._steps())

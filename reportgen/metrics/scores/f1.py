@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from scipy import special
 
 from reportgen.metrics.agreement.chance import has_categories
 from reportgen.metrics.core.distances import membership
 from reportgen.metrics.core.families import SCORES
-from reportgen.metrics.core.metric import Named, RatingMetric
+from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.proportion import Proportion
 from reportgen.metrics.core.sums import Statistic, ratio
 from reportgen.metrics.core.tables import summed
+from reportgen.metrics.intervals.bounds import Bounds, widest
 from reportgen.metrics.intervals.priors import Prior
-from reportgen.metrics.intervals.resampling import tails, widest
+from reportgen.metrics.intervals.proportions import jeffreys_f1
 from reportgen.metrics.scores.classification import NOTHING_SCORED
 from reportgen.model.arrays import Flags, Floats, Ints
 from reportgen.model.estimate import Kind
@@ -145,11 +145,9 @@ class F1(RatingMetric):
         by_pattern = outcomes_by_pattern(data)
         return Statistic.of(lambda *counts: Outcomes(*counts).score("f1")[:, 0], *by_pattern)
 
-    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Named:
-        """F1 is 2x / (1 + x) of the proportion x = TP / (TP + FP + FN), with Jeffreys' prior."""
+    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Bounds:
         tp, fp, fn = (counts[0] for counts in outcomes(data))
-        low, high = special.betaincinv(tp + 0.5, fp + fn + 0.5, tails(settings.confidence))
-        return "beta", (2 * low / (1 + low), 2 * high / (1 + high))
+        return jeffreys_f1(tp, fp + fn, settings.confidence)
 
     def steps(self, data: Patterns) -> Iterator[Step]:
         return _label_steps(
@@ -226,12 +224,12 @@ class Macro(AveragedScore):
         among = tuple(used.tolist()) if len(used) > 1 and data.scheme.level != "set" else None
         return [Prior(([0], [1]), size / 2, size / (4 if self.score == "f1" else 2), among)]
 
-    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Named:
-        """With many labels the prior pulls hard, so the jackknife may widen the interval."""
-        name, bounds = super().for_independent_items(data, settings)
-        return name, widest(
-            bounds, self.jackknife(data, settings)
-        ) if name == "bayesian" else bounds
+    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Bounds:
+        bounds = super().for_independent_items(data, settings)
+        if bounds.method != "bayesian":
+            return bounds
+        why = "With many labels the imagined items pull hard, so the jackknife may reach further."
+        return widest(bounds, self.jackknife(data, settings), why=why)
 
     def caveat(self, data: Patterns, method: str) -> str | None:
         """A label that a small sample lacks is missing from the mean, and no prior mends that."""

@@ -160,7 +160,7 @@ class Notation(ABC):
             return left + self.sign("" if _goes_without_sign(first, others[0]) else "×") + right
         if operator == "^":
             return self.layout("^", self._wrapped(first, _is_compound), self.write(others[0]))
-        if operator in ("min", "max"):
+        if operator in ("min", "max", "ln", "exp", "floor", "ceil"):
             return self.name(operator) + self.brackets(
                 self.sign(",").join(map(self.write, operands))
             )

@@ -1,0 +1,89 @@
+"""The two ends of an interval, with the steps that lead to them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.model.step import Step, solve
+
+
+@dataclass(frozen=True, eq=False)
+class Bounds:
+    """What one `method` gives; NaN where it gives nothing.
+
+    `steps` works them out when called, and its last two equations give `low` and `high`.
+    """
+
+    method: str
+    low: float = np.nan
+    high: float = np.nan
+    steps: Callable[[], Iterable[Step]] = tuple
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.low, self.high))
+
+    @property
+    def has_width(self) -> bool:
+        return bool(self.high - self.low > 1e-9)
+
+    def then(self, title: str, why: str, low: str, high: str, **values: float) -> Bounds:
+        """New bounds by two formulas, in which `L` and `U` stand for these."""
+        known = {"L": self.low, "U": self.high, **values}
+        ends = solve(f"lower = {low}", **known), solve(f"upper = {high}", **known)
+        last = Step(title, why, ends)
+        return Bounds(self.method, ends[0].result, ends[1].result, lambda: (*self.steps(), last))
+
+    def within(self, limits: tuple[float, float], value: float) -> Bounds:
+        """Cut to the range that the metric can take, and stretched to hold its value."""
+        low, high = min(value, max(limits[0], self.low)), max(value, min(limits[1], self.high))
+        if np.allclose((low, high), (self.low, self.high), rtol=1e-12, atol=1e-12):
+            return replace(self, low=low, high=high)
+        return self.then(
+            "Keep within range",
+            "No bound may lie beyond what the measure can be, or on the wrong side of its value x.",
+            "min(L, x)" if low == value < self.low else "max(L, least)" if low > self.low else "L",
+            "max(U, x)"
+            if high == value > self.high
+            else "min(U, most)"
+            if high < self.high
+            else "U",
+            x=value,
+            least=limits[0],
+            most=limits[1],
+        )
+
+
+def widest(*each: Bounds, why: str) -> Bounds:
+    """The lowest and the highest bound of several, under the method of the first.
+
+    Of the others, only those that supply a bound are worked out.
+    """
+    known = [one for one in each if not np.isnan((one.low, one.high)).any()] or [each[0]]
+    lowest, highest = min(known, key=lambda one: one.low), max(known, key=lambda one: one.high)
+
+    def steps() -> Iterator[Step]:
+        for one in known:
+            yield from one.steps() if one in (known[0], lowest, highest) else ()
+        if len(known) > 1:
+            lows = {f"L_{n}": one.low for n, one in enumerate(known, 1)}
+            highs = {f"U_{n}": one.high for n, one in enumerate(known, 1)}
+            low = solve(f"lower = min({', '.join(lows)})", **lows)
+            high = solve(f"upper = max({', '.join(highs)})", **highs)
+            yield Step("Take the outer bounds", why, (low, high))
+
+    low, high = (
+        np.fmin.reduce([one.low for one in each]),
+        np.fmax.reduce([one.high for one in each]),
+    )
+    return Bounds(each[0].method, low, high, steps)
+
+
+def tails(confidence: float) -> tuple[float, float]:
+    return (1 - confidence) / 2, (1 + confidence) / 2
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.6g}%"
