@@ -37,6 +37,7 @@ nav:
       - index.md
       - tutorial.md
       - files.md
+      - tools.md
       - study-file.md
       - tasks.md
       - commands.md

@@ -40,7 +40,7 @@ class Spans:
     """`lengths` counts each document's characters, and `tokens` are its words, in order.
 
     `unit` is what the raters chose among. Names are in each marking's `rater`. Users' text and
-    ids are in `Items` alone, and no estimate reads them. A study of spans has no variables.
+    ids are in `Items` alone, and no estimate reads them.
     """
 
     markings: tuple[Marking, ...]

@@ -49,13 +49,15 @@ class Items:
 class Variable:
     """One question asked of the items, with the answers of coders, gold and models.
 
-    `invalid_replies` keeps the text of each invalid reply, by rater code and item.
+    `invalid_replies` keeps the text of each invalid reply, by rater code and item. A variable has
+    `items` of its own where it is an attribute of spans: the ranges that several raters marked.
     """
 
     name: str
     ratings: CodedRatings
     plan: Plan = field(default_factory=Plan)
     invalid_replies: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    items: Items | None = None
 
     @property
     def scheme(self) -> Scheme:
@@ -113,7 +115,7 @@ class Study:
 
     With the tasks `tokens` and `dependencies` the items are words, and each variable is a column
     of tags; the labels of one such as `lemma` are users' text. `dependencies` adds `trees`.
-    With `spans` the items are documents, and `variables` is empty.
+    With `spans` the items are documents, and variables label those or describe the spans.
     """
 
     items: Items

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from reportgen.model.study import Study
 from reportgen.read.assemble import tables, texts
-from reportgen.read.assemble.assembly import models_of, rounds_of, with_authors_words
+from reportgen.read.assemble.assembly import models_of, once_each, rounds_of, with_authors_words
 from reportgen.read.config.request import Request
 from reportgen.read.finding import find_sources
 from reportgen.read.formats.parsing import as_tables, as_texts
@@ -27,6 +27,6 @@ def read(request: Request) -> tuple[Study, list[LabelSheet]]:
         assembly.study,
         rounds=rounds_of(assembly),
         models=tuple(models_of(assembly, request.folder)),
-        notices=tuple({repr(notice): notice for notice in notices}.values()),
+        notices=once_each(notices),
     )
     return with_authors_words(study, request), assembly.sheets

@@ -12,11 +12,12 @@ from reportgen.model.notices.base import (
 
 
 class MalformedTags(AtRows):
-    """Tags continue a span that is not open."""
+    """Tags continue a span that is not open, or leave one `unclosed` that their scheme closes."""
 
     code, title = "malformed-tags", "Malformed tags"
 
     columns: Sequence[ColumnName]
+    unclosed: bool = False
 
 
 class MaybeUnrelatedLayers(InFile):

@@ -13,7 +13,7 @@ MANIFEST, RESULTS, SETTINGS = "bundle.json", "results.json", "data/settings.json
 ESTIMATES = "estimates.csv"
 ITEMS, RATINGS = "data/items.csv", "data/ratings.csv"
 TREES, SPANS, TOKENS = "data/trees.csv", "data/spans.csv", "data/tokens.csv"
-COVERAGE = "data/coverage.csv"
+COVERAGE, RANGES = "data/coverage.csv", "data/ranges.csv"
 RATER_COLUMNS = ("rater", "role", "round", "run")
 
 
@@ -69,6 +69,8 @@ class VariableRecord(Record):
     sets: list[list[str]]
     plan: PlanRecord
     raters: list[RaterRecord]
+    groups: list[str] | None = None
+    """Given for an attribute of spans, whose items are the ranges."""
 
 
 class SpansRecord(VariableRecord):

@@ -40,16 +40,9 @@ def load_study(members: Members) -> Study:
         record(members, layout.SETTINGS, layout.SettingsRecord),
         CheckedCsv.of(members, layout.ITEMS),
     )
-    in_order = items.positions("item", len(items)) == np.arange(len(items))
-    items.require(in_order, "items are numbered from 1, in order")
     return Study(
-        items=Items(
-            ids=items.texts("id"),
-            group=_factor(items, "group", said.groups),
-            subset=_factor(items, "subset", said.subsets),
-            split=_factor(items, "split", said.splits),
-        ),
-        variables=tuple(_variables(members, said.variables, len(items))),
+        items=_items(items, said.groups, said),
+        variables=tuple(_variables(members, said, len(items))),
         task=said.task,
         rounds=tuple(said.rounds),
         models=tuple(map(Model, said.models)),
@@ -62,6 +55,17 @@ def load_study(members: Members) -> Study:
         coders_known=said.coders_known,
         trees=_trees(members, said.trees, items) if said.trees else None,
         spans=_spans(members, said.spans, items) if said.spans else None,
+    )
+
+
+def _items(rows: CheckedCsv, groups: Sequence[str], said: layout.SettingsRecord) -> Items:
+    in_order = rows.positions("item", len(rows)) == np.arange(len(rows))
+    rows.require(in_order, "items are numbered from 1, in order")
+    return Items(
+        ids=rows.texts("id"),
+        group=_factor(rows, "group", groups),
+        subset=_factor(rows, "subset", said.subsets),
+        split=_factor(rows, "split", said.splits),
     )
 
 
@@ -85,14 +89,21 @@ def _rater(said: layout.RaterRecord) -> Rater:
 
 
 def _variables(
-    members: Members, listed: Sequence[layout.VariableRecord], size: int
+    members: Members, settings: layout.SettingsRecord, n_items: int
 ) -> Iterator[Variable]:
-    if not listed:
+    if not (listed := settings.variables):
         return
     every = CheckedCsv.of(members, layout.RATINGS)
     asked = every.codes("variable", [said.name for said in listed])
     for position, said in enumerate(listed):
         rows, scheme = every.where(asked == position), _scheme(said)
+        items = None
+        if said.groups is not None:
+            ranges = CheckedCsv.of(members, layout.RANGES)
+            items = _items(
+                ranges.where(ranges.texts("variable") == said.name), said.groups, settings
+            )
+        size = n_items if items is None else len(items)
         item, rater = rows.positions("item", size), rows.raters(said.raters)
         again = pd.Index(item * len(said.raters) + rater).duplicated()
         rows.require(~again, "this rater has rated this item before")
@@ -101,7 +112,7 @@ def _variables(
         label = np.full(len(rows), scheme.invalid)
         label[valid] = rows.where(valid).codes("label", scheme.labels)
         ratings = CodedRatings(item, rater, label, scheme, tuple(map(_rater, said.raters)), size)
-        yield Variable(said.name, ratings, Plan(**said.plan.model_dump()))
+        yield Variable(said.name, ratings, Plan(**said.plan.model_dump()), items=items)
 
 
 def _by_rater(

@@ -12,7 +12,7 @@ from reportgen.model.ratings import Rater
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import Plan
 from reportgen.model.spans import Ranges, Spans
-from reportgen.model.study import Factor, Study, Variable
+from reportgen.model.study import Factor, Items, Study, Variable
 from reportgen.model.table import Column, Table
 from reportgen.model.trees import Trees
 from reportgen.publish.bundle import layout
@@ -25,6 +25,11 @@ def data_files(study: Study) -> dict[str, bytes]:
     rows = {layout.ITEMS: [_items(study)], layout.RATINGS: list(map(_ratings, study.variables))}
     rows |= _trees(study.trees) if study.trees else {}
     rows |= _spans(study.spans) if study.spans else {}
+    rows[layout.RANGES] = [
+        {"variable": np.full(len(v.items), v.name, dtype=object)} | _described(v.items)
+        for v in study.variables
+        if v.items
+    ]
     files = {name: _csv(blocks) for name, blocks in rows.items() if blocks}
     return {layout.SETTINGS: f"{_settings(study).model_dump_json(indent=1)}\n".encode(), **files}
 
@@ -47,7 +52,10 @@ def _settings(study: Study) -> layout.SettingsRecord:
         subsets=names(study.items.subset),
         groups=names(study.items.group),
         variables=[
-            layout.VariableRecord(**_question(v.name, v.scheme, v.plan, v.ratings.raters))
+            layout.VariableRecord(
+                **_question(v.name, v.scheme, v.plan, v.ratings.raters),
+                groups=names(v.items.group) if v.items else None,
+            )
             for v in study.variables
         ],
         trees=_trees_record(study.trees) if study.trees else None,
@@ -95,11 +103,15 @@ def _all_by(rater: Rater, rows: Rows) -> Rows:
     return _by([rater], np.zeros(len(next(iter(rows.values()))), dtype=int)) | rows
 
 
-def _items(study: Study) -> Rows:
-    items = study.items
+def _described(items: Items) -> Rows:
     rows: Rows = {"item": np.arange(1, len(items) + 1), "id": items.ids}
     for name, factor in (("group", items.group), ("subset", items.subset), ("split", items.split)):
         rows |= {name: spelt(factor.names, factor.codes)} if factor else {}
+    return rows
+
+
+def _items(study: Study) -> Rows:
+    items, rows = study.items, _described(study.items)
     if trees := study.trees:
         rows |= {"sentence": trees.sentence + 1, "sentence_id": trees.sentence_ids[trees.sentence]}
     rows |= {"length": study.spans.lengths} if study.spans else {}

@@ -1,9 +1,11 @@
 """What tables and texts are both assembled into, and what completes any study."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from reportgen.model.notices.base import AtRows, Notice
+from reportgen.model.notices.exports import UnscoredJudgements
 from reportgen.model.ratings import Rater
 from reportgen.model.study import Model, Study
 from reportgen.read.config.request import Request
@@ -62,3 +64,18 @@ def _declared(name: str, specs: Sequence[PredictionSpec], folder: Path) -> Model
         about["prompt"] = shown_name(typed)
     prompt = read_prompt(typed, folder) if typed else None
     return Model(name, about, prompt, named=any(spec.name == name for spec in specs))
+
+
+def once_each(notices: Iterable[Notice]) -> tuple[Notice, ...]:
+    """What is not scored is counted over the whole study, which may have a file per document."""
+    found: dict[str, Notice] = {}
+    for notice in {repr(notice): notice for notice in notices}.values():
+        key = notice.kind if isinstance(notice, UnscoredJudgements) else repr(notice)
+        first = found.setdefault(key, notice)
+        if (
+            isinstance(first, UnscoredJudgements)
+            and isinstance(notice, AtRows)
+            and first is not notice
+        ):
+            found[key] = replace(first, count=first.count + notice.count, files=first.files + 1)
+    return tuple(found.values())

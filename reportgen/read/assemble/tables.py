@@ -32,6 +32,11 @@ from reportgen.read.worksheets.updating import up_to_date
 
 def assemble(files: Sequence[TableFile], request: Request) -> Assembly:
     """A worksheet is first checked against the study that the other files make."""
+    files = [file for file in files if file.content]
+    if all(file.source.kind == "predictions" for file in files):
+        raise request.place.error("nobody annotated anything in these files. Export them again.")
+    if asked := [name for file in files for table in file.content for name in table.variables]:
+        request = replace(request, variables=dict.fromkeys(asked, request.general))
     worksheets = [f for f in files if f.source.kind == "gold" and any(map(is_worksheet, f.content))]
     if worksheets and any(file.source.kind == "annotations" for file in files):
         coding = _assemble([file for file in files if file not in worksheets], request)

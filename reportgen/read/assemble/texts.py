@@ -90,6 +90,8 @@ def _accounts(files: Sequence[TextFile]) -> Iterator[SourceAccount]:
 
 
 def _labels_in(content: AnnotatedTexts) -> int:
-    marked = sum(len(one.spans) for held in content.documents.values() for one in held)
+    marked = sum(
+        len(one.spans) + len(one.answers) for held in content.documents.values() for one in held
+    )
     columns = (c for held in content.sentences.values() for one in held for c in one.tags.values())
     return marked + sum(len(cells) - cells.count(BLANK) - cells.count("") for cells in columns)

@@ -73,10 +73,10 @@ def make_variables(
             account.record(given.row[which], outcome)
         if repeated.any():
             duplicates[given.row[repeated & is_intended(rows, given)]] = True
-        ratings, replies = _ratings(
+        ratings, replies = ratings_of(
             given.where(taken), item, label[taken], coding.scheme, int(kept.sum())
         )
-        variables.append(Variable(name, ratings, _plan(vocabulary, coding.scheme), replies))
+        variables.append(Variable(name, ratings, plan_of(vocabulary, coding.scheme), replies))
         notices += coding.notices
     notices += duplicate_notices(rows, duplicates)
     return Rated(tuple(variables), kept, item, tuple(notices))
@@ -151,7 +151,7 @@ def _refuse_new_decisions(
         )
 
 
-def _ratings(
+def ratings_of(
     judgements: Judgements, item_of_row: Ints, label: Ints, scheme: Scheme, n_items: int
 ) -> tuple[CodedRatings, dict[tuple[int, int], str]]:
     """The ratings by rater and item, whatever the shape of the files, and the invalid replies."""
@@ -168,7 +168,7 @@ def _ratings(
     return CodedRatings(item[order], rater[order], label[order], scheme, raters, n_items), replies
 
 
-def _plan(vocabulary: Vocabulary, scheme: Scheme) -> Plan:
+def plan_of(vocabulary: Vocabulary, scheme: Scheme) -> Plan:
     plan = vocabulary.spec.plan
     positive = plan.positive and vocabulary.meant(plan.positive)
     if positive and positive not in scheme.choices:

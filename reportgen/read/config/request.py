@@ -46,13 +46,18 @@ class StatedSource:
 
 @dataclass(frozen=True)
 class Request:
-    """`place` is what to blame for a mistake in the settings."""
+    """All that was asked for.
+
+    `place` is what to blame for a mistake in the settings. `general` holds for a variable that
+    only the files name.
+    """
 
     spec: StudySpec
     folder: Path
     place: Place
     stated_sources: tuple[StatedSource, ...]
     variables: dict[str, VariableSpec]
+    general: VariableSpec
     coders: tuple[str, ...] | None
     settings: Settings
 
@@ -109,7 +114,10 @@ def make_request(inputs: Sequence[str | Path], options: Options) -> Request:
         random_sample=spec.corpus.sample == "random",
     )
     variables = variables_of(spec, options)
-    return Request(spec, folder, place, tuple(stated_sources), variables, options.coders, settings)
+    (general,) = variables_of(spec.model_copy(update={"variables": {}}), options).values()
+    return Request(
+        spec, folder, place, tuple(stated_sources), variables, general, options.coders, settings
+    )
 
 
 def typed_sources(files: Sequence[str | Path], options: Options) -> list[StatedSource]:

@@ -19,6 +19,8 @@ from reportgen.read.files.text import decoded, read_bytes, with_line_feeds
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _FOREIGN_WORD = re.compile(r"[A-Za-z]{0,15}[^\x00-\x7f](?:\w|[^\x00-\x7f]){0,15}")
+CURATOR = "CURATION_USER"
+"""The user under whose name INCEpTION and WebAnno export the adjudicated annotations."""
 _START = 200_000
 
 Content = TypeVar("Content")
@@ -28,8 +30,8 @@ Content = TypeVar("Content")
 class Source:
     """One file, and what it was named for.
 
-    Its folder's name is the `owner` where there is a folder per rater, and the `document` where
-    there is one per document, named like the document's file.
+    `owner` is the rater's name where the folders give one: the folder's if there is one per rater,
+    and the file's if there is one per `document`.
     """
 
     kind: Kind

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import count
+from numbers import Real
 from operator import iconcat
 from typing import Any
 
@@ -73,6 +74,7 @@ def code(sequence: Any, name: str) -> Coded:
     try:
         codes, values = pd.factorize(array)
     except TypeError:
+        _refuse_indicator_rows(array, name)
         codes, values = pd.factorize(_objects([_hashable(cell, name) for cell in array]))
     if values.dtype.kind == "f" and values.dtype.itemsize < 8:
         # A float32's 0.1 is meant as 0.1, not as 0.10000000149.
@@ -114,6 +116,21 @@ def _objects(cells: Iterable[Any]) -> Any:
             return np.frombuffer(struct.pack(f"{len(listed)}q", *listed), np.int64)
     # np.array would turn NaN among texts into "nan", and a list of lists into a table.
     return np.fromiter(listed, object, len(listed))
+
+
+def _refuse_indicator_rows(cells: Any, name: str) -> None:
+    """As a set, `[1, 0, 0]` would be the same as `[0, 1, 0]`."""
+    rows = [list(cell) for cell in cells if isinstance(cell, list | np.ndarray)]
+    bits = [
+        row
+        for row in rows
+        if len(row) > 1 and all(isinstance(v, Real | np.bool_) and v in (0, 1) for v in row)
+    ]
+    if bits and (len(bits) == len(cells) or any(len(set(row)) < len(row) for row in bits)):
+        raise InputError(
+            f"{name} holds indicator rows, with a zero or a one for each label. Give each item's "
+            "labels as a set, as MultiLabelBinarizer.inverse_transform does."
+        )
 
 
 def _hashable(cell: Any, name: str) -> Any:

@@ -42,8 +42,9 @@ class RawTable:
     """Named columns. `numbers` gives each row's position in the file, which rows may share.
 
     A format that knows more than the names say passes it on: `roles` like a source's `columns`,
-    the `labels` in the order printed, whether the coders are real, whether the rows are
-    `in_order` as they were asked, and by column the `value_labels` of its codes.
+    the `variables` where it asks several, the `labels` in the order printed, whether the coders
+    are real, whether the rows are `in_order` as they were asked, and by column the `value_labels`
+    of its codes.
     """
 
     place: Place
@@ -53,6 +54,7 @@ class RawTable:
     skipped: Counter[str] = field(default_factory=Counter)
     has_header: bool = True
     roles: Mapping[str, list[str]] = field(default_factory=dict)
+    variables: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     coders_known: bool = True
     is_worksheet: bool = False

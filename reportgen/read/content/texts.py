@@ -14,6 +14,8 @@ from reportgen.read.files.place import Place
 
 Range = tuple[int, int]
 BLANK = "_"
+FLAGGED = "yes"
+"""The value of an attribute that is only ever set or not."""
 TREEBANK_TAGS = ("upos", "xpos", "lemma", "feats", "deprel")
 SPAN_TAG = re.compile(r"O|[BIMESLU]([-_].+)?")
 
@@ -72,20 +74,24 @@ class Sentence:
 
 
 class Span(NamedTuple):
-    """A labelled stretch of text. `quote` is the text that the file says its pieces cover."""
+    """A labelled stretch of text. `quote` is the text that the file says its pieces cover.
+
+    `attributes` pairs names with values. `layer` is set where the tool keeps several apart.
+    """
 
     pieces: tuple[Range, ...]
     label: str
     line: int
     quote: str | None = None
+    attributes: tuple[tuple[str, str], ...] = ()
+    layer: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """A text with one rater's spans.
+    """A text with one rater's spans, and their `answers` to questions about all of it.
 
     Without a `text`, it is that of another file's document with this id.
-
     Sentences that were laid along one text have their place in it as `anchor`.
     """
 
@@ -96,6 +102,12 @@ class Document:
     tokens: Sequence[Range] | None = None
     about: dict[str, str] = field(default_factory=dict)
     anchor: int | None = None
+    answers: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def judgements(self) -> object:
+        """All that the rater said, wherever in the file it stands."""
+        return {span._replace(line=0, quote=None) for span in self.spans}, self.answers
 
 
 @dataclass(eq=False)

@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from reportgen.read.formats.exports import doccano, label_studio, prodigy
+from reportgen.read.formats.exports import doccano, label_studio, label_studio_flat, prodigy
 from reportgen.read.formats.format import Format
 from reportgen.read.formats.replies import anthropic_batch, gemini_batch, openai_batch
 from reportgen.read.formats.tables import (
@@ -30,6 +30,7 @@ FORMATS = Registry(
     gemini_batch.FORMAT,
     openai_batch.FORMAT,
     anthropic_batch.FORMAT,
+    label_studio_flat.FORMAT,
     plain_json.FORMAT,
     webanno.FORMAT,
     treebank.FORMAT,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from reportgen.read.config.request import Request
-from reportgen.read.config.sources import OpenFile
+from reportgen.read.config.sources import OpenFile, Source
 from reportgen.read.content.table import RawTable
 from reportgen.read.content.texts import AnnotatedTexts
 
@@ -14,16 +14,20 @@ Finding = TypeVar("Finding")
 
 @dataclass(frozen=True, eq=False)
 class Setting:
-    """The study that a file is read for. Files of texts also see all of the study's `files`."""
+    """The study that a file is read for."""
 
     request: Request
-    files: Sequence[OpenFile] = ()
+    sources: Sequence[Source]
     _findings: dict[object, Any] = field(default_factory=dict)
+
+    @property
+    def has_sets(self) -> bool:
+        return any(variable.level == "set" for variable in self.request.variables.values())
 
     def in_all_files(self, look: Callable[[OpenFile], Finding]) -> list[Finding]:
         """What `look` finds in each file. It runs once a file, however many ask."""
         if look not in self._findings:
-            self._findings[look] = list(map(look, self.files))
+            self._findings[look] = [look(OpenFile(source)) for source in self.sources]
         return self._findings[look]
 
 
@@ -43,10 +47,10 @@ class Format:
     recognises: Callable[[OpenFile], bool] | None = None
     read_tables: Callable[[OpenFile, Setting], list[RawTable]] | None = None
     read_texts: Callable[[OpenFile, Setting], AnnotatedTexts] | None = None
-    marks_spans: Callable[[OpenFile], bool] | None = None
+    marks_spans: Callable[[OpenFile, Setting], bool] | None = None
 
     def fits(self, file: OpenFile) -> bool:
         return self.recognises(file) if self.recognises else file.suffix in self.suffixes
 
-    def holds_texts(self, file: OpenFile) -> bool:
-        return self.marks_spans(file) if self.marks_spans else self.read_tables is None
+    def holds_texts(self, file: OpenFile, setting: Setting) -> bool:
+        return self.marks_spans(file, setting) if self.marks_spans else self.read_tables is None

@@ -19,16 +19,16 @@ _TASKS_OF_TEXTS = ("tokens", "dependencies", "spans")
 
 def as_tables(sources: Sequence[Source], request: Request) -> list[TableFile] | None:
     """None if the stated task, or else any one file, makes it a study of texts."""
-    if request.stated_task in _TASKS_OF_TEXTS:
+    if (task := request.stated_task) in _TASKS_OF_TEXTS:
         return None
-    parsed, refusals = [], []
+    setting, parsed, refusals = Setting(request, sources), [], []
     for file in map(OpenFile, progress.track(sources, "Reading the files")):
         found = _format_of(file)
-        if not request.stated_task and found.holds_texts(file):
+        if not task and found.holds_texts(file, setting):
             return None
         chosen = found if found.read_tables or file.spec.format else tabular.FORMAT
         try:
-            parsed.append(_parsed(file, chosen, chosen.read_tables, Setting(request)))
+            parsed.append(_parsed(file, chosen, chosen.read_tables, setting))
         except InputError as refusal:
             # A later file may yet show that this one was no table, but a text with no spans.
             refusals.append(refusal)
@@ -38,8 +38,8 @@ def as_tables(sources: Sequence[Source], request: Request) -> list[TableFile] | 
 
 
 def as_texts(sources: Sequence[Source], request: Request) -> list[TextFile]:
-    setting, parsed = Setting(request, list(map(OpenFile, sources))), []
-    for file in progress.track(setting.files, "Reading the files"):
+    setting, parsed = Setting(request, sources), []
+    for file in map(OpenFile, progress.track(sources, "Reading the files")):
         chosen = _format_of(file)
         if chosen is tabular.FORMAT and not file.spec.format:
             chosen = token_lines.FORMAT
@@ -72,4 +72,5 @@ def _parsed(
             f"{wanted} cannot be read in the format {quoted(chosen.name)}. "
             + suggestion(chosen.name, others)
         )
-    return ParsedFile(file.source, chosen.name, file.checksum, read(file, setting), file.notices)
+    content = read(file, setting)
+    return ParsedFile(file.source, chosen.name, file.checksum, content, file.notices)

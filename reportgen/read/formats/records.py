@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
+from reportgen.model.errors import InputError
 from reportgen.read.content.names import KNOWN_NAMES, ROLE_NAMES
 from reportgen.read.content.spelling import keyword
 from reportgen.read.content.table import RawTable, check_size
@@ -16,8 +17,16 @@ from reportgen.read.files.place import Place
 Record = dict[str, Any]
 
 
-class NotClassLabelsError(Exception):
-    """An export holds spans, boxes or the like."""
+MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
+"""What reading a record of another shape than expected raises."""
+
+
+def malformed(place: Place, tool: str, number: int | None) -> InputError:
+    return place.error(
+        f"this is not a record as {tool} writes them. Export the file again, or write "
+        '"format: json" in study.yml if it comes from elsewhere.',
+        number,
+    )
 
 
 def table_of(place: Place, records: Sequence[Record], numbers: Sequence[int]) -> RawTable:
@@ -51,29 +60,24 @@ def _columns(
 
 
 def export_table(json: Json, tool: str, rows_of: Callable[[Record], Iterable[Record]]) -> RawTable:
-    """The rows that a tool's records stand for, with any annotator's id under "coder"."""
+    """The rows that a service's records stand for."""
     rows, numbers = [], []
     for record, number in zip(json.records, json.numbers, strict=True):
         try:
             found = list(rows_of(record))
-        except (AttributeError, KeyError, IndexError, TypeError):
-            raise json.place.error(
-                f"this is not a record as {tool} writes them. Export the file again, or write "
-                '"format: json" in study.yml if it comes from elsewhere.',
-                number,
-            ) from None
-        except NotClassLabelsError:
-            raise json.place.error(
-                f"this {tool} export marks spans or regions, where labels for whole items are "
-                'expected. For spans in a text, write "task: spans" in study.yml.',
-                number,
-            ) from None
+        except MALFORMED:
+            raise malformed(json.place, tool, number) from None
         rows += found
         numbers += [number] * len(found)
+    return filled_table(json.place, rows, numbers)
+
+
+def filled_table(place: Place, rows: Sequence[Record], numbers: Sequence[int]) -> RawTable:
+    """A table without the empty columns, and with any annotator's id under "coder"."""
     # A lone annotator's id is the same in everyone's own export, and names nobody.
     if len({as_cell(row.get("coder")) for row in rows} - {""}) < 2:
         rows = [{key: value for key, value in row.items() if key != "coder"} for row in rows]
-    table = table_of(json.place, rows, numbers)
+    table = table_of(place, rows, numbers)
     kept = [i for i, column in enumerate(table.columns) if column.filled.any()]
     return replace(
         table,

@@ -17,6 +17,7 @@ from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import fold, natural, number
 from reportgen.read.files import limits
 from reportgen.read.files.place import listed, quoted
+from reportgen.read.labels.indicators import unreadable_row
 from reportgen.read.labels.replies import readings
 from reportgen.read.labels.vocabulary import (
     EMPTY_SET,
@@ -53,6 +54,14 @@ def code_labels(
     if vocabulary.verbatim:
         # A tagger's tag is a label like anyone's, unless the declared ones exclude it.
         by_model = by_model & cells.test(vocabulary.excludes)
+    elif vocabulary.level == "set":
+        row = unreadable_row(cells.values.tolist(), vocabulary.definitions)
+        if row is not None:
+            raise refuse(
+                int((cells.codes == row).argmax()),
+                "an indicator row, with a zero or a one for each label. List the labels in the "
+                'order of its places, under "labels" in study.yml or after --labels.',
+            )
     return _Coder(cells, by_model, vocabulary, refuse, senses).run()
 
 

@@ -11,6 +11,7 @@ from reportgen.read.config.spec import VariableSpec
 from reportgen.read.content.spelling import fold, number, tidy, with_point
 from reportgen.read.files.json_text import as_cell, parse_fragment
 from reportgen.read.files.place import Place, listed, quoted, suggestion
+from reportgen.read.labels.indicators import indicated
 
 NOT_AVAILABLE = frozenset({"na", "n/a", "#n/a", "nan", "<na>", "null"})
 PLACEHOLDERS = NOT_AVAILABLE | {"none", "-", "--", "–", "—", ".", "?"}
@@ -68,7 +69,8 @@ class Vocabulary:
 
     def spellings(self, cell: str) -> list[str] | None:
         """The labels written in a cell, or None if it is missing. Only a set can be empty."""
-        labels = _listed(cell)
+        labels = indicated(cell, self.definitions) if self._may_be_indicators(cell) else None
+        labels = listed_in(cell) if labels is None else labels
         if labels is None:
             if self.level == "set" and cell == EMPTY_SET:
                 return []
@@ -77,6 +79,10 @@ class Vocabulary:
         elif not labels and self.level == "set":
             return []
         return [part for part in map(tidy, labels) if part and not self._is_missing(part)] or None
+
+    def _may_be_indicators(self, cell: str) -> bool:
+        """A single label's row is told from a number such as 1,0 by its brackets."""
+        return bool(self.definitions) and (self.level == "set" or cell[:1] == "[")
 
     def given(self, cells: Sequence[str]) -> Flags:
         """Which of all the different cells that people filled in are not missing."""
@@ -146,7 +152,7 @@ class TagVocabulary(Vocabulary):
         return spelling if self.cased and not self.definitions else super().key(spelling)
 
 
-def _listed(cell: str) -> list[str] | None:
+def listed_in(cell: str) -> list[str] | None:
     """The entries of a list as JSON or Python writes it."""
     if cell[:1] != "[":
         return None

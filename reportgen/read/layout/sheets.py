@@ -234,6 +234,8 @@ def _named(sheets: list[LabelSheet]) -> list[LabelSheet]:
 def _possible_names(sheet: LabelSheet, columns: Counter[str]) -> Iterator[tuple[str, str]]:
     table, source = sheet.table, sheet.source
     unnamed = [answers for answers in sheet.layout.answers if answers.rater is None]
+    if keyword(source.path.stem) in names.GOLD_NAMES and sheet.kind == "annotations":
+        yield "gold", source.path.stem
     if len(unnamed) == 1 and sheet.format in ("table", "json") and not source.spec.columns:
         name = table.names[unnamed[0].column]
         word = keyword(name)

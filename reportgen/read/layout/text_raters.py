@@ -7,7 +7,9 @@ from itertools import compress
 
 from reportgen.model.ratings import Rater, Role
 from reportgen.read.config.request import Request
-from reportgen.read.config.sources import TextFile
+from reportgen.read.config.sources import CURATOR, TextFile
+from reportgen.read.content.names import GOLD_NAMES
+from reportgen.read.content.spelling import keyword
 from reportgen.read.content.texts import AnnotatedTexts, Document, StatedRater
 from reportgen.read.files.place import listed
 from reportgen.read.layout.draft import ROLE_OF_KIND
@@ -56,8 +58,28 @@ def assign(files: Sequence[TextFile], request: Request) -> dict[Rater, list[Cont
             found.setdefault(rater, []).append(Contribution(file, who))
     for contributions in found.values():
         _refuse_columns_of_tags(contributions)
+    found = _with_gold_by_name(found)
     kept = compress(found, request.is_chosen(list(found)))
     return {rater: found[rater] for rater in sorted(kept, key=lambda r: _ORDER.index(r.role))}
+
+
+def _with_gold_by_name(found: dict[Rater, list[Contribution]]) -> dict[Rater, list[Contribution]]:
+    """A coder called gold or final is the gold standard, unless that leaves nothing to compare."""
+    named = [
+        rater
+        for rater, contributions in found.items()
+        if rater.role == "coder"
+        and keyword(rater.name) in (*GOLD_NAMES, keyword(CURATOR))
+        and not any(one.file.source.spec.name for one in contributions)
+    ]
+    others = [rater for rater in found if rater not in named and rater.role != "gold"]
+    if len(others) < 2 and all(rater.role == "coder" for rater in others):
+        return found
+    for rater in named:
+        gold = found.setdefault(Rater("gold", "gold", round=rater.round), [])
+        known = {one.file.source.path.resolve() for one in gold}
+        gold += [one for one in found.pop(rater) if one.file.source.path.resolve() not in known]
+    return found
 
 
 def _refuse_columns_of_tags(contributions: Sequence[Contribution]) -> None:

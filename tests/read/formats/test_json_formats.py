@@ -91,7 +91,7 @@ def test_label_studio_controls_are_variables():
     files = {"e.json": [task(1, annotation(1, stance=["x"], clarity=4))]}
     study = read(files, "annotations: e.json\nvariables: [stance, clarity]")
     assert [given(study, 0), given(study, 1)] == [{"e": "x"}, {"e": "4"}]
-    assert "variables" in refusal(files)
+    assert [variable.name for variable in read(files).variables] == ["stance", "clarity"]
 
 
 def test_label_studio_predictions_that_begin_late_are_not_replaced_by_annotations():
@@ -147,7 +147,7 @@ def test_doccano():
     [
         {"id": 1, "text": "Oslo", "label": [[0, 4, "LOC"]], "Comments": []},
         answer("Oslo", "A", spans=[{"start": 0, "end": 4, "label": "LOC"}]),
-        task(1, {"result": [{"type": "labels", "value": {"start": 0, "end": 4}}]}),
+        task(1, {"result": [{"type": "labels", "value": {"start": 0, "end": 4, "labels": ["L"]}}]}),
     ],
 )
 def test_an_export_of_spans_is_not_read_as_classes(line):

@@ -1,128 +1,211 @@
 """Label Studio's JSON export: a task per item, with an annotation per coder."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
+from reportgen.model.notices.exports import AllGroundTruth, AnnotatedTwice
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.table import RawTable
+from reportgen.read.content.table import origin
 from reportgen.read.content.texts import StatedRater
-from reportgen.read.files.json_text import as_cell
-from reportgen.read.formats.exports.span_records import (
-    MALFORMED,
-    Answer,
-    Answers,
-    any_spans,
-    marks_of,
-    read_spans,
-)
-from reportgen.read.formats.format import Format, Setting
-from reportgen.read.formats.records import NotClassLabelsError, Record, export_table, item_fields
+from reportgen.read.files.json_text import Json, as_cell
+from reportgen.read.files.place import quoted
+from reportgen.read.formats.exports.conversion import tool_format
+from reportgen.read.formats.exports.label_studio_results import is_in_text, take_results
+from reportgen.read.formats.exports.submissions import Export, Submission
+from reportgen.read.formats.format import Setting
+from reportgen.read.formats.records import MALFORMED, Record, item_fields
 
-_CLASS_CONTROLS = ("choices", "rating", "number", "taxonomy")
 # An uploaded file gets a random prefix, which differs from project to project.
 _UPLOAD = re.compile(r"^/data/upload/(\d+/)?([0-9a-f]{8}-)?")
+_MOSTLY = 0.8
 
 
 def recognises(file: OpenFile) -> bool:
     return file.is_json and any(
         isinstance(task.get("data"), dict)
         and ("annotations" in task or "completions" in task or "predictions" in task)
-        for task in file.json.sample
+        for task in _tasks(file.json).sample
     )
 
 
-def read(file: OpenFile, setting: Setting) -> list[RawTable]:
-    by_model = is_read_for_predictions(file)
-    return [export_table(file.json, "Label Studio", lambda task: _rows(task, by_model))]
+def _tasks(json: Json) -> Json:
+    """The API lists them under "tasks"."""
+    listed = json.value.get("tasks") if isinstance(json.value, dict) else None
+    if not isinstance(listed, list):
+        return json
+    return replace(json, value=listed, records=listed, numbers=range(1, len(listed) + 1))
 
 
-def is_read_for_predictions(file: OpenFile) -> bool:
-    """Named as a model's file, an export with no predictions gives its annotations instead."""
-    return file.kind == "predictions" and any(task.get("predictions") for task in file.json.objects)
+def read(file: OpenFile, setting: Setting) -> Export:
+    return read_tasks(_tasks(file.json), file, setting)
 
 
-def annotations_of(task: Record, by_model: bool) -> Any:
-    return task.get("predictions") if by_model else task.get("annotations", task.get("completions"))
+def read_tasks(tasks: Json, file: OpenFile, setting: Setting) -> Export:
+    project = _Project(tasks, file, setting)
+    export = Export.of(tasks, "Label Studio", project.submissions)
+    if project.flags_all and file.kind == "annotations":
+        export.notices.append(AllGroundTruth(**origin(file.place)))
+    if len({span.layer for one in export.submissions for span in one.spans}) == 1:
+        # A lone control may have another name in each coder's project.
+        for one in export.submissions:
+            one.spans = [span._replace(layer=None) for span in one.spans]
+    _once_each(export)
+    return export
 
 
-def author_of(annotation: Record, by_model: bool) -> Any:
-    who = annotation.get("model_version" if by_model else "completed_by")
-    return who.get("email") or who.get("id") if isinstance(who, dict) else who
+class _Project:
+    """What all the tasks together show of a project, whose settings are not exported."""
+
+    def __init__(self, tasks: Json, file: OpenFile, setting: Setting) -> None:
+        predictions = [one for task in tasks.objects for one in _listed(task.get("predictions"))]
+        # Named as a model's file, an export with no predictions gives its annotations instead.
+        self.by_model = file.kind == "predictions" and bool(predictions)
+        if self.by_model and not all(isinstance(one, dict) for one in predictions):
+            raise file.place.error(
+                "the export holds only the ids of its predictions, as Label Studio's Export button "
+                "writes them. Give the file that they were imported from, or save what the API "
+                "returns for /api/tasks?project=ID&fields=all&page_size=N."
+            )
+        also_model = any(
+            s.kind == "predictions" and s.path == file.source.path for s in setting.sources
+        )
+        self.counts_predictions = not self.by_model and not also_model
+        given = [[a for a in self._given(task) if isinstance(a, dict)] for task in tasks.objects]
+        flags = [
+            [bool(a.get("ground_truth")) for a in listed if not _is_cancelled(a)]
+            for listed in given
+        ]
+        # Imported annotations are all flagged, unless the imported file says otherwise.
+        self.flags_all = any(map(any, flags)) and (all(map(all, flags)) or max(map(sum, flags)) > 1)
+        self.has_gold = file.kind != "predictions" and not self.flags_all and any(map(any, flags))
+        self.only_gold = self.has_gold and file.kind == "gold"
+        self.marked, self.fields, self.choices = None, list[str](), list[str]()
+        with suppress(*MALFORMED):
+            self._survey(
+                tasks.objects,
+                [[r for a in listed for r in a.get("result") or ()] for listed in given],
+            )
+
+    def _given(self, task: Record) -> list[Any]:
+        annotations = task.get("annotations", task.get("completions"))
+        return _listed(task.get("predictions") if self.by_model else annotations)
+
+    def _survey(self, tasks: Sequence[Record], results: Sequence[Sequence[Record]]) -> None:
+        pairs = [
+            (task["data"], r) for task, listed in zip(tasks, results, strict=True) for r in listed
+        ]
+        spans = [(data, result) for data, result in pairs if is_in_text(result)]
+        targets = Counter(result.get("to_name") for _, result in spans or pairs)
+        self.marked = targets.most_common(1)[0][0] if targets else None
+        quotes = [
+            (data, r["value"].get("text")) for data, r in spans if r.get("to_name") == self.marked
+        ]
+        self.fields = _text_fields([task["data"] for task in tasks], self.marked, quotes)
+        whole = (r for _, r in pairs if set(r.get("value", ())) in ({"choices"}, {"taxonomy"}))
+        self.choices = list(dict.fromkeys(result["from_name"] for result in whole))
+
+    def submissions(self, task: Record) -> Iterator[Submission]:
+        data = task["data"]
+        texts = [
+            _UPLOAD.sub("", data[key]) for key in self.fields if isinstance(data.get(key), str)
+        ]
+        item = {"id": data.get("import_id", task.get("id")), "text": " | ".join(texts) or None}
+        item |= item_fields(data)
+        found = [self._submission(annotation, item) for annotation in self._given(task)]
+        if self.only_gold:
+            found = [one for one in found if one.rater.role]
+        if not found and self.by_model:
+            return
+        found = found or [Submission(item, skipped=True)]
+        predictions = _listed(task.get("predictions")) if self.counts_predictions else []
+        aside = ["predictions"] * len(predictions) + ["drafts"] * len(_listed(task.get("drafts")))
+        found[0].unscored += aside
+        yield from found
+
+    def _submission(self, annotation: Record, item: Record) -> Submission:
+        who = annotation.get("model_version" if self.by_model else "completed_by")
+        name = as_cell(who.get("email") or who.get("id") if isinstance(who, dict) else who)
+        submission = Submission(item, StatedRater(name or None), _is_cancelled(annotation))
+        if not submission.skipped:
+            if self.has_gold and annotation.get("ground_truth"):
+                submission.rater = StatedRater(role="gold")
+            # A control in which nothing was ticked leaves no result.
+            submission.answers = {control: [] for control in self.choices}
+            take_results(annotation["result"], self.marked, submission)
+        return submission
 
 
-def is_cancelled(annotation: Record) -> bool:
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _is_cancelled(annotation: Record) -> bool:
     return bool(annotation.get("was_cancelled") or annotation.get("skipped"))
 
 
-def _rows(task: Record, by_model: bool) -> Iterator[Record]:
-    item = {"id": task.get("id"), "text": text_of(task["data"])} | item_fields(task["data"])
-    given = annotations_of(task, by_model)
-    if not given and not by_model:
-        yield item
-    for annotation in given or ():
-        answers = {} if is_cancelled(annotation) else _answers(annotation["result"])
-        yield item | {"coder": author_of(annotation, by_model)} | answers
+def _text_fields(
+    data: Sequence[Record], target: str | None, quotes: Sequence[tuple[Record, Any]]
+) -> list[str]:
+    """The field that was shown: the one that spans quote, else by its name, else the richest.
+
+    Where that one repeats, as a premise does beside its hypotheses, a second tells items apart.
+    """
+    texts: dict[str, list[str]] = defaultdict(list)
+    for key, value in (pair for fields in data for pair in fields.items()):
+        if isinstance(value, str) and key != "import_id":
+            texts[key].append(value)
+    quoted_from = Counter(
+        key
+        for fields, quote in quotes[:200]
+        for key in texts
+        if quote and as_cell(quote) in as_cell(fields.get(key))
+    )
+    keys = sorted(
+        (key for key in texts if key == target or not item_fields({key: ""})),
+        key=lambda key: (
+            quoted_from[key],
+            key == target,
+            key in ("text", "sentence"),
+            sum(map(len, set(texts[key]))),
+        ),
+        reverse=True,
+    )
+    if len(keys) < 2 or quotes or len(set(texts[keys[0]])) >= _MOSTLY * len(data):
+        return keys[:1]
+    worded = [key for key in keys[1:] if 2 * sum(" " in text for text in texts[key]) > len(data)]
+    return keys[:1] + [key for key in worded if len(set(texts[key])) > len(set(texts[keys[0]]))][:1]
 
 
-def text_of(data: Record) -> Any:
-    others = (value for key, value in data.items() if not item_fields({key: value}))
-    text = data.get("text") or data.get("sentence") or next(others, None)
-    return _UPLOAD.sub("", text) if isinstance(text, str) else None
+def _once_each(export: Export) -> None:
+    """One account can submit several annotations of a task, each in a tab of its own."""
+    first: dict[tuple[int, StatedRater], Submission] = {}
+    repeats = []
+    for one in (one for one in export.submissions if not one.skipped):
+        earlier = first.setdefault((one.record, one.rater), one)
+        if earlier is one:
+            continue
+        if (earlier.answers, set(earlier.spans)) != (one.answers, set(one.spans)):
+            who = f"the account {quoted(one.rater.name)}" if one.rater.name else "one account"
+            raise export.place.error(
+                f"{who} annotated this task twice, in different ways. Delete one of the two in "
+                "Label Studio; if they are different people's, give each person an account or a "
+                'project, or correct "completed_by" in the file.',
+                one.record,
+            )
+        repeats.append(one)
+    if repeats:
+        again = set(repeats)
+        export.submissions = [one for one in export.submissions if one not in again]
+        where = origin(export.place)
+        export.notices.append(
+            AnnotatedTwice(
+                **where, count=len(repeats), row=repeats[0].record, position=export.place.unit
+            )
+        )
 
 
-def _answers(results: list[Record]) -> Record:
-    """A column per control, by the name that the project gave it."""
-    answers: Record = {}
-    for result in results:
-        control, value = result["type"], result.get("value", {})
-        if control == "textarea":
-            answers["note"] = " ".join(value["text"])
-        elif control in _CLASS_CONTROLS and not {"start", "x"} & set(value):
-            answer = value[control]
-            if control == "taxonomy":
-                answer = [" > ".join(path) for path in answer]
-            answers.setdefault("answers", {})[result["from_name"]] = answer
-    if results and not answers:
-        raise NotClassLabelsError
-    return answers
-
-
-def _spans(file: OpenFile) -> Answers:
-    by_model = is_read_for_predictions(file)
-    marked = next(filter(None, map(_marked_field, file.json.objects)), None)
-
-    def answers(task: Record) -> Iterator[Answer]:
-        data = task["data"]
-        about = {"id": task.get("id")} | item_fields(data)
-        text = data[marked] if marked in data else text_of(data)
-        for annotation in annotations_of(task, by_model) or [{"skipped": True}]:
-            who = StatedRater(as_cell(author_of(annotation, by_model)) or None)
-            values = [result.get("value", {}) for result in annotation.get("result", ())]
-            marks = [
-                mark for value in values if "labels" in value for mark in marks_of(value, text)
-            ]
-            yield who, about, text, None if is_cancelled(annotation) else marks
-
-    return answers
-
-
-def _marked_field(task: Record) -> str | None:
-    """The field of the data that a span lies in, where the project names its text after it."""
-    with suppress(*MALFORMED):
-        by_coders = annotations_of(task, by_model=False)
-        for annotation in by_coders or task.get("predictions") or ():
-            for result in annotation["result"]:
-                if "labels" in result["value"] and result["to_name"] in task["data"]:
-                    return str(result["to_name"])
-    return None
-
-
-FORMAT = Format(
-    "label-studio",
-    recognises=recognises,
-    read_tables=read,
-    read_texts=lambda file, _: read_spans(file, "Label Studio", _spans(file)),
-    marks_spans=lambda file: any_spans(file, _spans),
-)
+FORMAT = tool_format("label-studio", recognises, read)

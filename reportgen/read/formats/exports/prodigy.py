@@ -1,22 +1,21 @@
-"""Prodigy's db-out: a line per answer, from the choice or the classification interface."""
+"""Prodigy's db-out: a line per answer, to choices, to a yes-or-no question or with spans."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.table import RawTable
 from reportgen.read.content.texts import StatedRater
 from reportgen.read.files.json_text import as_cell
-from reportgen.read.formats.exports.span_records import (
-    Answer,
-    Answers,
-    marks_of,
-    read_spans,
-)
-from reportgen.read.formats.format import Format, Setting
-from reportgen.read.formats.records import NotClassLabelsError, Record, export_table, item_fields
+from reportgen.read.formats.exports.conversion import tool_format
+from reportgen.read.formats.exports.submissions import Export, Submission, spans_in
+from reportgen.read.formats.format import Setting
+from reportgen.read.formats.records import Record, item_fields
 
 _STARTING_TIME = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
+_YES_OR_NO = ("classification", "ner", "spans", "pos", "dep", "text", "html", "image", "audio")
+"""The interfaces in which nothing can be changed, so that the answer itself is the judgement."""
+_UNSCORED = {"relations": "relations", "audio_spans": "stretches of sound or video"}
 
 
 def recognises(file: OpenFile) -> bool:
@@ -26,57 +25,151 @@ def recognises(file: OpenFile) -> bool:
     )
 
 
-def read(file: OpenFile, setting: Setting) -> list[RawTable]:
-    questions = {as_cell(task.get("label")) for task in file.json.objects if "accept" not in task}
-    return [export_table(file.json, "Prodigy", lambda task: _rows(task, len(questions) > 1))]
+def read(file: OpenFile, setting: Setting) -> Export:
+    answers = _Answers(file, of_spans=setting.request.stated_task == "spans")
+    export = Export.of(file.json, "Prodigy", answers.submissions)
+    if answers.of_spans and all(map(answers.is_yes_or_no, file.json.objects)):
+        raise file.place.error(
+            "these answers accept or reject one suggestion each, and mark no spans. Remove "
+            '"task" from study.yml to score them as labels.'
+        )
+    _name_annotators(export.submissions, file.source.path.stem)
+    return export
 
 
-def annotator_of(task: Record) -> str:
+class _Answers:
+    """Reads a file's answers, knowing what questions all of them were to."""
+
+    def __init__(self, file: OpenFile, of_spans: bool) -> None:
+        tasks, self.of_spans, self.kind = file.json.objects, of_spans, file.kind
+        # Old versions record no interface. Those for marking spans always have tokens.
+        self.only_suggestions = any(task.get("answer") == "reject" for task in tasks) and all(
+            "tokens" not in task and len(_listed(task, "spans")) == 1 for task in tasks
+        )
+        self.labels = {_suggested_label(task) for task in tasks if self.is_yes_or_no(task)}
+        self.shown: dict[str, set[str]] = defaultdict(set)
+        for task in (task for task in tasks if _interface(task) == "choice"):
+            self.shown[as_cell(task.get("_input_hash"))].add(_suggested_places(task))
+
+    def is_yes_or_no(self, task: Record) -> bool:
+        if "accept" in task or "options" in task:
+            return False
+        interface = _interface(task)
+        unrecorded = not interface and self.only_suggestions
+        return interface in _YES_OR_NO or unrecorded or ("label" in task and "tokens" not in task)
+
+    def submissions(self, task: Record) -> Iterator[Submission]:
+        """A review holds the reviewer's decision, and the answers that it was made from."""
+        versions = task.get("versions") if self.kind == "annotations" else None
+        for version in versions or ():
+            for session in version["sessions"]:
+                yield self._submission(version, task, _annotator(session))
+        session = _annotator(task.get("_annotator_id") or task.get("_session_id"))
+        yield self._submission(task, task, StatedRater(role="gold") if versions else session)
+
+    def _submission(self, answer: Record, task: Record, rater: StatedRater) -> Submission:
+        verdict = answer.get("answer", "accept")
+        if verdict not in ("accept", "reject", "ignore"):
+            raise ValueError(verdict)
+        found = Submission(self._item(task), rater, skipped=verdict == "ignore")
+        if found.skipped:
+            return found
+        if self.is_yes_or_no(task):
+            found.answers["label"] = verdict
+        elif verdict == "reject":
+            found.skipped, found.unscored = True, ["rejected answers"]
+        else:
+            self._take_work(answer, found)
+        return found
+
+    def _take_work(self, answer: Record, found: Submission) -> None:
+        asked = "accept" in answer or "options" in answer
+        if asked:
+            found.answers["choice" if self.of_spans else "label"] = answer.get("accept", [])
+        spans = answer.get("spans") or ()
+        if any("points" in span for span in spans):
+            found.unscored += ["regions of images"] * len(spans)
+        elif not asked or self.of_spans:
+            found.spans = spans_in(spans, answer.get("text"))
+        elif _interface(answer) == "blocks":
+            found.unscored += ["spans"] * len(spans)
+        found.unscored += [kind for key, kind in _UNSCORED.items() for _ in answer.get(key) or ()]
+        found.unscored += ["free texts"] * bool(answer.get("user_input"))
+
+    def _item(self, task: Record) -> Record:
+        """A question about one suggestion in a text is an item of its own."""
+        item = {"id": task.get("_input_hash"), "text": task.get("text")}
+        item |= item_fields(task.get("meta"), task)
+        yes_or_no = self.is_yes_or_no(task)
+        if yes_or_no and len(self.labels) > 1:
+            item["subset"] = _suggested_label(task)
+        several = len(self.shown.get(as_cell(task.get("_input_hash")), ())) > 1
+        if (yes_or_no or several) and (places := _suggested_places(task)):
+            item |= {"id": f"{as_cell(item['id'])}:{places}", "text": _with_brackets(task)}
+        return item
+
+
+def _interface(task: Record) -> str:
+    return as_cell(task.get("view_id") if "versions" in task else task.get("_view_id"))
+
+
+def _listed(task: Record, key: str) -> list[Record]:
+    listed = task.get(key)
+    return [one for one in listed if isinstance(one, dict)] if isinstance(listed, list) else []
+
+
+def _suggested_label(task: Record) -> str:
+    labels = (
+        as_cell(one.get("label")) for one in (task, *_listed(task, "spans"), *_listed(task, "arcs"))
+    )
+    return " + ".join(dict.fromkeys(filter(None, labels)))
+
+
+def _suggested_places(task: Record) -> str:
+    keys = ("start", "end", "head", "child", "points")
+    marks = (*_listed(task, "spans"), *_listed(task, "arcs"))
+    return ",".join("-".join(as_cell(mark[key]) for key in keys if key in mark) for mark in marks)
+
+
+def _with_brackets(task: Record) -> str | None:
+    text = as_cell(task.get("text"))
+    spans = [(int(s["start"]), int(s["end"])) for s in _listed(task, "spans") if "start" in s]
+    for start, end in sorted(spans, reverse=True) if text else ():
+        text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
+    return text or None
+
+
+def _annotator(session: object) -> StatedRater:
     """A session without a name is called by the time at which it began, which names nobody."""
-    name = as_cell(task.get("_annotator_id") or task.get("_session_id"))
-    return "" if _STARTING_TIME.fullmatch(name) else name
+    name = as_cell(session)
+    return StatedRater(None if not name or _STARTING_TIME.fullmatch(name) else name)
 
 
-def _rows(task: Record, several_questions: bool) -> Iterator[Record]:
-    row = {"id": task.get("_input_hash"), "text": task.get("text")}
-    row |= item_fields(task.get("meta"), task)
-    row["coder"] = annotator_of(task)
-    answer = task["answer"]
-    if answer not in ("accept", "reject", "ignore"):
-        raise KeyError(answer)
-    if "accept" in task or "options" in task:
-        row["label"] = task.get("accept") if answer == "accept" else None
-    elif "label" in task:
-        # The coder accepted or rejected one suggested label. Each label is a question of its own.
-        row["label"] = None if answer == "ignore" else answer
-        if several_questions:
-            row["subset"] = task["label"]
-    elif answer == "accept":
-        raise NotClassLabelsError
-    yield row
+def _name_annotators(submissions: Sequence[Submission], file_stem: str) -> None:
+    """A session is called DATASET-NAME, so one person has several where data sets were merged."""
+    items: dict[str, set[str]] = defaultdict(set)
+    for one in submissions:
+        if one.rater.name:
+            items[one.rater.name].add(repr(one.item))
+    # What the first and the last name begin with, all do.
+    first, last = min(items, default=""), max(items, default="")
+    shared = next(first[:n] for n in range(len(first), -1, -1) if last.startswith(first[:n]))
+    dataset = (
+        f"{file_stem}-" if shared.startswith(f"{file_stem}-") else shared[: shared.rfind("-") + 1]
+    )
+    by_ending: dict[str, list[str]] = defaultdict(list)
+    for session in items:
+        by_ending[session.rpartition("-")[2]].append(session)
+    names = {}
+    for ending, sessions in by_ending.items():
+        answered = [items[session] for session in sessions]
+        one_person = len(sessions) > 1 and len(set().union(*answered)) == sum(map(len, answered))
+        for session in sessions:
+            name = ending if one_person else session.removeprefix(dataset)
+            names[session] = name if name and not name.isdecimal() else session
+    for one in submissions:
+        if one.rater.name:
+            one.rater = StatedRater(names[one.rater.name])
 
 
-def _spans(file: OpenFile) -> Answers:
-    def answers(task: Record) -> Iterator[Answer]:
-        about = {"id": task.get("_input_hash")} | item_fields(task.get("meta"), task)
-        text, who = task.get("text"), annotator_of(task)
-        spans = (mark for span in task.get("spans") or () for mark in marks_of(span, text))
-        accepted = task.get("answer", "accept") == "accept"
-        yield StatedRater(who or None), about, text, list(spans) if accepted else None
-
-    return answers
-
-
-def _marks_spans(file: OpenFile) -> bool:
-    """Spans may also be shown beside a question about the whole item."""
-    unasked = (task for task in file.json.objects if not {"options", "accept", "label"} & set(task))
-    return any(task.get("spans") and task.get("answer", "accept") == "accept" for task in unasked)
-
-
-FORMAT = Format(
-    "prodigy",
-    recognises=recognises,
-    read_tables=read,
-    read_texts=lambda file, _: read_spans(file, "Prodigy", _spans(file)),
-    marks_spans=_marks_spans,
-)
+FORMAT = tool_format("prodigy", recognises, read)

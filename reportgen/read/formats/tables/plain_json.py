@@ -10,7 +10,7 @@ from reportgen.read.content.spelling import keyword
 from reportgen.read.content.table import RawTable
 from reportgen.read.files.json_text import Json, as_cell
 from reportgen.read.files.place import Place
-from reportgen.read.formats.exports.span_records import any_spans, listed_spans, read_spans
+from reportgen.read.formats.exports import plain_spans
 from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.records import Record, has_known_key, table_of
 
@@ -131,6 +131,6 @@ FORMAT = Format(
     JSON_SUFFIXES,
     recognises=lambda file: file.is_json,
     read_tables=read,
-    read_texts=lambda file, _: read_spans(file, "doccano", listed_spans(file)),
-    marks_spans=lambda file: not file.spec.format and any_spans(file, listed_spans),
+    read_texts=plain_spans.read_texts,
+    marks_spans=plain_spans.marks_spans,
 )

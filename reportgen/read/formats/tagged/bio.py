@@ -1,5 +1,6 @@
 """From columns of BIO, BIOES, BMES or BILOU tags to spans."""
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import accumulate, combinations, product
 
@@ -7,6 +8,8 @@ from reportgen.read.content.texts import BLANK, SPAN_TAG, Document, Span, TokenB
 from reportgen.read.files.place import Place, quoted
 
 UNLABELLED = "span"
+_PREFIX_LAST = re.compile(r"(.+)[-_]([BIMESLU])")
+_MOST_COLUMNS = 50
 
 
 def holds_spans(cells: Collection[str]) -> bool:
@@ -16,6 +19,40 @@ def holds_spans(cells: Collection[str]) -> bool:
     unlabelled = cells <= set("BIO") or set("BO") <= cells <= set("BIOES")
     telling = unlabelled or any(len(cell) > 2 for cell in fitting)
     return telling and 2 * len(fitting) > len(cells)
+
+
+def prefix_first(rows: Sequence[list[str]]) -> None:
+    """Rewrites `PER-B` as `B-PER`, in each column whose tags are mostly written that way."""
+    for column in range(1, min(_MOST_COLUMNS, max(map(len, rows), default=0))):
+        cells = {row[column] for row in rows if column < len(row)}
+        turned = {cell: f"{m[2]}-{m[1]}" for cell in cells if (m := _PREFIX_LAST.fullmatch(cell))}
+        usual = [cell for cell in cells - {"O"} if SPAN_TAG.fullmatch(cell)]
+        # "O" and a heading need not be turned.
+        if "O" in cells and len(turned) > len(usual) and 2 * len(turned) + 2 >= len(cells):
+            for row in (row for row in rows if column < len(row)):
+                row[column] = turned.get(row[column], row[column])
+
+
+def unclosed(found: Sequence[TokenBlock], layers: Sequence[int]) -> list[int]:
+    """The lines on which a span breaks off, if the tags are of a scheme that closes its spans."""
+    tags = (row[layer] for block in found for row in block.rows for layer in layers)
+    closed = sum(tag[:1] in ("E", "L", "S", "U") for tag in tags)
+    lines = [
+        number
+        for block in (found if closed else ())
+        for number, row, after in zip(
+            block.numbers, block.rows, [*block.rows[1:], None], strict=True
+        )
+        for layer in layers
+        if row[layer][:1] in ("B", "I", "M")
+        and not (after and any(_goes_on(_label(row[layer]), after[other]) for other in layers))
+    ]
+    # Where most spans end that way, the scheme is BIO, and the closing tags are the odd ones.
+    return lines if len(lines) <= closed else []
+
+
+def _goes_on(label: str, tag: str) -> bool:
+    return tag[:1] in ("I", "M", "E", "L") and _label(tag).casefold() == label.casefold()
 
 
 def are_unrelated(found: Sequence[TokenBlock], layers: Sequence[int]) -> bool:
@@ -80,7 +117,6 @@ def _continued(
         span = still_open.get(other)
         if span is None or layer in found or span in found.values():
             continue
-        same = spans[span].label.casefold() == _label(tags[layer]).casefold()
-        if same and tags[layer][0] in "IMEL":
+        if _goes_on(spans[span].label, tags[layer]):
             found[layer] = span
     return found

@@ -45,6 +45,7 @@ def recognises(file: OpenFile) -> bool:
     rows = [row for block in found for row in block][1:]
     if not rows or 4 * sum(" " in row[0] for row in rows) > len(rows):
         return False
+    bio.prefix_first(rows)
     columns = ({row[n] for row in rows if n < len(row)} for n in range(1, min(20, len(rows[0]))))
     if any(bio.holds_spans(tags) and "O" in tags and max(map(len, tags)) > 2 for tags in columns):
         return True
@@ -60,7 +61,9 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
             "this is a table, and the study is of words or spans. Save it as text with a token "
             "to a line, tabs between the columns and a blank line between sentences."
         )
-    found = _filled(_blocks(file.text, place), place)
+    found = _filled(_blocks(file.text, place, file.source.document), place)
+    if task in (None, "spans"):
+        bio.prefix_first([row for block in found for row in block.rows])
     header = take_header(found, spec, variables)
     _check_widths(found, len(header), place)
     token = token_column(header, found, spec, place)
@@ -98,13 +101,14 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
             bio.document(b, token, layers, strays, place) for b in tagged_blocks
         ]
         content.notice(MalformedTags(columns=titles), strays)
+        content.notice(MalformedTags(columns=titles, unclosed=True), bio.unclosed(found, layers))
         if not spec.columns and bio.are_unrelated(found, layers):
             content.notices.append(MaybeUnrelatedLayers(file=place.file, columns=titles))
     return content
 
 
-def _blocks(text: str, place: Place) -> list[TokenBlock]:
-    found, group, tabbed = [], None, "\t" in text
+def _blocks(text: str, place: Place, group: str | None) -> list[TokenBlock]:
+    found, tabbed = [], "\t" in text
     for lines in blocks(text):
         block = TokenBlock(None, group, [], [])
         for number, line in lines:

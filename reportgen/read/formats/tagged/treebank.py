@@ -75,7 +75,7 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
     with_trees = setting.request.stated_task != "tokens"
     roles = [("form", "text"), *((name, "label") for name in TREEBANK_TAGS)]
     content = AnnotatedTexts(place, unit="sentence", columns=roles)
-    sentences, group = [], None
+    sentences, group = [], file.source.document
     for lines in blocks(file.text):
         comments = [line.strip() for _, line in lines if line.startswith("#")]
         said = dict(pair for comment in comments for pair in parse_comment_line(comment))

@@ -1,55 +1,54 @@
 """WebAnno TSV 3, which INCEpTION also writes: a token to a line, and a column per feature."""
 
 import re
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
-from reportgen.model.notices.reading import IgnoredColumns
+from reportgen.model.notices.exports import UnscoredJudgements
 from reportgen.read.config.sources import OpenFile, Source
 from reportgen.read.content.texts import AnnotatedTexts, Document, Range, Span, StatedRater
-from reportgen.read.files.place import Place, listed, quoted
+from reportgen.read.files.place import Place, quoted
 from reportgen.read.formats.format import Format, Setting
+from reportgen.read.formats.tagged.webanno_layers import SIGNATURE, Feature, features_in, labelling
 
-SIGNATURE = "#FORMAT=WebAnno TSV"
-_LABEL_FEATURES = ("label", "value")
-_OF_WORDS = ("POS", "Lemma", "Stem", "MorphologicalFeatures", "SurfaceForm")
-"""Built-in layers that describe words and mark no spans."""
 _TOKEN = re.compile(r"\d+-(\d+)(\.\d+)?\t(\d{1,9})-(\d{1,9})\t(.+)")
 _STACKED = re.compile(r"(?:\\.|[^|\\])+")
 _NUMBERED = re.compile(r"(.*)(?<!\\)\[(\d+)\]")
+_UNSCORED = {
+    "span": "spans of other layers",
+    "relation": "relations",
+    "chain": "links of chains",
+    "role": "links",
+}
 _LONGEST_GAP = 10_000
 
 
-class Feature(NamedTuple):
-    layer: str
-    name: str
+@dataclass
+class _Mark:
+    """One annotation of one layer, with its features' values as written. "*" is no value."""
 
-    @property
-    def title(self) -> str:
-        return self.name or self.layer
+    line: int
+    start: int
+    end: int
+    values: dict[Feature, str] = field(default_factory=dict)
 
 
 def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
     source, place, lines = file.source, file.line_place, file.text.split("\n")
     if not lines[0].startswith(f"{SIGNATURE} 3"):
         raise place.error('this is not WebAnno TSV 3. Export it as "WebAnno TSV v3.x".', 1)
-    columns = _features(file)
+    columns = features_in(file)
     # Each file is exported without the layers in which it has nothing.
-    features = {feature for found in setting.in_all_files(_features) for feature in found}
-    labelling = _labelling(features, file.spec.columns.get("label", ()), place)
-    chosen = [n for n, feature in enumerate(columns) if feature in labelling]
-    roles = [(one.title, "label" if one in labelling else "ignored") for one in columns]
-    content, written = AnnotatedTexts(place, rater=_rater(source), columns=roles), _Text(place)
-    used = {*_OF_WORDS, *(one.layer for one in labelling)}
-    if ignored := [one.title for one in columns if one.layer not in used]:
-        content.notices.append(IgnoredColumns(file=content.place.file, columns=ignored))
-    spans: dict[object, Span] = {}
+    features = {feature for found in setting.in_all_files(features_in) for feature in found}
+    chosen = labelling(features, file.spec.columns.get("label", ()), place)
+    content, written = AnnotatedTexts(place, rater=_rater(source)), _Text(place)
+    marks: dict[object, _Mark] = {}
     for number, line in enumerate(lines, 1):
         if not line.strip() or line.startswith("#"):
             continue
         found = _TOKEN.fullmatch(line)
         form, *cells = found[5].split("\t") if found else [""]
-        if not found or len(cells) <= max(chosen, default=-1):
+        if not found or any(one in chosen for one in columns[len(cells) :]):
             raise place.error(
                 f"{quoted(line)} is not a token's line, with its number, offsets, text and "
                 "features between tabs. Export the file again.",
@@ -64,57 +63,58 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
             start, end = written.part(offsets, number)
         else:
             start, end = written.add(form, offsets, found[1] == "1", number)
-        for column in chosen:
-            for position, value in enumerate(_STACKED.findall(cells[column])):
-                if value == "_":
-                    continue
-                numbered = _NUMBERED.fullmatch(value)
-                key = (column, numbered[2]) if numbered else (column, number, position)
-                value = numbered[1] if numbered else value
-                label = columns[column].layer if value == "*" else _unescaped(value)
-                span = spans.setdefault(key, Span(((start, end),), label, number))
-                ((first, last),) = span.pieces
-                spans[key] = span._replace(pieces=((min(first, start), max(last, end)),))
+        for feature, cell in zip(columns, cells, strict=False):
+            for position, value in enumerate(_STACKED.findall(cell) if cell != "_" else ()):
+                # An annotation of several tokens, or one among several, has a number.
+                numbered = _NUMBERED.fullmatch(value) if feature.kind == "span" else None
+                key = (
+                    (feature.layer, numbered[2]) if numbered else (feature.layer, number, position)
+                )
+                mark = marks.setdefault(key, _Mark(number, start, end))
+                mark.start, mark.end = min(mark.start, start), max(mark.end, end)
+                mark.values[feature] = numbered[1] if numbered else value
+    spans = [span for mark in marks.values() for span in _spans(mark, chosen, content)]
+    scored = {name for span in spans for name, _ in span.attributes}
+    content.columns = [
+        (one.title, "label" if one in chosen else "attribute" if one.name in scored else "ignored")
+        for one in columns
+    ]
     whole = "".join(written.pieces)
     content.documents[StatedRater()] = [
-        Document(
-            source.document or source.path.stem, whole, 1, list(spans.values()), written.tokens
-        )
+        Document(source.document or source.path.stem, whole, 1, spans, written.tokens)
     ]
     return content
 
 
-def _rater(source: Source) -> str | None:
-    if source.document:
-        return source.path.stem
-    one_of_a_folder = source.kind == "predictions" and source.path.name not in source.spec.file
-    return (source.owner or source.path.absolute().parent.name) if one_of_a_folder else None
-
-
-def _features(file: OpenFile) -> list[Feature]:
-    """Those of the span layers, whose columns come before all others."""
-    head = file.start.partition("\n#Text=")[0].split("\n")
-    layers = [line.strip()[6:].split("|") for line in head if line.startswith("#T_SP=")]
+def _spans(mark: _Mark, chosen: Collection[Feature], content: AnnotatedTexts) -> list[Span]:
+    """A span for each feature that labels. The layer's other features describe it."""
+    values = {feature: _unescaped(value) for feature, value in mark.values.items() if value != "_"}
+    labels = [feature for feature in values if feature in chosen]
+    others = [f for f in values if f not in chosen and mark.values[f] != "*"]
+    if labels:
+        unscored = ["notes" for f in others if f.is_note] + [
+            "links" for f in others if f.kind == "role"
+        ]
+    else:
+        unscored = [_UNSCORED[kind] for kind in {f.kind for f in values} if kind in _UNSCORED]
+    for kind in unscored:
+        content.notice(UnscoredJudgements(kind=kind), [mark.line])
+    attributes = tuple((f.name, values[f]) for f in others if f.kind == "span" and not f.is_note)
     return [
-        Feature(layer.rpartition(".")[2], name)
-        for layer, *names in layers
-        for name in list(filter(None, names)) or [""]
+        Span(
+            ((mark.start, mark.end),),
+            feature.layer if mark.values[feature] == "*" else values[feature],
+            mark.line,
+            attributes=attributes,
+            layer=feature.layer,
+        )
+        for feature in labels
     ]
 
 
-def _labelling(features: Collection[Feature], stated: Sequence[str], place: Place) -> set[Feature]:
-    """A layer with no feature is its own label."""
-    marking = {one for one in features if stated or one.layer not in _OF_WORDS}
-    wanted = {name.casefold() for name in stated} or {*_LABEL_FEATURES, ""}
-    chosen = {one for one in marking if wanted & {one.name.casefold(), one.title.casefold()}}
-    if chosen or not marking or (len(marking) == 1 and not stated):
-        return chosen or marking
-    raise place.error(
-        f"no feature is called {' or '.join(stated or _LABEL_FEATURES)}. Name one of "
-        f"{listed(sorted({one.title for one in marking}))} in study.yml, as in "
-        '"columns: {label: NAME}".',
-        2,
-    )
+def _rater(source: Source) -> str | None:
+    one_of_a_folder = source.kind == "predictions" and source.path.name not in source.spec.file
+    return (source.owner or source.path.absolute().parent.name) if one_of_a_folder else None
 
 
 def _unescaped(value: str) -> str:
