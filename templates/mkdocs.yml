@@ -30,7 +30,6 @@ extra_javascript: [assets/report.js]
 markdown_extensions:
   - abbr
   - admonition
-  - attr_list
   - def_list
   - footnotes
   - md_in_html

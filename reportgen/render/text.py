@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from reportgen.render.numbers import number
 
 # What the templates' Markdown or HTML would act on, and spaces and signs that would undo emphasis.
-_ACTIVE = re.compile(r"""[\\`*_<>&"'#]|^[-+:]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=^\d\d\d)[.)]""")
+_ACTIVE = re.compile(r"""[\\`*_<>&"'#]|^[-+:]|(?<=\d)[.)](?!\S)""")
 _MASK = 0x10FF00
 """A masked character is this far along, in the last private use plane."""
 _MASKED, _EDGE = re.compile("[\U0010ff00-\U0010ff7f]"), chr(_MASK)

@@ -25,8 +25,11 @@ _ENTITIES = {
     ":": "&colon;",
     "=": "&equals;",
     "?": "&quest;",
-    "~": "&#126;",
+    "~": "&#x7e;",
+    "@": "&commat;",
+    "^": "&Hat;",
 }
+_APART = {"$": "&dollar;", "\\\\": "\\\\"}
 _MARKS = {"strong": "**", "emphasis": "*"}
 
 
@@ -101,8 +104,9 @@ class GfmWriter(MarkdownWriter):
 
     def text(self, text: str) -> str:
         # MathJax seeks $ and \ in the finished page, but never across the edge of an element.
-        shown = re.sub(r"\\\\|\$", lambda m: rf"<span>\{m[0][-1]}</span>", super().text(text))
-        return re.sub(r"[~^@]", r"\\\g<0>", shown)
+        shown = re.sub(r"\\\\|\$", lambda m: f"<span>{_APART[m[0]]}</span>", super().text(text))
+        # These can mean a citation, a subscript, a superscript or a deletion.
+        return re.sub(r"(?<!\w)@|~|\^(?=\S*\^|\\\[)", lambda m: _ENTITIES[m[0]], shown)
 
     def math(self, math: b.Math) -> str:
         return latex.formula(math.text)

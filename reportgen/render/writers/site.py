@@ -149,7 +149,9 @@ class SiteWriter(MarkdownWriter):
         return super().heading(heading)
 
     def paragraph(self, paragraph: b.Paragraph) -> str:
-        return super().paragraph(paragraph) + f"\n{{: .{paragraph.style} }}" * bool(paragraph.style)
+        if paragraph.style:
+            return element("p", self.line(paragraph.children), paragraph.style, markdown=True)
+        return super().paragraph(paragraph)
 
     def box(self, box: b.Box) -> str:
         return _around("div", self.write(box.children), box.style)
