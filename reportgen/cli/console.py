@@ -61,6 +61,8 @@ def say_account(results: StudyResults) -> None:
     for notice in results.notices:
         style = "yellow" if notice.severity == "warning" else "cyan"
         say(message(notice), style, f"{notice.severity} [{notice.code}]: ")
+    for block in terminal.report(results, "advice"):
+        _errors().print(block, style="green", soft_wrap=True)
 
 
 def say_disclosure(results: StudyResults, output: str) -> None:
@@ -88,12 +90,12 @@ def show_verification(outcome: Verification) -> None:
         print(one_line(f"It was made with reportgen {made_with}, and this is {running}."))
 
 
-def show(results: StudyResults, template: str) -> None:
+def show(results: StudyResults, place: str) -> None:
     from reportgen.render import terminal
 
     console = Console(highlight=False)
     console.width = min(console.width, 110) if console.is_terminal else 110
-    for block in terminal.report(results, template):
+    for block in terminal.report(results, place):
         console.line()
         console.print(block)
 

@@ -38,7 +38,7 @@ def build(
         if len(studies) > 1:
             console.say(f"\n{results.study.title or 'Untitled study'}", "bold")
         console.say_account(results)
-        console.show(results, "headlines")
+        console.show(results, "headline")
         console.say_disclosure(results, "site")
     console.point_to(output, open_browser)
     _fail_on_warnings(studies, strict)
@@ -61,7 +61,7 @@ def stats(
     if as_json:
         sys.stdout.buffer.write(results_json(results).encode())
     else:
-        console.show(results, "stats")
+        console.show(results, "terminal")
     _fail_on_warnings([results], strict)
 
 

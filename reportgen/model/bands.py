@@ -8,12 +8,17 @@ from reportgen.model.rounding import rounded
 
 @dataclass(frozen=True)
 class Scale:
-    """Each band is named with the lowest value in it, after rounding to `places` decimals."""
+    """Each band is named with the lowest value in it, after rounding to `places` decimals.
+
+    Where its author says how much agreement is needed, `enough` holds the least for any
+    conclusion, and the least for a firm one.
+    """
 
     author: str
     source: str
     bands: tuple[tuple[float, str], ...]
     places: int = 2
+    enough: tuple[float, float] | None = None
 
     def band(self, value: float) -> str:
         shown = float(rounded(value, self.places))
@@ -54,15 +59,18 @@ MCHUGH = Scale(
         (0.80, "strong"),
         (0.91, "almost perfect"),
     ),
+    enough=(0.6, 0.6),
 )
 KRIPPENDORFF = Scale(
     "Krippendorff",
     "krippendorff2004",
     ((-math.inf, "unreliable"), (0.667, "tentative"), (0.8, "reliable")),
     places=3,
+    enough=(0.667, 0.8),
 )
 KOO_LI = Scale(
     "Koo and Li",
     "koo2016",
     ((-math.inf, "poor"), (0.5, "moderate"), (0.76, "good"), (0.91, "excellent")),
+    enough=(0.5, 0.76),
 )

@@ -7,16 +7,15 @@ from dataclasses import dataclass, replace
 
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.table import Table
-from reportgen.render import charts, checklist, headlines, views
-from reportgen.render.context import study_composer, title_of
 from reportgen.render.document import blocks as b
+from reportgen.render.outline import Outline, title_of
 from reportgen.render.text import one_line
 
 
 @dataclass(frozen=True)
 class Appendix:
-    """The appendix's blocks, in which the captions are numbered and each figure is named after
-    its number, as "table-1"."""
+    """The appendix's blocks, in which sections and captions are numbered, and each figure is
+    named after its number, as "table-1"."""
 
     title: str
     authors: str | None
@@ -34,13 +33,7 @@ class Appendix:
 
 
 def render_appendix(results: StudyResults) -> Appendix:
-    best_model = headlines.of_best_model(results)
-    composer = study_composer(results, charts=charts, views=views, checklist=checklist)
-    blocks = composer.page(
-        "appendix/appendix.md.j2",
-        best_model=best_model,
-        headline=headlines.of_coders(results) or best_model,
-    )
+    blocks = Outline(results).composer.page("appendix/appendix.md.j2")
     authors = results.study.about.get("authors")
     return Appendix(
         one_line(title_of(results.study)), authors and one_line(authors), _numbered(blocks)
@@ -51,6 +44,12 @@ def _numbered(blocks: b.Nodes) -> b.Nodes:
     counts: Counter[str] = Counter()
 
     def number(node: b.Node) -> b.Nodes | None:
+        if isinstance(node, b.Box) and node.style == "references":
+            return node.children
+        if isinstance(node, b.Heading) and node.level == 2:
+            counts["Section"] += 1
+            number = b.Phrase((str(counts["Section"]),), "number")
+            return (replace(node, children=(number, " ", *node.children)),)
         if not isinstance(node, b.Figure):
             return None
         kind = "Table" if isinstance(node.content, Table) else "Figure"

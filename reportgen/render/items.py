@@ -16,7 +16,7 @@ from reportgen.metrics.core.tables import INVALID
 from reportgen.model.arrays import Ints
 from reportgen.model.study import Factor, Study
 from reportgen.render.addresses import shown_raters
-from reportgen.render.tables.gold import ROUTES
+from reportgen.render.sections.gold import ROUTES
 from reportgen.render.text import shortened
 
 MOST_ITEMS = 50_000

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 from reportgen import progress
 from reportgen.analysis.core.results import StudyResults
-from reportgen.render import headlines
 from reportgen.render.addresses import Addresses, slugs
-from reportgen.render.context import study_composer
 from reportgen.render.document.blocks import Heading
+from reportgen.render.outline import Outline
 from reportgen.render.page import Navigation, Report
 from reportgen.render.pages import Lessons, render_report
 from reportgen.render.text import literal, one_line
@@ -54,8 +53,5 @@ def _within(folder: str, navigation: Navigation) -> Navigation:
 
 
 def _entry(results: StudyResults, title: str, folder: str) -> str:
-    coders, model = headlines.of_coders(results), headlines.of_best_model(results)
-    blocks = study_composer(results).page(
-        "pages/lab-study.md.j2", title=title, coders=coders, model=model
-    )
+    blocks = Outline(results).composer.page("pages/lab-study.md.j2", title=title)
     return SiteWriter(Addresses(results), folder).write(blocks)

@@ -10,8 +10,8 @@ from reportgen.render import cells
 from reportgen.render.document import blocks as b
 from reportgen.render.document.composer import Composer
 from reportgen.render.document.steps import Calculations
-from reportgen.render.tables.agreement import of_estimates
-from reportgen.render.tables.columns import estimate_columns
+from reportgen.render.sections.agreement import of_estimates
+from reportgen.render.sections.columns import estimate_columns
 from reportgen.render.writers.markdown import GfmWriter
 from reportgen.render.writers.plain import PlainWriter
 

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 from reportgen import progress
-from reportgen.analysis.core.results import LayerResults, StudyResults
+from reportgen.analysis.core.results import StudyResults
 from reportgen.model.study import Prose
-from reportgen.render import charts, downloads, views
-from reportgen.render.addresses import Addresses, slugs
-from reportgen.render.context import study_composer, title_of
+from reportgen.render import downloads
+from reportgen.render.addresses import slugs
 from reportgen.render.document.blocks import text_of
 from reportgen.render.document.composer import Composer
 from reportgen.render.items import item_data
 from reportgen.render.library import glossary
+from reportgen.render.outline import Outline, title_of
 from reportgen.render.page import Page, Report, navigation
-from reportgen.render.structure import pages as structure
 from reportgen.render.text import literal
 from reportgen.render.working import WorkedPage, worked_pages
 from reportgen.render.writers.site import SiteWriter, without_inclusions
@@ -29,26 +27,27 @@ Lessons = Callable[[list[WorkedPage]], tuple[list[Page], dict[str, str | bytes]]
 
 
 def render_report(results: StudyResults, lessons: Lessons) -> Report:
-    at = Addresses(results)
-    composer, writer = study_composer(results, charts=charts, views=views), SiteWriter(at)
-    worked = worked_pages(results, at)
+    outline = Outline(results)
+    composer, writer = outline.composer, SiteWriter(outline.at)
+    worked = worked_pages(results, outline.at)
     taught, files = lessons(worked)
     made = [
-        *_findings(results, at),
+        Page(("Summary",), "index", "summary"),
+        *outline.pages(),
         *_workings(results, worked, composer),
-        *structure.text_view(results, files),
+        *_text_views(outline),
         *_item_view(results, files),
         Page(("Methods",), "methods", "methods"),
     ]
     authored = list(_authored(results, {page.stem for page in made + taught}, files))
-    composer.environment.globals["guidelines_page"] = next(
+    outline.guidelines_page = next(
         (p.stem + ".html" for p in authored if p.trail == ("Guidelines",)), None
     )
     for page in progress.track(made, "Writing pages"):
         blocks = composer.page(f"pages/{page.template}.md.j2", **page.context)
         writer.page(page.stem, glossary.explained(blocks, results.study))
     progress.report("Writing downloads")
-    files |= writer.files
+    files |= writer.files | outline.files
     files["results.json"] = downloads.results_json(results)
     files["estimates.csv"] = downloads.estimates_csv(results)
     files["ratings.csv"] = downloads.ratings_csv(results)
@@ -65,41 +64,10 @@ def _item_view(results: StudyResults, files: dict[str, str | bytes]) -> Iterator
         yield Page((title,), "items", "items", {"name": title, "shown_items": items.shown})
 
 
-def _findings(results: StudyResults, at: Addresses) -> Iterator[Page]:
-    yield (
-        structure.summary_page(results)
-        if results.with_own_page
-        else Page(("Summary",), "index", "summary")
-    )
-    yield Page(("Task and data",), "data", "data")
-    yield from structure.findings_pages(results)
-    for page in _of_variables(results, at):
-        if folder := page.context["v"].layer.folder:
-            kind, *rest = page.trail
-            within = page.context["v"].name
-            page = replace(page, trail=(folder, within, rest[-1] if kind == "Models" else kind))
-        yield page
-
-
-def _of_variables(results: StudyResults, at: Addresses) -> Iterator[Page]:
-    layers = [one for one in results.layers if not one.layer.page]
-    for kind, title in (("agreement", "Agreement"), ("gold", "Gold standard")):
-        for own in (one for one in layers if kind in one.findings):
-            yield Page((title, *_within(results, own)), at.stem(kind, own.name), kind, {"v": own})
-    for own in layers:
-        for model in results.study.models:
-            if own.evaluations_of(model.name):
-                trail = ("Models", *_within(results, own), model.name)
-                stem = at.stem("model", own.name, model.name)
-                yield Page(trail, stem, "model", {"v": own, "model": model})
-    for own in layers:
-        if "comparison" in own.findings:
-            trail = ("Comparison", *_within(results, own))
-            yield Page(trail, at.stem("comparison", own.name), "comparison", {"v": own})
-
-
-def _within(results: StudyResults, variable: LayerResults) -> tuple[str, ...]:
-    return (variable.name,) if len(results.variables) > 1 else ()
+def _text_views(outline: Outline) -> Iterator[Page]:
+    for found in outline.results.layers:
+        if title := getattr(outline.wording(found), "texts_title", None):
+            yield Page((title,), "texts", "texts", {"v": found, "name": title})
 
 
 def _workings(results: StudyResults, pages: list[WorkedPage], composer: Composer) -> Iterator[Page]:

@@ -6,17 +6,16 @@ from rich.console import RenderableType
 
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.study import Study
-from reportgen.render import tables
-from reportgen.render.context import study_composer
+from reportgen.render.outline import Outline
+from reportgen.render.sections import data
 from reportgen.render.text import counted, one_line
 from reportgen.render.writers.plain import TerminalWriter
 
 
-def report(results: StudyResults, template: str) -> list[RenderableType]:
-    """The paragraphs and tables of a template in `templates/terminal`."""
-    return list(
-        TerminalWriter().renderables(study_composer(results).page(f"terminal/{template}.j2"))
-    )
+def report(results: StudyResults, place: str) -> list[RenderableType]:
+    """What the sections say in one place: "terminal", "headline", or "advice" for the author."""
+    blocks = Outline(results).blocks(place, level=1 if place == "terminal" else None)
+    return list(TerminalWriter().renderables(blocks))
 
 
 def account(study: Study) -> list[str]:
@@ -25,10 +24,8 @@ def account(study: Study) -> list[str]:
     for source in study.sources:
         lost = "".join(f", {n:,} {why}" for why, n in source.skipped.items() if n)
         read = f"{counted(source.ratings, 'label')} from {counted(source.rows, 'row')}{lost}"
-        roles = tables.data.roles(source)
+        roles = data.roles(source)
         lines.append(
-            one_line(
-                f"{tables.data.source_name(source)}: {read}" + f". Columns: {roles}" * bool(roles)
-            )
+            one_line(f"{data.source_name(source)}: {read}" + f". Columns: {roles}" * bool(roles))
         )
     return lines

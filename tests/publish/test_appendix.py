@@ -12,8 +12,8 @@ import vl_convert
 from reportgen.publish.appendix import html
 from reportgen.publish.export import export_appendix
 from reportgen.read import Options
-from reportgen.render import checklist
 from reportgen.render.appendix import render_appendix
+from reportgen.render.sections import checklist
 from reportgen.render.writers.html import HtmlWriter
 from reportgen.resources import EXAMPLES
 from tests.publish.outputs import CODING, everything_in, members, needs, pdf_text

@@ -12,7 +12,7 @@ from reportgen.publish.report import compute
 from reportgen.read import Options
 from reportgen.render import downloads, peers
 from reportgen.render.addresses import Addresses
-from reportgen.render.context import study_composer
+from reportgen.render.outline import Outline
 from reportgen.render.working import worked_pages
 from tests.conftest import DATA
 
@@ -23,7 +23,7 @@ def run_lines(results):
     """Runs each page's lines as they are shown, and returns the metrics that they confirm."""
     Path("ratings.csv").write_bytes(downloads.ratings_csv(results))
     at = Addresses(results)
-    composer = study_composer(results)
+    composer = Outline(results).composer
     confirmed = set()
     for page in worked_pages(results, at):
         if script := peers.script_for(results, page):

@@ -10,8 +10,8 @@ from pytest import approx
 from reportgen.publish.report import compute
 from reportgen.read import Options
 from reportgen.render.pages import render_report
-from reportgen.render.structure import browser
-from reportgen.render.structure.arcs import drawing
+from reportgen.render.tasks import browser
+from reportgen.render.tasks.arcs import drawing
 from reportgen.teach.lessons import accompanying
 from tests.read.texts import conllu, jsonl, put, scored
 

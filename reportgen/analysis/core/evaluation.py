@@ -5,11 +5,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from reportgen.analysis.core.comparison import Benchmark
 from reportgen.analysis.core.matrix import Matrix
 from reportgen.analysis.core.recorder import Estimates, Measurement, Recorder
+from reportgen.analysis.core.reliability import Reliability, reliability
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.study import Factor
 
@@ -151,6 +152,10 @@ class Evaluation:
         return self.raters if self.scope.model else ()
 
     @property
+    def reliability(self) -> Reliability | None:
+        return reliability(self.headline)
+
+    @property
     def right(self) -> int:
         """The items on which a model gave the gold label."""
         return round((self.scores["accuracy"].value or 0) * self.n)
@@ -161,6 +166,15 @@ class Evaluation:
     @property
     def baseline(self) -> Estimates:
         return self.variant("majority-baseline")
+
+    @property
+    def against_baseline(self) -> Literal["better", "open"] | None:
+        """Whether the headline's whole interval is better than a constant answer's score."""
+        headline, baseline = self.headline, self.baseline.get(self.headline.metric)
+        if baseline is None or baseline.value is None or headline.interval is None:
+            return None
+        worst, _ = headline.kind.merits(headline.interval.low, headline.interval.high)
+        return "better" if worst > headline.kind.merit(baseline.value) else "open"
 
     @property
     def valid_only(self) -> Estimates:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from reportgen.analysis.core.evaluation import Panel
@@ -35,7 +36,8 @@ class LayerPage(NamedTuple):
 class Layer(ABC):
     """One thing that raters annotate: a variable of labels, the senses, the trees, the spans.
 
-    `name` is the variable of its estimates. `wording` names its macros in `templates/tasks`.
+    `name` is the variable of its estimates. `wording` names its macros in `templates/tasks`, or
+    is the path of any file.
     Without a `page`, each section has its own. A layer that only supports the main ones has a
     `folder` in the navigation. Only a layer of labels has a `variable`, an `axis` and `gold`.
     """
@@ -44,11 +46,13 @@ class Layer(ABC):
     study: Study
     plan: Plan
     checks: Sequence[Check] = ()
-    wording = "labels"
+    wording: str | Path = "labels"
     page: LayerPage | None = None
     folder: str | None = None
     details_labels = False
     """Whether the report gives the labels' shares, and how the coders' disputes were settled."""
+    pools_labels = True
+    """Whether a label means the same in every subset, as a word's senses do not."""
     variable: Variable | None = None
     axis: Axis | None = None
     gold: GoldStandard | None = None

@@ -18,6 +18,8 @@ from reportgen.model.estimate import Estimate
 from reportgen.model.notices.base import Notice
 from reportgen.model.study import Study, Variable
 
+MOST_DETAILED = 3
+
 
 @dataclass(frozen=True, eq=False)
 class SplitResults:
@@ -38,6 +40,16 @@ class SplitResults:
     @property
     def best(self) -> Evaluation:
         return self.ranking[0]
+
+    @property
+    def leading_score(self) -> Estimate:
+        return self.comparison.ranking[0] if self.comparison else self.best.headline
+
+    @property
+    def benchmark(self) -> Benchmark | None:
+        """That of the best model that has one."""
+        by_scope = {one.scope: one for one in self.benchmarks}
+        return next((by_scope[one.scope] for one in self.ranking if one.scope in by_scope), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +95,20 @@ class LayerResults:
     def evaluations(self) -> list[Evaluation]:
         """Every model on every split."""
         return [one for split in self.splits for one in split.evaluations]
+
+    @property
+    def is_reliable(self) -> bool:
+        """Whether the coders' whole interval reaches the planned target, or else the usual bar."""
+        if self.agreement is None:
+            return False
+        if judgement := self.judgement_of(self.agreement):
+            return judgement.verdict == "met"
+        usual = self.agreement.reliability
+        return usual is not None and usual.verdict in ("yes", "tentative")
+
+    def judgement_of(self, evaluation: Evaluation) -> Judgement | None:
+        model = evaluation.scope.model
+        return next((one for one in self.judgements if one.estimate.scope.model == model), None)
 
     def evaluations_of(self, model: str) -> list[Evaluation]:
         return [one for one in self.evaluations if one.scope.model == model]
@@ -138,10 +164,6 @@ class StudyResults:
         return [one for one in self.layers if not one.layer.folder]
 
     @property
-    def with_own_page(self) -> list[LayerResults]:
-        return [one for one in self.layers if one.layer.page]
-
-    @property
     def variables(self) -> list[LayerResults]:
         """The layers that hold labels."""
         return [one for one in self.layers if one.layer.variable]
@@ -153,9 +175,31 @@ class StudyResults:
     @property
     def weakest(self) -> LayerResults | None:
         """Of a codebook's variables, the one with the lowest headline agreement."""
-        headlines = ((one, one.agreement.headline) for one in self.variables if one.agreement)
+        variables = (one for one in self.main if one.layer.variable)
+        headlines = ((one, one.agreement.headline) for one in variables if one.agreement)
         merits = {one: e.kind.merit(e.value) for one, e in headlines if e.value is not None}
         return min(merits, key=merits.__getitem__) if len(merits) > 1 else None
+
+    @property
+    def detailed(self) -> list[LayerResults]:
+        """The layers that a short account gives in full: of a large codebook, only the weakest."""
+        main = self.main
+        if len(main) <= MOST_DETAILED:
+            return main
+        return [one for one in main if one.layer.page or one is (self.weakest or main[0])]
+
+    @property
+    def of_best_model(self) -> Estimate | None:
+        """The score by which the best model leads, on the first layer that a model answered."""
+        split = next((one.split for one in self.main if one.split), None)
+        return split.leading_score if split else None
+
+    @property
+    def headline(self) -> Estimate | None:
+        """The estimate that stands for the study: the coders', of a codebook the weakest."""
+        first = self.main[0] if self.main[0].layer.page else self.weakest
+        agreed = (one.agreement for one in (first, *self.main) if one and one.agreement)
+        return next((one.headline for one in agreed), self.of_best_model)
 
     def get(self, metric: str, **scope: Any) -> Estimate:
         """The one estimate of a metric in a scope, such as `model="gpt"` or `label="hedge"`.

@@ -10,7 +10,7 @@ from reportgen.analysis.sections.section import Section
 class ChecksSection(Section):
     """Runs the checks that the layer declares. What they find are notices of the study."""
 
-    name, title, template, page = "checks", "Checks", "checks", False
+    name, title, template = "checks", "Checks", "checks"
 
     def compute(self, found: LayerResults, recorder: Recorder) -> None:
         for check in found.layer.checks:

@@ -13,7 +13,7 @@ from reportgen.model.notices.checks import BelowTarget, PlanForModels, PlanWaits
 class PlanSection(Section):
     """A plan applies to the coders if its metric is one of theirs, and else to the models."""
 
-    name, title, template, page = "plan", "Plan", "plan", False
+    name, title, template = "plan", "Plan", "plan"
 
     def compute(self, found: LayerResults, recorder: Recorder) -> tuple[Judgement, ...] | None:
         plan, coders = found.layer.plan, found.agreement

@@ -12,14 +12,13 @@ from reportgen.analysis.core.results import LayerResults
 class Section(ABC):
     """One question that the report answers of a layer.
 
-    `template` is a name under `templates/sections`, or the path of any file. A section whose
-    finding only appears within others has no `page`.
+    `template` is a name under `templates/sections`, or the path of any file. Its macros are named
+    after the places in which the section appears, such as `page`, `appendix` and `terminal`.
     """
 
     name: str
     title: str
     template: str | Path
-    page = True
 
     def applies(self, found: LayerResults) -> bool:
         """`found` holds what the earlier sections found."""

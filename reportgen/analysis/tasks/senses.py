@@ -131,6 +131,7 @@ class SenseLayer(LabelLayer):
     """The one variable of a study of senses, whose subsets are the words."""
 
     wording, page, details_labels = "senses", LayerPage("Senses", "senses"), False
+    pools_labels = False
     coder_panel, model_panel = CoderSenses, ModelSenses
 
     def possible_metrics(self, side: str) -> Collection[str]:

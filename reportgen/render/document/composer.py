@@ -90,6 +90,10 @@ class Composer:
                 words.append(one.name)
         return "-".join([stem, *(self._slug(str(word)) for word in words if word is not None)])
 
+    def placed(self, block: b.Block) -> Markup:
+        """What a template prints for a block."""
+        return self._parser.placeholder(block)
+
     def value(self, estimate: Estimate, said: str | None = None) -> Markup:
         shown = self._words(said) if said else cells.value_of(estimate)
         return self._parser.placeholder(b.Value(shown, estimate))
@@ -172,6 +176,8 @@ class Composer:
         """What a macro wrote with no blank line is part of one paragraph."""
         if isinstance(value, b.Block | b.Inline):
             return self._parser.placeholder(value)
+        if isinstance(value, tuple):
+            return Markup().join(map(self._printed, value))
         shown = text.masked(value)
         return text.prose(shown) if "\n" in shown and "\n\n" not in shown else shown
 

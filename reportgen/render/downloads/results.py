@@ -20,7 +20,7 @@ from reportgen.model.ratings import Rater
 from reportgen.model.study import Items
 from reportgen.model.table import Table
 from reportgen.read.files.formulas import as_text
-from reportgen.render.structure.files import head_columns, span_list
+from reportgen.render.downloads.lists import head_columns, span_list
 from reportgen.render.wording import message
 
 FORMAT = 1

@@ -6,7 +6,6 @@ An estimate gets a line only where that library follows the same convention on t
 from __future__ import annotations
 
 from reportgen.analysis.core.results import StudyResults
-from reportgen.analysis.tasks.senses import SenseLayer
 from reportgen.model.estimate import Estimate
 from reportgen.render.peers import coders, models
 from reportgen.render.peers.script import Script
@@ -18,7 +17,7 @@ def script_for(results: StudyResults, page: WorkedPage) -> Script | None:
     own = next((own for own in results.variables if own.name == page.variable), None)
     if own is None or not (sheet := RatingsSheet(results, own)).reads_back:
         return None
-    if isinstance(own.layer, SenseLayer):
+    if not own.layer.pools_labels:
         return _of_first_word(sheet, page)
     wanted = [estimate for estimate in page.main if _is_plain(estimate)]
     if not wanted:

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from reportgen.model.errors import InputError
-from reportgen.render.structure.files import frequencies, unshared
+from reportgen.render.tasks.collocations import frequencies, unshared
 from tests.read.texts import compared, conllu, estimate, notices, scored, value
 
 BOOKS = (

@@ -1,0 +1,79 @@
+"""Which estimates go into which chart."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from reportgen.analysis.core.comparison import Benchmark, Comparison
+from reportgen.analysis.core.evaluation import Breakdown, Evaluation
+from reportgen.analysis.core.results import LayerResults
+from reportgen.render.charts import Point
+
+MOST_ROWS = 30
+MOST_SERIES = 6
+
+
+def slices(parts: Sequence[Breakdown], metric: str) -> list[Point]:
+    return [Point(p.name, p.estimates[metric]) for p in parts[:MOST_ROWS] if metric in p.estimates]
+
+
+def labels_by_round(results: LayerResults) -> list[Point]:
+    return [
+        Point(label.name, label.estimates["specific_agreement"], one.scope.round or "")
+        for one in results.rounds[-MOST_SERIES:]
+        for label in one.labels[:MOST_ROWS]
+    ]
+
+
+def label_scores(evaluation: Evaluation) -> list[Point]:
+    """All three scores for a few labels, and F1 alone for many."""
+    metrics = ("precision", "recall", "f1") if len(evaluation.labels) <= 4 else ("f1",)
+    return [
+        Point(label.name, label.estimates[metric], label.estimates[metric].kind.title)
+        for label in evaluation.labels[:MOST_ROWS]
+        for metric in metrics
+    ]
+
+
+def splits(results: LayerResults) -> list[Point]:
+    return [
+        Point(one.scope.model or "", one.scores["accuracy"], split.name or "")
+        for split in results.splits[-MOST_SERIES:]
+        for one in split.evaluations
+    ]
+
+
+def contrasts(comparison: Comparison) -> list[Point]:
+    """Those that involve the leader."""
+    leader = comparison.ranking[0].scope.model
+    found = (c for c in comparison.contrasts if leader in (c.scope.model, c.scope.versus))
+    return [Point(f"{c.scope.model} − {c.scope.versus}", c.difference) for c in found]
+
+
+def benchmarks(found: Sequence[Benchmark]) -> list[Point]:
+    """The coders once where all models answered the same items, and else beside each model."""
+    if len({(one.human.value, one.human.n) for one in found}) == 1:
+        return [
+            Point("Coders", found[0].human),
+            *(Point(one.scope.model or "", one.model) for one in found),
+        ]
+    return [
+        Point(one.scope.model or "", estimate, estimate.kind.title)
+        for one in found
+        for estimate in (one.human, one.model)
+    ]
+
+
+def labels(results: LayerResults) -> list[Point]:
+    """The headline for each label of trees or spans, by the coders and by each model."""
+    leading = results.leading[:MOST_SERIES]
+    room = MOST_ROWS // max(2, len(leading))
+    first = leading[0]
+    shown = first.labels if len(first.labels) <= room else first.hardest_labels[:room]
+    return [
+        Point(label.name, label.headline, one.scope.model or "Coders")
+        for wanted in shown
+        for one in leading
+        for label in one.labels
+        if label.name == wanted.name
+    ]

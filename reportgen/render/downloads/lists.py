@@ -1,0 +1,41 @@
+"""The lists that a reader can take away: every span and every head."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from reportgen.metrics.core.tables import names
+from reportgen.model.spans import Spans
+from reportgen.model.study import Items
+from reportgen.model.table import Column, Table
+from reportgen.model.trees import ROOT, Trees
+
+
+def span_list(items: Items, spans: Spans) -> Table:
+    """A row per span, and one with no offsets for a text in which a rater marked nothing."""
+    rows: list[tuple[object, ...]] = []
+    for own in spans.markings:
+        who = own.rater.name, own.rater.role, own.rater.round, own.rater.run
+        places = np.column_stack([own.document, own.start, own.end]).tolist()
+        for (item, start, end), label in zip(places, names(spans.scheme, own.label), strict=True):
+            text = None if items.texts is None else items.texts[item][start:end]
+            rows.append((items.ids[item], *who, start, end, label, text))
+        unmarked = np.setdiff1d(own.documents, own.document)
+        rows += [(name, *who, None, None, None, None) for name in items.ids[unmarked]]
+    return table_of_rows(
+        ("id", "rater", "role", "round", "run", "start", "end", "label", "text"), rows
+    )
+
+
+def head_columns(items: Items, trees: Trees) -> list[np.ndarray]:
+    """For each parse, the id of every item's head."""
+    columns = []
+    for parse in trees.parses:
+        columns.append(np.full(len(items), "", dtype=object))
+        columns[-1][parse.item] = np.where(parse.head == ROOT, "root", items.ids[parse.head])
+    return columns
+
+
+def table_of_rows(titles: tuple[str, ...], rows: list[tuple[object, ...]]) -> Table:
+    cells = np.array(rows, dtype=object).reshape(-1, len(titles))
+    return Table.of(*(Column(title, cells[:, place]) for place, title in enumerate(titles)))

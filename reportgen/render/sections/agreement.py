@@ -1,0 +1,145 @@
+"""The tables of the Agreement page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.analysis.core.evaluation import Breakdown, Evaluation
+from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.tasks.coders import CoderSummary
+from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
+from reportgen.metrics.registry import by_design
+from reportgen.model.estimate import Estimate
+from reportgen.model.scheme import Scheme
+from reportgen.model.table import Column, Table
+from reportgen.render.addresses import Addresses
+from reportgen.render.cells import Bare, Percentage
+from reportgen.render.document.blocks import Link
+from reportgen.render.sections.columns import estimate_columns, optional
+
+MOST_CODERS_LISTED = 10
+
+
+def reading(estimate: Estimate) -> str:
+    """The estimate's band, and those that its interval spans."""
+    if estimate.value is None:
+        return estimate.undefined or ""
+    if not estimate.kind.scales:
+        return ""
+    scale, interval = estimate.kind.scales[0], estimate.interval
+    spanned = scale.spanned(interval.low, interval.high) if interval else []
+    reach = f" ({spanned[0]} to {spanned[-1]})" if len(spanned) > 1 else ""
+    return scale.band(estimate.value) + reach
+
+
+def of_estimates(estimates: Sequence[Estimate]) -> Table:
+    sizes = [estimate.n for estimate in estimates]
+    return Table.of(
+        Column("Measure", [estimate.kind.title for estimate in estimates]),
+        Column("Value", estimates),
+        Column("Items", sizes) if len(set(sizes)) > 1 else None,
+        optional("Reading", [reading(estimate) for estimate in estimates]),
+    )
+
+
+def coefficients(agreement: Evaluation, on_scales: bool = False) -> Table | None:
+    """The headline first. `on_scales` asks for the ICCs and W instead of all the others."""
+    found = sorted(agreement.scores.values(), key=lambda e: e is not agreement.headline)
+    found = [e for e in found if e.kind.repeats not in agreement.scores or e is agreement.headline]
+    found = [e for e in found if e.kind.family.apart == on_scales]
+    return of_estimates(found) if found else None
+
+
+def slices(
+    parts: Sequence[Breakdown], name: str, size: str, metrics: Sequence[str] | None = None
+) -> Table:
+    return Table.of(
+        Column(name, [part.name for part in parts]),
+        Column(size, [part.size for part in parts]),
+        *estimate_columns([part.estimates for part in parts], metrics),
+    )
+
+
+def brief(agreement: Evaluation) -> list[str]:
+    """The metrics for a table that has a row per pair, subset or round."""
+    offered = agreement.pairs[0].estimates if agreement.pairs else agreement.scores
+    scheme: Scheme = agreement.panel.data.scheme
+    level = "ordinal" if scheme.ordered else scheme.level
+    second = (
+        agreement.design if agreement.design in offered else by_design("coders", level, offered)
+    )
+    return [agreement.scores["percent_agreement"].metric, second]
+
+
+def rounds(results: LayerResults) -> Table:
+    return Table.of(
+        Column("Round", [one.scope.round for one in results.rounds]),
+        Column("Coders", [len(one.panel.data.raters) for one in results.rounds]),
+        Column("Items", [one.n for one in results.rounds]),
+        *estimate_columns(
+            [
+                {e.metric: e for e in (one.scores["percent_agreement"], one.headline)}
+                for one in results.rounds
+            ]
+        ),
+    )
+
+
+def labels_by_round(results: LayerResults) -> Table:
+    found = [
+        {s.name: s.estimates["specific_agreement"] for s in one.labels} for one in results.rounds
+    ]
+    labels = [c for c in results.variable.scheme.choices if any(c in own for own in found)]
+    return Table.of(
+        Column("Label", labels),
+        *(
+            Column(one.scope.round or "", [own.get(label) for label in labels])
+            for one, own in zip(results.rounds, found, strict=True)
+        ),
+    )
+
+
+def coders(summary: CoderSummary) -> Table:
+    """All of a few coders; of a crowd, those who agree least among its more active half."""
+    shown = np.flatnonzero(summary.ratings)
+    if len(shown) > MOST_CODERS_PAIRED:
+        active = shown[summary.ratings[shown] >= np.median(summary.ratings[shown])]
+        shown = active[np.argsort(summary.agreement[active], kind="stable")[:MOST_CODERS_LISTED]]
+    return Table.of(
+        Column("Coder", [summary.names[coder] for coder in shown]),
+        Column("Ratings", summary.ratings[shown]),
+        Column("Agrees with the others", [Percentage(share) for share in summary.agreement[shown]]),
+    )
+
+
+def crowd(summary: CoderSummary) -> Table:
+    active, points = summary.ratings > 0, (0, 0.25, 0.5, 0.75, 1)
+    ratings, agreement = (
+        np.quantile(p[active], points, method="nearest")
+        for p in (summary.ratings, summary.agreement)
+    )
+    return Table.of(
+        Column(
+            "Among the coders", ["Lowest", "Lower quartile", "Median", "Upper quartile", "Highest"]
+        ),
+        Column("Ratings", ratings),
+        Column("Agrees with the others", [Percentage(share) for share in agreement]),
+    )
+
+
+def codebook(layers: Sequence[LayerResults], at: Addresses) -> Table:
+    """A row per variable."""
+    found = [(one, one.agreement) for one in layers if one.agreement]
+    headlines = [agreement.headline for _, agreement in found]
+    observed = [agreement.scores["percent_agreement"] for _, agreement in found]
+    return Table.of(
+        Column("Variable", [Link(one.name, at.page("agreement", one.name)) for one, _ in found]),
+        Column("Level", [one.variable.scheme.level for one, _ in found]),
+        Column("Items", [agreement.n for _, agreement in found]),
+        Column("Observed", list(map(Bare, observed))),
+        Column("Coefficient", [estimate.kind.title for estimate in headlines]),
+        Column("Value", headlines),
+        Column("Reading", list(map(reading, headlines))),
+    )

@@ -1,0 +1,88 @@
+"""The tables of the Comparison page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from reportgen.analysis.core.comparison import Benchmark, Comparison
+from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.core.results import LayerResults
+from reportgen.model.study import Study
+from reportgen.model.table import Column, Table
+from reportgen.render.addresses import Addresses
+from reportgen.render.cells import Bare
+from reportgen.render.document.blocks import Link
+from reportgen.render.sections.columns import optional
+
+
+def contrasts(comparison: Comparison) -> Table:
+    found = comparison.contrasts
+    sizes = [contrast.difference.n for contrast in found]
+    return Table.of(
+        Column("Models", [f"{c.scope.model} − {c.scope.versus}" for c in found]),
+        Column("Items", sizes) if len(set(sizes)) > 1 else None,
+        Column("Accuracy", [contrast.difference for contrast in found]),
+        optional("Macro-F1", [contrast.differences.get("macro_f1") for contrast in found]),
+        Column("p", [contrast.p_value for contrast in found]),
+        Column("p, adjusted", [contrast.adjusted for contrast in found]),
+    )
+
+
+def in_order_tried(study: Study, results: LayerResults, at: Addresses) -> Table:
+    """Accuracy, with a row per model and a column per split."""
+    models = [model.name for model in study.models if results.evaluations_of(model.name)]
+    scores = [{e.scope.model: e.scores["accuracy"] for e in s.evaluations} for s in results.splits]
+    return Table.of(
+        Column("Model", [Link(name, at.page("model", results.name, name)) for name in models]),
+        *(
+            Column(split.name or "", [own.get(name) for name in models])
+            for split, own in zip(results.splits, scores, strict=True)
+        ),
+    )
+
+
+def benchmarks(found: Sequence[Benchmark]) -> Table:
+    return Table.of(
+        Column("Model", [one.scope.model for one in found]),
+        Column("Items", [one.gap.n for one in found]),
+        Column("Coders", [one.human for one in found]),
+        Column("Model with coders", [one.model for one in found]),
+        Column("Gap", [one.gap for one in found]),
+        optional("Model with gold", [Bare(one.naive) if one.naive else None for one in found]),
+    )
+
+
+def alternative_test(found: Sequence[Benchmark]) -> Table:
+    tests = [one.test for one in found if one.test]
+    epsilons = sorted({epsilon for one in tests for epsilon in one.winning_rates})
+    return Table.of(
+        Column("Model", [one.scope.model for one in found]),
+        *(Column(f"ε = {e:g}", [one.winning_rates.get(e) for one in tests]) for e in epsilons),
+        Column("Advantage probability", [one.advantage for one in tests]),
+    )
+
+
+def stability(evaluations: Sequence[Evaluation]) -> Table | None:
+    repeated = [one for one in evaluations if one.runs]
+    if not repeated:
+        return None
+    ranked = [
+        sorted((run.estimates["accuracy"] for run in one.runs), key=float) for one in repeated
+    ]
+    return Table.of(
+        Column("Model", [one.scope.model for one in repeated]),
+        Column("Runs", [len(one.runs) for one in repeated]),
+        Column("Lowest accuracy", [Bare(runs[0]) for runs in ranked]),
+        Column("Highest accuracy", [Bare(runs[-1]) for runs in ranked]),
+        Column("α among the runs", [one.variant(None)["stability_alpha"] for one in repeated]),
+    )
+
+
+def codebook(layers: Sequence[LayerResults], at: Addresses) -> Table | None:
+    """A row per variable, with the benchmark of its best model."""
+    found = [one.split.benchmark for one in layers if one.split and one.split.benchmark]
+    if not found:
+        return None
+    names = [one.scope.variable for one in found]
+    variables = Column("Variable", [Link(name, at.page("comparison", name)) for name in names])
+    return Table.of(variables, *benchmarks(found).columns[:5])

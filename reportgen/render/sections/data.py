@@ -1,0 +1,108 @@
+"""The tables that describe a study: its labels, its items and its files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from reportgen.analysis.core.labels import MOST_LABELS_SCORED, choice_counts
+from reportgen.analysis.core.results import LayerResults
+from reportgen.model.arrays import MISSING
+from reportgen.model.bands import Scale
+from reportgen.model.study import Factor, SourceAccount, Study
+from reportgen.model.table import Column, Table
+from reportgen.render import numbers
+from reportgen.render.document.blocks import Code
+from reportgen.render.sections.columns import optional
+from reportgen.render.text import listed
+
+MOST_ROWS = 30
+
+
+def labels(results: LayerResults) -> Table | None:
+    scheme, gold = results.variable.scheme, results.gold
+    if len(scheme.choices) > MOST_LABELS_SCORED or (scheme.numeric and not scheme.declared):
+        return None
+    given = (("Coders’ ratings", gold.coders, True), ("In gold", gold.ratings, gold.given))
+    return Table.of(
+        Column("Label", scheme.choices),
+        optional("Definition", [scheme.definitions.get(label) for label in scheme.choices]),
+        *(
+            Column(title, choice_counts(scheme, np.bincount(own.label, minlength=len(scheme) + 1)))
+            for title, own, wanted in given
+            if wanted and len(own)
+        ),
+    )
+
+
+def sizes(factor: Factor, title: str) -> Table:
+    counts = np.bincount(factor.codes[factor.codes != MISSING], minlength=len(factor.names))
+    return Table.of(Column(title, factor.names[:MOST_ROWS]), Column("Items", counts[:MOST_ROWS]))
+
+
+def source_name(source: SourceAccount) -> str:
+    return source.file + (f", sheet {source.sheet}" if source.sheet else "")
+
+
+def rows_read(study: Study) -> Table:
+    sources = study.sources
+    skipped = [", ".join(f"{n:,} {why}" for why, n in s.skipped.items() if n) for s in sources]
+    return Table.of(
+        Column("File", [source_name(source) for source in sources]),
+        Column("Rows", [source.rows for source in sources]),
+        optional("Rows left out", skipped),
+        Column("Labels read", [source.ratings for source in sources]),
+        optional("Blank", [source.blanks or None for source in sources]),
+        optional("Columns and their roles", [roles(source) for source in sources]),
+    )
+
+
+def roles(source: SourceAccount) -> str:
+    by_role: dict[str, list[str]] = {}
+    for column, role in source.columns:
+        by_role.setdefault(role, []).append(column)
+    named = ((role, listed(columns, 10)) for role, columns in by_role.items())
+    return "; ".join(
+        role if role == columns.lower() else f"{columns} as {role}" for role, columns in named
+    )
+
+
+def items_used(study: Study, results: LayerResults) -> Table:
+    """From the items read to those behind each result."""
+    rows: list[tuple[str, int, str]] = [("Read", len(study.items), "")]
+    for one in results.rounds:
+        name = "Agreement" + (f", round {one.scope.round}" if one.scope.round else "")
+        rows.append((name, one.n, _left_out({"with one rating": one.panel.unpaired})))
+    if results.gold.given or results.splits:
+        still_open = _left_out({"still open": results.gold.counts.get("open", 0)})
+        rows.append(("With gold", len(results.gold.ratings), still_open))
+    for scored in results.evaluations:
+        name = f"Scored, {scored.scope.model}" + (
+            f", {scored.scope.split}" if scored.scope.split else ""
+        )
+        reasons = {"with no gold": scored.panel.open_items, "not answered": scored.panel.unscored}
+        rows.append((name, scored.n, _left_out(reasons)))
+    stages, counts, lost = zip(*rows, strict=True)
+    return Table.of(Column("Stage", stages), Column("Items", counts), optional("Left out", lost))
+
+
+def _left_out(reasons: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {why}" for why, count in reasons.items() if count)
+
+
+def checksums(study: Study) -> Table:
+    found = {source.file: source.checksum for source in study.sources}
+    return Table.of(Column("File", list(found)), Column("SHA-256", list(map(Code, found.values()))))
+
+
+def bands(scales: Iterable[Scale]) -> Table:
+    def spelt(scale: Scale) -> str:
+        (_, lowest), *others = scale.bands
+        starts = (f"{word} from {numbers.decimal(start, scale.places)}" for start, word in others)
+        return ", ".join([lowest, *starts])
+
+    found = list(scales)
+    return Table.of(
+        Column("Authors", [s.author for s in found]), Column("Bands", list(map(spelt, found)))
+    )

@@ -1,0 +1,144 @@
+"""The tables of a model's page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.tasks.replies import ErrorGroup
+from reportgen.metrics.core.tables import names
+from reportgen.model.study import Study
+from reportgen.model.table import Column, Table
+from reportgen.render.addresses import Addresses
+from reportgen.render.cells import Bare, Percentage
+from reportgen.render.document.blocks import Link
+from reportgen.render.sections.columns import (
+    coders_column,
+    estimate_columns,
+    gold_column,
+    item_column,
+    optional,
+)
+from reportgen.render.text import shortened
+
+MOST_EXAMPLES = 6
+MOST_NOTED = 20
+_GROUPS = {
+    "agreed": "Coders agreed",
+    "disagreed": "Coders disagreed, or were overruled",
+    "unknown": "One coder, or none",
+}
+
+
+def brief(evaluation: Evaluation) -> list[str]:
+    role = "brief for numbers" if evaluation.panel.replies.scheme.numeric else "brief for models"
+    usual = (name for name, score in evaluation.scores.items() if role in score.kind.roles)
+    return [*usual, evaluation.headline.metric]
+
+
+def overview(evaluations: Sequence[Evaluation], at: Addresses) -> Table:
+    """A row per model."""
+    rows = [{**one.scores, one.headline.metric: one.headline} for one in evaluations]
+    scopes, sizes = [one.scope for one in evaluations], [one.n for one in evaluations]
+    return Table.of(
+        Column(
+            "Model", [Link(s.model or "", at.page("model", s.variable, s.model)) for s in scopes]
+        ),
+        Column("Items", sizes) if len(set(sizes)) > 1 else None,
+        *estimate_columns(rows, brief(evaluations[0])),
+        optional(
+            "Invalid",
+            [Bare(e.scores["invalid_rate"]) if e.panel.invalid else None for e in evaluations],
+        ),
+    )
+
+
+def scores(evaluation: Evaluation) -> Table:
+    metrics = list(evaluation.scores)
+    baseline = [Bare(evaluation.baseline[m]) if m in evaluation.baseline else None for m in metrics]
+    return Table.of(
+        Column("Measure", [estimate.kind.title for estimate in evaluation.scores.values()]),
+        Column("Model", list(evaluation.scores.values())),
+        optional("Valid replies only", [evaluation.valid_only.get(metric) for metric in metrics]),
+        optional("Baseline", baseline),
+    )
+
+
+def splits(evaluations: Sequence[Evaluation]) -> Table:
+    return Table.of(
+        Column("Split", [one.scope.split for one in evaluations]),
+        Column("Items", [one.n for one in evaluations]),
+        *estimate_columns([one.scores for one in evaluations], brief(evaluations[0])),
+    )
+
+
+def labels(evaluation: Evaluation) -> Table:
+    counts = np.round([one.counts for one in evaluation.labels], 1)
+    return Table.of(
+        Column("Label", [one.name for one in evaluation.labels]),
+        *(Column(name, counts[:, place]) for place, name in enumerate(("TP", "FP", "FN", "TN"))),
+        *estimate_columns([one.estimates for one in evaluation.labels]),
+    )
+
+
+def invalid(evaluation: Evaluation) -> Table | None:
+    common = evaluation.panel.invalid_replies().most_common(MOST_EXAMPLES)
+    if not common:
+        return None
+    return Table.of(
+        Column("Reply", [shortened(text, 200) or "(empty)" for text, _ in common]),
+        Column("Times", [times for _, times in common]),
+    )
+
+
+def errors(evaluation: Evaluation, at: Addresses) -> Table:
+    scope, groups = evaluation.scope, evaluation.panel.errors
+    model = at.rater(scope, evaluation.panel.replies.raters[0])
+    links = [at.items(scope, wrong=model, coders=group.name) for group in groups]
+    return Table.of(
+        Column(
+            "Items", [Link(_GROUPS[g.name], link) for g, link in zip(groups, links, strict=True)]
+        ),
+        Column("Scored", [group.scored for group in groups]),
+        Column("Errors", [len(group.wrong) for group in groups]),
+        Column("Error rate", [Percentage(len(group.wrong) / group.scored) for group in groups]),
+    )
+
+
+def error_examples(
+    study: Study, results: LayerResults, evaluation: Evaluation, group: ErrorGroup, at: Addresses
+) -> Table:
+    """The errors that the authors remarked on, then others from across the data."""
+    notes = next(model.notes for model in study.models if model.name == evaluation.scope.model)
+    noted = np.isin(group.wrong, list(notes))
+    others = group.wrong[~noted]
+    room = min(len(others), max(0, MOST_EXAMPLES - int(noted.sum())))
+    spread = others[np.linspace(0, len(others) - 1, room).astype(int)]
+    chosen = np.append(group.wrong[noted][:MOST_NOTED], spread)
+    replies = evaluation.panel.replies
+    return Table.of(
+        item_column(study.items, chosen, evaluation.scope, at),
+        coders_column(results.gold, chosen) if group.name == "disagreed" else None,
+        gold_column(results.gold, chosen),
+        Column("Model", names(replies.scheme, replies.column(0)[chosen])),
+        optional("Authors’ note", [notes.get(item) for item in chosen]),
+    )
+
+
+def codebook(layers: Sequence[LayerResults], at: Addresses) -> Table:
+    """A row per variable, with its best model."""
+    splits = {one.name: one.split for one in layers if one.split}
+    scores = [split.leading_score for split in splits.values()]
+    pages = (at.page("model", e.scope.variable, e.scope.model) for e in scores)
+    return Table.of(
+        Column("Variable", list(splits)),
+        Column(
+            "Model", [Link(e.scope.model or "", to) for e, to in zip(scores, pages, strict=True)]
+        ),
+        Column("Items", [estimate.n for estimate in scores]),
+        Column("Score", [estimate.kind.title for estimate in scores]),
+        Column("Value", scores),
+    )

@@ -1,1 +1,0 @@
-"""Trees drawn as arcs, spans highlighted on their text, and the pages and files that hold them."""
