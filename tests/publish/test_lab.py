@@ -41,7 +41,7 @@ def test_several_studies_give_one_site_with_an_index(run, studies):
     site = Path("report/site")
     index = (site / "index.html").read_text(encoding="utf-8").partition("<article")[2]
     assert "Our studies" in index and "<b>" not in index
-    assert unescape(index).count(">0.524</a>") == 2 and "Model: run" in index
+    assert unescape(index).count(">0.524</a>") == 3 and "The model run agrees" in index
     links = re.findall(
         r'href="(search-[^"#]+)#?([^"]*)"', unescape(index.partition("</article>")[0])
     )

@@ -48,7 +48,7 @@ def test_the_showcase_has_a_page_for_each_step_of_the_study(showcase):
     _, found, _ = showcase
     wanted = "index introduction data guidelines agreement gold model--few-shot comparison items"
     assert {f"{stem}.html" for stem in wanted.split()} <= set(found)
-    assert "is not settled" in found["index.html"].text
+    assert "is not settled" in found["agreement.html"].text
 
 
 def test_the_two_downloads_of_estimates_agree(showcase):

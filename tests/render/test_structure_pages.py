@@ -23,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("write")
 
 
 def cards_of(results):
-    script = browser.cards(results.main[0]).script
+    script = render_report(results, accompanying).files["texts-data.js"]
     return json.loads(script.partition("=")[2].rstrip(";\n"))
 
 

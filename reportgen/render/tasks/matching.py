@@ -72,7 +72,8 @@ def labels(layer: MatchLayer, scored: Evaluation, title: str, at: Addresses | No
     headline, *others = estimate_columns([one.estimates for one in scored.labels])
     both, first, second = zip(*(one.counts for one in scored.labels), strict=True)
     names = [
-        Link(layer.label_title(one.name), at and at.texts(label=one.name)) for one in scored.labels
+        Link(layer.label_title(one.name), at.texts(label=one.name) if at else None)
+        for one in scored.labels
     ]
     counts = zip((*sides(layer, scored), "Matches"), (first, second, both), strict=True)
     return Table.of(
