@@ -34,14 +34,17 @@ def init(
     # Study files that are there already need only the workflow.
     existing = inputs or ["study.yml"]
     written = pages and not example and all(Path(p).exists() and is_study_file(p) for p in existing)
+    cautions: list[str] = []
     with console.working():
         workflow = pages and workflow_text(pages, existing if written else ["study.yml"])
         if example:
             copy_example(example, Path())
         elif not written:
-            write_study_file(inputs, options, Path("study.yml"))
+            cautions = write_study_file(inputs, options, Path("study.yml"))
         if workflow:
             write_workflow(workflow)
+    for caution in cautions:
+        console.say_warning(caution)
     if not written:
         console.say("Wrote study.yml. Read it through, then run: reportgen build study.yml")
     if pages:

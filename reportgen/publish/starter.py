@@ -1,31 +1,40 @@
 """A first study file, written from what was detected, or a copy of an example."""
 
-import os
 import re
 import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 import yaml
 
 from reportgen.model.errors import InputError
 from reportgen.model.scheme import Scheme
-from reportgen.model.study import Study
 from reportgen.publish.files import refuse_existing, replacing
 from reportgen.read import Options
 from reportgen.read.assemble.account import roles_of
-from reportgen.read.config.request import STUDY_FILE, StatedSource, make_request, study_file_among
-from reportgen.read.driver import read
+from reportgen.read.config.request import (
+    STUDY_FILE,
+    UNNAMED_VARIABLE,
+    Request,
+    make_request,
+    study_file_among,
+)
+from reportgen.read.content.spelling import fold, number
+from reportgen.read.driver import WayToRead, ways_to_read
 from reportgen.read.files.place import Place, quoted, suggestion
 from reportgen.read.files.text import shown_name
-from reportgen.read.layout.sheets import LabelSheet
+from reportgen.read.labels.vocabulary import PLACEHOLDERS
+from reportgen.read.layout.sheets import LabelSheet, variables_of
+from reportgen.read.layout.statement import KINDS, as_yaml, sources, summary, whole_study_file
 from reportgen.resources import EXAMPLES, TEMPLATES
 
 _PLAIN_SCALAR = re.compile(r"\w([\w ./()+-]*[\w)])?")
 _MOST_NAMES = 40
+_MOST_STEPS = 10
 
 
 def example_names() -> list[str]:
@@ -55,34 +64,84 @@ def copy_example(name: str, folder: Path) -> list[Path]:
     return [folder / file for file in files]
 
 
-def write_study_file(inputs: Sequence[str | Path], options: Options, target: Path) -> None:
-    """Write a commented study file that reads the inputs just as they are read without one."""
+def write_study_file(inputs: Sequence[str | Path], options: Options, target: Path) -> list[str]:
+    """Write a commented study file for the likeliest way to read the inputs.
+
+    Returns what the author should look at first, which the file says too.
+    """
     refuse_existing(target)
     if study_file := study_file_among(inputs):
         raise Place(shown_name(study_file)).error(
             "this is a study file already. Name the annotation files to start a new one."
         )
     request = make_request(inputs, options)
-    study, sheets = read(request)
-    sources = {
-        kind: [
-            _source(stated, sheets, target)
-            for stated in request.stated_sources
-            if stated.kind == kind
-        ]
-        for kind in ("annotations", "gold", "predictions")
-    }
-    scheme = _sole_scheme(study)
+    likeliest, *others = ways_to_read(request)
+    sheets, study = likeliest.sheets, likeliest.outcome
+    cautions = [str(study)] if isinstance(study, InputError) else []
+    if others:
+        cautions.append(
+            f"The files can be read in several ways. This is the likeliest: {summary(sheets)}. "
+            "The others are at the end of the study file."
+        )
+    codebook = _codebook(request, likeliest)
     text = starter_text(
         "study.yml.j2",
-        sources=sources,
-        scheme=scheme,
-        labels=scheme.choices if scheme.declared or len(scheme.choices) <= _MOST_NAMES else (),
-        settings=study.settings,
-        chosen_coders=options.coders,
+        cautions=cautions,
+        sources=sources(request, sheets, target.parent),
+        unused=_unused(sheets),
+        request=request,
+        codebook=codebook if list(codebook) != [UNNAMED_VARIABLE] else {},
+        sole=codebook.get(UNNAMED_VARIABLE),
+        others=[
+            (summary(way.sheets), whole_study_file(request, way.sheets, target.parent))
+            for way in others
+        ],
     )
     with replacing(target) as draft:
         draft.write_text(text, encoding="utf-8")
+    return cautions
+
+
+class VariableDraft(NamedTuple):
+    """What the data suggest for one variable, for the author to confirm."""
+
+    labels: Sequence[str] = ()
+    level: str | None = None
+    missing: Sequence[str] = ()
+
+
+def _codebook(request: Request, way: WayToRead) -> dict[str, VariableDraft]:
+    study = way.outcome
+    if isinstance(study, InputError):
+        return dict.fromkeys(variables_of(way.sheets) or [UNNAMED_VARIABLE], VariableDraft())
+    if way.sheets:
+        return {variable.name: _drafted(variable.scheme) for variable in study.variables}
+    # The study file's "labels" say nothing of trees, or of several columns of tags.
+    sole = study.schemes[0].choices if len(study.schemes) == 1 and not study.trees else ()
+    return {UNNAMED_VARIABLE: VariableDraft(sole if len(sole) <= _MOST_NAMES else ())}
+
+
+def _drafted(scheme: Scheme, codes: Sequence[str] = ()) -> VariableDraft:
+    missing = [x for x in scheme.choices if x in codes or fold(x) in PLACEHOLDERS - {"none"}]
+    labels = [label for label in scheme.choices if label not in missing]
+    values = [value for label in labels if (value := number(label)) is not None]
+    level = None
+    if scheme.level == "nominal" and any("|" in label for label in labels):
+        level = "set"
+    elif scheme.level == "nominal" and len(values) == len(labels) > 2:
+        is_short = max(values) - min(values) <= _MOST_STEPS and all(v % 1 == 0 for v in values)
+        level = "ordinal" if is_short else "interval"
+    listed = len(labels) <= _MOST_NAMES and level not in ("interval", "set")
+    return VariableDraft(labels if listed else (), level, missing)
+
+
+def _unused(sheets: Sequence[LabelSheet]) -> dict[str, list[str]]:
+    """By kind of source, the columns that have no role."""
+    unused: dict[str, dict[str, None]] = {kind: {} for kind in KINDS}
+    for sheet in sheets:
+        roles = zip(sheet.saved.names, roles_of(sheet), strict=True) if sheet.layout.answers else ()
+        unused[sheet.kind] |= {name: None for name, role in roles if role == "ignored"}
+    return {kind: list(names)[:_MOST_NAMES] for kind, names in unused.items()}
 
 
 def starter_text(template: str, **values: Any) -> str:
@@ -95,52 +154,8 @@ def starter_text(template: str, **values: Any) -> str:
         keep_trailing_newline=True,
     )
     environment.filters |= {"scalar": _scalar, "scalars": _scalars, "keys": _keys}
+    environment.filters |= {"value": _value, "comment": _comment}
     return environment.get_template(template).render(values)
-
-
-def _sole_scheme(study: Study) -> Scheme:
-    """The study file's "labels" say nothing of trees, or of several columns of tags."""
-    schemes = study.schemes
-    return schemes[0] if len(schemes) == 1 and not study.trees else Scheme(())
-
-
-def _source(stated: StatedSource, sheets: Sequence[LabelSheet], target: Path) -> dict[str, Any]:
-    """One source as the template shows it. A lone table's roles are spelt out, to be edited."""
-    own = [sheet for sheet in sheets if sheet.source.spec is stated.spec]
-    path = os.path.relpath(Path(stated.spec.file).expanduser().resolve(), target.resolve().parent)
-    editable = len(own) == 1 and own[0].format in ("table", "json")
-    return {
-        "file": Path(path).as_posix(),
-        "name": stated.spec.name or (_sole_rater(own[0]) if editable else None),
-        "columns": _columns(own[0]) if editable else {},
-        "found": [
-            {
-                "what": sheet.table.place.sheet or sheet.source.path.name,
-                "format": sheet.format,
-                "rows": len(sheet.table),
-                "columns": list(zip(sheet.table.names, roles_of(sheet), strict=True))[:_MOST_NAMES],
-            }
-            for sheet in own[:_MOST_NAMES]
-        ],
-    }
-
-
-def _sole_rater(sheet: LabelSheet) -> str | None:
-    named_by_source = any(a.rater is None and a.role != "gold" for a in sheet.layout.answers)
-    return sheet.name if named_by_source and not sheet.has("coder") else None
-
-
-def _columns(sheet: LabelSheet) -> dict[str, list[str]]:
-    """The roles that can be stated without changing a name or a reading."""
-    names, answers = sheet.table.names, sheet.layout.answers
-    if not sheet.table.has_header or sheet.table.is_worksheet or len(answers) > _MOST_NAMES:
-        return {}
-    columns = {role: [names[i]] for role, i in sheet.layout.about.items()}
-    for own in answers:
-        by_column = own.rater == names[own.column]
-        role = "gold" if own.role == "gold" else f"{own.role}s" if by_column else "label"
-        columns.setdefault(role, []).append(names[own.column])
-    return columns
 
 
 def _scalar(text: str) -> str:
@@ -156,3 +171,13 @@ def _keys(keys: dict[str, Any]) -> str:
 
 def _scalars(texts: Iterable[str]) -> str:
     return f"[{', '.join(map(_scalar, texts))}]"
+
+
+def _value(value: Any) -> str:
+    """Text, a list or a mapping as YAML on one line."""
+    return _scalar(value) if isinstance(value, str) else as_yaml(value, flow=True)
+
+
+def _comment(text: str, width: int = 96) -> str:
+    lines = textwrap.wrap(text, width) if width else text.split("\n")
+    return "\n".join("# " + "".join(c if c.isprintable() else " " for c in line) for line in lines)

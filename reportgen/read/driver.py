@@ -1,32 +1,80 @@
 """The stages of reading, from a request to a study."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
+from reportgen.model.errors import InputError
 from reportgen.model.study import Study
 from reportgen.read.assemble import tables, texts
-from reportgen.read.assemble.assembly import models_of, once_each, rounds_of, with_authors_words
+from reportgen.read.assemble.assembly import (
+    Assembly,
+    models_of,
+    once_each,
+    rounds_of,
+    with_authors_words,
+)
 from reportgen.read.config.request import Request
+from reportgen.read.config.sources import ParsedFile, TableFile
 from reportgen.read.finding import find_sources
 from reportgen.read.formats.parsing import as_tables, as_texts
+from reportgen.read.layout import statement
 from reportgen.read.layout.sheets import LabelSheet
+
+_MOST_TRIED, _MOST_OFFERED = 5, 3
+
+
+@dataclass(frozen=True, eq=False)
+class WayToRead:
+    """One way to read the files, and what comes of it. Words and spans have no sheets."""
+
+    sheets: list[LabelSheet]
+    outcome: Study | InputError
 
 
 def read(request: Request) -> tuple[Study, list[LabelSheet]]:
-    """The study, and the tables that it was made of: none for words and spans."""
+    """The study, and the tables that it was made of. An unclear table is refused."""
+    ways = ways_to_read(request)
+    likeliest = ways[0]
+    if isinstance(likeliest.outcome, InputError):
+        raise likeliest.outcome
+    if unclear := [sheet for sheet in likeliest.sheets if sheet.choices > 1]:
+        raise unclear[0].table.place.error(
+            statement.choice_between(request, [w.sheets for w in ways])
+        )
+    return likeliest.outcome, likeliest.sheets
+
+
+def ways_to_read(request: Request) -> list[WayToRead]:
+    """Those that work, the likeliest first; or, if none does, the likeliest with its fault."""
     sources = find_sources(request.stated_sources)
-    table_files = as_tables(sources, request)
-    text_files = [] if table_files else as_texts(sources, request)
-    assembly = (
-        tables.assemble(table_files, request)
-        if table_files
-        else texts.assemble(text_files, request)
-    )
-    notices = [notice for file in table_files or text_files for notice in file.notices]
-    notices += assembly.study.notices
+    files = as_tables(sources, request)
+    if not files:
+        text_files = as_texts(sources, request)
+        return [WayToRead([], _study(texts.assemble(text_files, request), text_files, request))]
+    first = _way(files, request, 0)
+    choices = min(_MOST_TRIED, max((sheet.choices for sheet in first.sheets), default=0))
+    ways = [first, *(_way(files, request, choice) for choice in range(1, choices))]
+    studies = [(way, way.outcome) for way in ways if isinstance(way.outcome, Study)]
+    comparing = [way for way, study in studies if len({r.name for r in study.raters}) > 1]
+    return comparing[:_MOST_OFFERED] or [way for way, _ in studies[:_MOST_OFFERED]] or [first]
+
+
+def _way(files: Sequence[TableFile], request: Request, choice: int) -> WayToRead:
+    sheets: list[LabelSheet] = []
+    try:
+        sheets = tables.lay_out(files, request, choice)
+        return WayToRead(sheets, _study(tables.assemble(sheets, request), files, request))
+    except InputError as error:
+        return WayToRead(sheets, error)
+
+
+def _study(assembly: Assembly, files: Sequence[ParsedFile[Any]], request: Request) -> Study:
+    notices = [notice for file in files for notice in file.notices]
     study = replace(
         assembly.study,
         rounds=rounds_of(assembly),
         models=tuple(models_of(assembly, request.folder)),
-        notices=once_each(notices),
+        notices=once_each([*notices, *assembly.study.notices]),
     )
-    return with_authors_words(study, request), assembly.sheets
+    return with_authors_words(study, request)

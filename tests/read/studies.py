@@ -1,6 +1,7 @@
 """Writing small inputs, and seeing a study as plain values."""
 
 import json
+import re
 from dataclasses import fields
 from pathlib import Path
 
@@ -69,3 +70,8 @@ def notices(study):
 
 def roles(study, source=0):
     return [role for _, role in study.sources[source].columns]
+
+
+def advice(message):
+    """The study files that a refusal prints."""
+    return re.split(r"\n\n(?=# \d\. )", message)[1:]

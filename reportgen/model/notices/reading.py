@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from reportgen.model.notices.base import (
     AtRows,
+    Coder,
     ColumnName,
     File,
     InFile,
@@ -42,6 +43,15 @@ class LabelsMerged(Notice):
     variable: Name
     labels: Sequence[Label]
     spellings: Sequence[Label]
+
+
+class CodersMerged(InFile):
+    """A `count` of further spellings were read as these coders' names."""
+
+    code, title = "coders-merged", "Coders’ names merged"
+
+    coders: Sequence[Coder]
+    count: int
 
 
 class IgnoredColumns(InFile):

@@ -16,6 +16,7 @@ from reportgen.read.config.request import UNNAMED_VARIABLE
 from reportgen.read.content.names import LIKE_A_MODELS_NAME
 from reportgen.read.content.spelling import keyword
 from reportgen.read.content.table import origin
+from reportgen.read.layout.draft import INDEX, LABEL
 from reportgen.read.layout.sheets import LabelSheet
 
 
@@ -62,13 +63,14 @@ class RowAccount:
                 {f.name.lower().replace("_", " "): counts[f] for f in list(RowOutcome)[:-1]}
             )
             taken, ratings = counts[RowOutcome.TAKEN], int(self.labels[RowOutcome.TAKEN, position])
-            blanks = len(table) * len(sheet.layout.answers) - int(self.labels[:, position].sum())
+            places = (len(table) if a.rows is None else a.rows.sum() for a in sheet.layout.answers)
+            blanks = int(sum(places) - self.labels[:, position].sum())
         return SourceAccount(
             file=table.place.file,
             sheet=table.place.sheet,
             format=sheet.format,
             checksum=sheet.checksum,
-            columns=tuple(zip(table.names, roles_of(sheet), strict=True)),
+            columns=tuple(zip(sheet.saved.names, roles_of(sheet), strict=True)),
             rows=taken + skipped.total(),
             skipped=dict(+skipped),
             ratings=ratings,
@@ -86,8 +88,8 @@ class RowAccount:
                 yield from table.notices
                 ignored = [
                     name
-                    for i, name in enumerate(table.names)
-                    if i not in taken and table.columns[i].filled.any()
+                    for i, name in enumerate(sheet.saved.names)
+                    if i not in taken and sheet.saved.columns[i].filled.any()
                 ]
                 if ignored:
                     yield IgnoredColumns(**origin(table.place), columns=ignored)
@@ -128,13 +130,15 @@ def _maybe_counts(sheet: LabelSheet) -> Iterator[Notice]:
 
 
 def roles_of(sheet: LabelSheet) -> list[str]:
+    """Of the columns as the file has them."""
+    layout = sheet.layout
     roles = ["ignored"] * len(sheet.table.names)
-    for role, column in sheet.layout.about.items():
-        roles[column] = role
+    for claim in layout.claims:
+        roles[claim.column] = "ignored" if claim.role in (INDEX, LABEL) else claim.role
     variables: dict[int, list[str]] = defaultdict(list)
-    for answers in sheet.layout.answers:
+    for answers in layout.answers:
         whose = answers.role if answers.rater or answers.role == "gold" else "label"
         variables[answers.column].append(answers.variable)
         asked = ", ".join(variables[answers.column])
         roles[answers.column] = whose if asked == UNNAMED_VARIABLE else f"{whose} ({asked})"
-    return roles
+    return roles[: len(sheet.saved.names)]

@@ -59,10 +59,16 @@ def _remedy(rows: Rows, row: int, other: int) -> str:
             "If the files are different coders' and the columns questions, list those under "
             '"variables" in study.yml; if the items were labelled again, give each its "round".'
         )
+    if sheet.kind == "annotations" and not sheet.has("coder") and not sheet.layout.answers[0].rater:
+        others = ' If the rows are ratings by different people, add "unnamed: true" to the source.'
+    else:
+        others = ' If an item can have several labels, a row for each, write "level: set".'
     again = "run" if sheet.kind == "predictions" else "round"
     return (
         f'If the item was labelled again, give each time its "{again}"; if ids restart, give each '
         'stretch its "split" or "subset": in a column of that name, or in study.yml.'
+        + others
+        * (sheet.kind != "predictions")
     )
 
 

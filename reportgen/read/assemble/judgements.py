@@ -53,9 +53,8 @@ def gather_judgements(rows: Rows, variables: Sequence[str]) -> dict[str, Judgeme
     for position, sheet in enumerate(rows.sheets):
         for answers in sheet.layout.answers:
             column = sheet.table.columns[answers.column]
-            answered = np.flatnonzero(
-                _asked(sheet, column) if answers.role == "model" else column.filled
-            )
+            given = _asked(sheet, column) if answers.role == "model" else column.filled
+            answered = np.flatnonzero(given if answers.rows is None else given & answers.rows)
             rater = _raters(sheet, answers, answered, raters)
             found[answers.variable].append(
                 (answered + rows.starts[position], rater, column.take(answered))

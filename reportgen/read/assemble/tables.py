@@ -24,14 +24,18 @@ from reportgen.read.content.spelling import natural
 from reportgen.read.files.place import Place, quoted
 from reportgen.read.labels.vocabulary import Vocabulary
 from reportgen.read.layout.draft import Expectations
-from reportgen.read.layout.sheets import LabelSheet, read_sheets
+from reportgen.read.layout.raters import with_names
+from reportgen.read.layout.sheets import LabelSheet, read_sheets, variables_of
 from reportgen.read.layout.worksheet import is_worksheet
 from reportgen.read.worksheets.coding import coded_rows
 from reportgen.read.worksheets.updating import up_to_date
 
 
-def assemble(files: Sequence[TableFile], request: Request) -> Assembly:
-    """A worksheet is first checked against the study that the other files make."""
+def lay_out(files: Sequence[TableFile], request: Request, choice: int = 0) -> list[LabelSheet]:
+    """The sheets, read in the way of this rank where there are several.
+
+    A worksheet is first checked against the study that the other files make.
+    """
     files = [file for file in files if file.content]
     if all(file.source.kind == "predictions" for file in files):
         raise request.place.error("nobody annotated anything in these files. Export them again.")
@@ -39,19 +43,28 @@ def assemble(files: Sequence[TableFile], request: Request) -> Assembly:
         request = replace(request, variables=dict.fromkeys(asked, request.general))
     worksheets = [f for f in files if f.source.kind == "gold" and any(map(is_worksheet, f.content))]
     if worksheets and any(file.source.kind == "annotations" for file in files):
-        coding = _assemble([file for file in files if file not in worksheets], request)
+        sheets = lay_out([file for file in files if file not in worksheets], request, choice)
+        if any(sheet.choices > 1 for sheet in sheets):
+            return sheets
+        coding, request = assemble(sheets, request), _with_variables(request, sheets)
         if present := coded_rows(replace(coding.study, rounds=rounds_of(coding))):
             vocabularies = _vocabularies(request, coding.sheets)
             files = [up_to_date(f, present, vocabularies) if f in worksheets else f for f in files]
-    return _assemble(files, request)
-
-
-def _assemble(files: Sequence[TableFile], request: Request) -> Assembly:
     senses = request.spec.task == "senses"
-    sheets = read_sheets(
-        files, Expectations(_vocabularies(request, []), request.coders or (), senses)
-    )
-    sheets = with_shared_keys(sheets)
+    expected = Expectations(_vocabularies(request, []), request.coders or (), senses)
+    return with_shared_keys(with_names(read_sheets(files, expected, choice)))
+
+
+def _with_variables(request: Request, sheets: Sequence[LabelSheet]) -> Request:
+    """The request, with any codebook that only the files name."""
+    named = [name for sheet in sheets for name in sheet.table.variables] or variables_of(sheets)
+    if set(named) <= set(request.variables):
+        return request
+    return replace(request, variables=dict.fromkeys(named, request.general))
+
+
+def assemble(sheets: list[LabelSheet], request: Request) -> Assembly:
+    request, senses = _with_variables(request, sheets), request.spec.task == "senses"
     rows = Rows(sheets)
     vocabularies = _vocabularies(request, rows.sheets)
     progress.report("Matching items")

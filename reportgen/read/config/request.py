@@ -70,8 +70,9 @@ class Request:
         known = list(dict.fromkeys(rater.name for rater in raters if rater.role == "coder"))
         for name in self.coders or ():
             if name not in known:
+                where = f'{self.place.file}, "coders"' if name in self.spec.coders else "--coders"
                 advice = suggestion(name, known) if known else "The files name no coders."
-                raise InputError(f"--coders: there is no coder {quoted(name)}. {advice}")
+                raise InputError(f"{where}: there is no coder {quoted(name)}. {advice}")
         return [r.role != "coder" or r.name in (self.coders or known) for r in raters]
 
 
@@ -115,9 +116,8 @@ def make_request(inputs: Sequence[str | Path], options: Options) -> Request:
     )
     variables = variables_of(spec, options)
     (general,) = variables_of(spec.model_copy(update={"variables": {}}), options).values()
-    return Request(
-        spec, folder, place, tuple(stated_sources), variables, general, options.coders, settings
-    )
+    coders = options.coders or tuple(spec.coders) or None
+    return Request(spec, folder, place, tuple(stated_sources), variables, general, coders, settings)
 
 
 def typed_sources(files: Sequence[str | Path], options: Options) -> list[StatedSource]:

@@ -8,6 +8,8 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
     model_validator,
 )
 from pydantic_core import PydanticCustomError
@@ -64,6 +66,20 @@ Names = Annotated[list[str], BeforeValidator(_as_list)]
 Statement = Annotated[str, BeforeValidator(_as_statement)]
 
 
+class HeadingsByRater(list[str]):
+    """The headings of a role's columns, where a mapping gave each column's rater too."""
+
+    raters: list[str]
+
+
+def _with_raters(given: Any, as_names: ValidatorFunctionWrapHandler) -> Any:
+    if not isinstance(given, dict):
+        return as_names(given)
+    headings = HeadingsByRater(as_names(list(given.values())))
+    headings.raters = list(given)
+    return headings
+
+
 class KnownKeys(BaseModel):
     """Known keys only. A key with nothing after it is as if left out."""
 
@@ -88,7 +104,8 @@ class SourceSpec(KnownKeys):
     delimiter: Annotated[str | None, BeforeValidator(_as_delimiter)] = None
     format: str | None = None
     header: Names | None = None
-    columns: dict[str, Names] = {}
+    columns: dict[str, Annotated[Names, WrapValidator(_with_raters)]] = {}
+    unnamed: bool = False
     name: str | None = None
     split: str | None = None
     round: str | None = None
@@ -112,6 +129,7 @@ class VariableSpec(KnownKeys):
     level: Level = "nominal"
     aliases: dict[str, str] = {}
     missing: Names = []
+    blank: str | None = None
     separator: str | None = None
     plan: PlanSpec = Field(default_factory=PlanSpec)
 
@@ -170,6 +188,7 @@ class StudySpec(VariableSpec):
     pages: Names = []
     task: TaskName = "categories"
     variables: Annotated[dict[str, VariableSpec], BeforeValidator(_as_mapping)] = {}
+    coders: Names = []
     annotations: Annotated[list[SourceSpec], BeforeValidator(_as_sources)] = []
     gold: Annotated[list[SourceSpec], BeforeValidator(_as_sources)] = []
     predictions: Annotated[list[PredictionSpec], BeforeValidator(_as_sources)] = []

@@ -2,6 +2,8 @@
 
 import re
 
+from reportgen.read.content.spelling import keyword
+
 # Where a table has several names of one role, the earlier one gets it.
 ROLE_NAMES = {
     "id": ("custom_id", "id", "item_id", "item"),
@@ -24,6 +26,7 @@ GOLD_NAMES = (
 )
 MODEL_NAMES = ("pred", "prediction", "predicted", "predicted_label", "pred_label")
 REPLY_NAMES = ("reply", "response", "output", "answer", "completion")
+GENERIC_NAMES = (*LABEL_NAMES, *MODEL_NAMES, *REPLY_NAMES)
 SENSE_WORD_NAMES = ("lemma", "word")
 
 KNOWN_NAMES = frozenset(
@@ -47,14 +50,23 @@ LIKE_A_MODELS_NAME = re.compile(
     r"|(^|_)claude_?(\d|opus|sonnet|haiku)|shot$"
 )
 LIKE_AN_ID = re.compile(r"(^|_)(id|uid|uuid|idx|index|no|nr|num|number|key|#)$")
+# Neither of these keeps a column from being a coder's: see `layout.shapes.candidates`.
+LIKE_A_MEASURE = re.compile(
+    r"(^|_)(prob|probability|logprob|diff|difference|mean|average|avg|median|sum|total|count|length"
+    r"|len|words|tokens|chars|year|date|time|timestamp|duration|seconds|age|page|line|paragraph"
+    r"|position|order|batch|version|semester|term|cohort|week|session)$"
+)
 LIKE_METADATA = re.compile(
-    r"(^|_)(confidence|conf|certainty|prob|probability|logprob|agree|agreed|agreement|disagree"
-    r"|disagreement|match|correct|diff|difference|majority|consensus|mean|average|avg|median|sum"
-    r"|total|count|length|len|words|tokens|chars|year|date|time|timestamp|duration|seconds|age"
-    r"|page|line|paragraph|position|order|batch|version|genre|gender|notes?|comments?|reason"
-    r"|reasoning|rationale|explanation|created_at|updated_at|resolved|adjudication|truth)$"
-    r"|(^|_)(semester|term|cohort|week|session|difficulty|same|checked|done|flag|unsure)$"
-    r"|^(gold|final|adjudicated|agree|agreed|agreement|disagree|match|same)_"
+    LIKE_A_MEASURE.pattern
+    + r"|(^|_)(conf|confidence|certainty|difficulty|(dis)?agree(d|ment)?|match|same|correct|checked"
+    r"|done|flag|unsure|majority|consensus|resolved|adjudication|truth|genre|gender|notes?"
+    r"|comments?|reason|reasoning|rationale|explanation)$"
+    r"|^(gold|final|adjudicated|(dis)?agree(d|ment)?|match|same)_"
 )
 UNNAMED = re.compile(r"(column_\d+|unnamed_\d+|)")
 DEFAULT_SHEET = re.compile(r"(sheet|tabelle|feuille?|hoja|foglio|blad|planilha|シート|工作表)_?\d*")
+
+
+def in_words(name: str) -> str:
+    """A name's keyword, with `sentenceID` in two words."""
+    return keyword(re.sub(r"(?<=[a-z])(?=I[Dd]$)", "_", name))

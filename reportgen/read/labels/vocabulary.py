@@ -15,6 +15,11 @@ from reportgen.read.labels.indicators import indicated
 
 NOT_AVAILABLE = frozenset({"na", "n/a", "#n/a", "nan", "<na>", "null"})
 PLACEHOLDERS = NOT_AVAILABLE | {"none", "-", "--", "–", "—", ".", "?"}
+SPREADSHEET_ERROR = re.compile(
+    r"#(N/A|NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!|ERROR!)|Err:\d{3}"
+    # A CSV file has them in the spreadsheet's language, as in #WERT! and #¡VALOR!.
+    r"|#[¡¿]?[^\W\d_a-z]{3,10}(/0)?[!?]|#(NV|N/[BD]|Н/Д)"
+)
 DEFAULT_SEPARATOR = "|"
 SET_JOINER = " + "
 EMPTY_SET = "(none)"
@@ -97,7 +102,11 @@ class Vocabulary:
         )
 
     def _is_missing(self, spelling: str) -> bool:
-        if spelling in self.definitions or not (self._missing or self.definitions):
+        if spelling in self.definitions:
+            return False
+        if spelling[0] in "#E" and SPREADSHEET_ERROR.fullmatch(spelling):
+            return spelling not in self._aliases
+        if not (self._missing or self.definitions):
             return False
         folded = fold(spelling)
         if folded in NOT_AVAILABLE and self.definitions and self.key(self.meant(spelling)) is None:

@@ -1,8 +1,9 @@
 """Finding the table in a grid: where it starts, whether it has a header, and what is not data."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,9 +11,10 @@ from reportgen.model.arrays import Flags, Ints
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.reading import NoHeader, ShortRows
 from reportgen.read.config.spec import SourceSpec
-from reportgen.read.content.names import KNOWN_NAMES
+from reportgen.read.content.names import GOLD_NAMES, KNOWN_NAMES
 from reportgen.read.content.spelling import fold, keyword, number
 from reportgen.read.content.table import Grid, RawTable, origin
+from reportgen.read.layout.platforms import QUALTRICS_ID
 
 _TOP_ROWS = 30
 _SAMPLE_ROWS = 500
@@ -29,9 +31,12 @@ def find_table(grid: Grid, spec: SourceSpec, also_known: Collection[str] = ()) -
         return RawTable(grid.place, (), (), used)
     rows = [grid.row(position) for position in used[:_SAMPLE_ROWS]]
     stated = [name for names in spec.columns.values() for name in names]
-    known = KNOWN_NAMES | {keyword(name) for name in [*stated, *also_known]}
+    known = KNOWN_NAMES | {keyword(name) for name in [*stated, *also_known, QUALTRICS_ID]}
     if spec.header:
         top, has_header = 0, False
+    elif (lower := _lower_header(rows)) is not None:
+        top, has_header = lower, True
+        rows[top] = _joined_headings(rows[top - 1], rows[top])
     elif (named := _named_header(rows, known)) is not None:
         top, has_header = named, True
     else:
@@ -91,6 +96,54 @@ def _named_header(rows: Sequence[Row], known: Collection[str]) -> int | None:
     return best if best is None or 2 * _size(rows[best]) > _usual_size(rows) else None
 
 
+def _lower_header(rows: Sequence[Row]) -> int | None:
+    """The second of two header rows, which repeats the same names under each of the first's."""
+    for position, (upper, lower) in enumerate(pairwise(rows[:5]), 1):
+        repeated = {cell for cell, count in Counter(lower).items() if cell and count > 1}
+        under: dict[str, list[str]] = defaultdict(list)
+        for heading, cell in zip(_spread(upper), lower, strict=True):
+            if cell in repeated:
+                under[heading].append(cell)
+        groups = list(under.values())
+        if (
+            len(groups) < 2
+            or "" in under
+            or any(len(set(g)) != len(g) or len(g) < 2 for g in groups)
+        ):
+            continue
+        below = [row for row in rows[position + 1 :] if row != lower]
+        cells = [cell if cell in repeated else "" for cell in lower]
+        # Coders may be numbered like labels, but then the heading of the ids is in one row only.
+        spanned = lower[0] in ("", upper[0]) or not upper[0]
+        alike = all(group == groups[0] for group in groups) and lower[0] not in repeated
+        if below and (
+            not _recurs(cells, below) or (alike and spanned and all(r[0] for r in below))
+        ):
+            return position
+    return None
+
+
+def _spread(upper: Row) -> Row:
+    """A merged cell is saved in the first of its columns."""
+    spread = upper[:1]
+    for cell in upper[1:]:
+        spread.append(cell or spread[-1])
+    return spread
+
+
+def _joined_headings(upper: Row, lower: Row) -> Row:
+    uses = Counter(lower)
+    repeating = {
+        above for above, cell in zip(_spread(upper), lower, strict=True) if cell and uses[cell] > 1
+    }
+    return [
+        f"{above} / {cell}"
+        if cell and (uses[cell] > 1 or (above in repeating and keyword(cell) in GOLD_NAMES))
+        else cell or typed
+        for typed, above, cell in zip(upper, _spread(upper), lower, strict=True)
+    ]
+
+
 def _usual_size(rows: Sequence[Row]) -> int:
     sizes = Counter(map(_size, rows))
     return max(
@@ -127,6 +180,10 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
             if is_index or (cell and fold(cell) not in ("na", "nan", "n/a")):
                 return True
     cells = [cell for cell in row if cell]
+    # A form's headings are its questions, or their numbers.
+    unlike = (_is_unlike(cell, [other[i] for other in below[:20]]) for i, cell in enumerate(row))
+    if len(cells) > 3 and below and 2 * sum(unlike) > len(cells):
+        return True
     return not (
         len(set(cells)) < len(cells)
         or any(number(cell) is not None or _SENTENCE.match(cell) for cell in cells)
@@ -134,6 +191,13 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
         # In a list, a first entry stands out as a heading only if the others repeat.
         or (len(row) == 1 and (row in below or len({r[0] for r in below}) == len(below)))
     )
+
+
+def _is_unlike(cell: str, under: Row) -> bool:
+    """Whether a cell is a sentence above short labels, or a number above words."""
+    if number(cell) is not None:
+        return any(under) and all(number(other) is None for other in under)
+    return len(cell) > 20 and all(2 * len(other) < len(cell) for other in under)
 
 
 def _width(grid: Grid, spec: SourceSpec, rows: Ints, has_header: bool) -> int:

@@ -1,10 +1,11 @@
-"""From files to sheets: tables whose columns have roles, and whose raters have names."""
+"""From files to sheets: tables whose columns have roles."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from reportgen import progress
+from reportgen.model.errors import InputError
 from reportgen.read.config.sources import Source, TableFile
 from reportgen.read.config.spec import Kind
 from reportgen.read.content import names
@@ -12,37 +13,42 @@ from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import keyword, tidy
 from reportgen.read.content.table import RawTable
 from reportgen.read.files.place import quoted
-from reportgen.read.layout.coder_columns import Profile, families
-from reportgen.read.layout.draft import ROLE_OF_KIND, Expectations, Layout, NoLabelsError
-from reportgen.read.layout.roles import assign_roles
+from reportgen.read.labels.vocabulary import Vocabulary
+from reportgen.read.layout.draft import ROLE_OF_KIND, Draft, Expectations, Layout, NoLabelsError
+from reportgen.read.layout.platforms import as_exported
+from reportgen.read.layout.profiles import Profile, families
+from reportgen.read.layout.reshape import reshaped
+from reportgen.read.layout.resolver import layouts
 from reportgen.read.layout.worksheet import OCCURRENCE, as_gold, is_worksheet
 
 CONSTANTS = ("split", "subset", "round", "run")
-_GENERIC_COLUMNS = (*names.LABEL_NAMES, *names.MODEL_NAMES, *names.REPLY_NAMES)
 
 
 @dataclass(frozen=True, eq=False)
 class LabelSheet:
     """One file or sheet. Its layout is empty if it was skipped for holding no labels.
 
-    `constants` hold for all its rows, and `name` is the rater's where no column gives one.
+    `saved` is the table as the file has it, and `table` the same in the shape that later stages
+    read. `constants` hold for all its rows, and `name` is the rater's where no column gives one.
+    It could be read in so many `choices` of ways.
     """
 
     source: Source
     format: str
     checksum: str
+    saved: RawTable
     table: RawTable
     kind: Kind
     layout: Layout = field(default_factory=Layout)
     constants: Mapping[str, str] = field(default_factory=dict)
     name: str = ""
+    choices: int = 0
     ids: TextColumn | None = None
     """The items' ids, where the sheet's key is another column of the file that has them."""
 
     def keyed_by(self, role: str, column: int) -> "LabelSheet":
         """With this column as the id or the text, in place of any that had the role."""
-        about = {other: n for other, n in self.layout.about.items() if n != column}
-        return replace(self, layout=replace(self.layout, about=about | {role: column}))
+        return replace(self, layout=self.layout.with_role(role, column, "shared-key"))
 
     def has(self, role: str) -> bool:
         return role in self.layout.about or role in self.constants
@@ -56,19 +62,62 @@ class LabelSheet:
         return TextColumn.constant(self.constants.get(role, ""), len(self.table))
 
 
-def read_sheets(files: Sequence[TableFile], expected: Expectations) -> list[LabelSheet]:
+def read_sheets(
+    files: Sequence[TableFile], expected: Expectations, choice: int = 0
+) -> list[LabelSheet]:
+    """The files' sheets. One that can be read in several ways is read in the way of this rank."""
     found = [_tables(file, expected) for file in files]
     folders = {file.source.path.parent.name for file in files if file.source.kind == "annotations"}
     if len(folders) > 1 and all(keyword(name).startswith("round") for name in folders):
-        found = [list(map(_in_folders_round, own)) for own in found]
+        found = [list(map(_in_folders_round, in_file)) for in_file in found]
     progress.report("Finding the roles of the columns")
-    tables = [sheet for own in found for sheet in own if sheet.kind == "annotations"]
-    expected = replace(expected, lone_table=len(tables) == 1)
-    sheets = [sheet for own in found for sheet in _with_roles(own, expected)]
-    coders = {a.rater for sheet in sheets for a in sheet.layout.answers if a.role == "coder"} - {
-        None
-    }
-    return _named([_without_coders(sheet, coders) for sheet in sheets])
+    wanted = [sheet for in_file in found for sheet in _of_items(in_file)]
+    peers: dict[object, list[RawTable]] = defaultdict(list)
+    for sheet in wanted:
+        peers[sheet.kind, *sheet.constants.items()].append(sheet.table)
+    done: dict[LabelSheet, LabelSheet] = {}
+    errors: dict[LabelSheet, NoLabelsError] = {}
+
+    def lay_out(sheets: Iterable[LabelSheet], expected: Expectations) -> None:
+        for sheet in sheets:
+            tables = peers[sheet.kind, *sheet.constants.items()] * (sheet.kind == "annotations")
+            beside = [table for table in tables[:6] if table is not sheet.table]
+            try:
+                done[sheet] = _laid_out(sheet, replace(expected, beside=beside), choice)
+            except NoLabelsError as error:
+                done[sheet], errors[sheet] = sheet, error
+
+    def is_settled(sheet: LabelSheet) -> bool:
+        return done[sheet].choices < 2 and not has_new_variables(sheet)
+
+    def has_new_variables(sheet: LabelSheet) -> bool:
+        return not set(variables_of([done[sheet]])) <= set(expected.vocabularies)
+
+    expected = replace(expected, alone=len(wanted) == 1)
+    lay_out(wanted, expected)
+    # The labels of the tables that are clear help with the others.
+    if unsettled := [sheet for sheet in wanted if not is_settled(sheet)]:
+        settled = [done[sheet] for sheet in wanted if is_settled(sheet)]
+        if labels := [p for sheet in settled[:20] for p in _profiles(sheet, expected, 0)]:
+            lay_out(unsettled, replace(expected, labels=labels))
+    # So do the variables of a table that holds a codebook.
+    if codebooks := [done[sheet] for sheet in wanted if has_new_variables(sheet)]:
+        (usual,) = expected.vocabularies.values()
+        codebook = {v: Vocabulary(v, usual.spec, usual.place) for v in variables_of(codebooks)}
+        others = [sheet for sheet in wanted if not has_new_variables(sheet)]
+        lay_out(others, replace(expected, vocabularies=codebook))
+    sheets = []
+    for in_file in found:
+        laid_out = [done.get(sheet, sheet) for sheet in in_file]
+        if not any(sheet.layout.answers for sheet in laid_out):
+            raise _no_labels(in_file, errors)
+        sheets += _without_strays(laid_out, expected)
+    coders = {a.rater for sheet in sheets for a in sheet.layout.answers if a.role == "coder"}
+    return [_without_coders(sheet, coders - {None}) for sheet in sheets]
+
+
+def variables_of(sheets: Iterable[LabelSheet]) -> list[str]:
+    return list(dict.fromkeys(a.variable for sheet in sheets for a in sheet.layout.answers))
 
 
 def _in_folders_round(sheet: LabelSheet) -> LabelSheet:
@@ -81,16 +130,20 @@ def _in_folders_round(sheet: LabelSheet) -> LabelSheet:
 
 def _without_coders(sheet: LabelSheet, coders: set[str | None]) -> LabelSheet:
     """Predictions are often saved in a copy of the coding sheet, whose coders are no models."""
-    own = [a for a in sheet.layout.answers if a.role != "model" or a.rater not in coders]
-    if sheet.kind != "predictions" or sheet.source.spec.columns or not own:
+    layout = sheet.layout
+    models = [answers for answers in layout.answers if answers.rater not in coders]
+    if sheet.kind != "predictions" or sheet.source.spec.columns or not models:
         return sheet
-    return replace(sheet, layout=Layout(sheet.layout.about, own))
+    claims = [c for c in layout.claims if not c.answers or c.answers.rater not in coders]
+    return replace(sheet, layout=replace(layout, answers=models, claims=claims))
 
 
 def _tables(file: TableFile, expected: Expectations) -> list[LabelSheet]:
     source, tables, sheets = file.source, file.content, []
     worksheets = list(filter(is_worksheet, tables)) if source.kind == "gold" else []
-    for table in [as_gold(table, expected.vocabularies) for table in worksheets] or tables:
+    for table in [as_gold(table, expected.vocabularies) for table in worksheets] or map(
+        as_exported, tables
+    ):
         title, kind = keyword(table.place.sheet or ""), source.kind
         constants = {}
         if title.startswith("round") and kind != "predictions":
@@ -101,7 +154,7 @@ def _tables(file: TableFile, expected: Expectations) -> list[LabelSheet]:
             kind = "gold" if _one_rater(table) else kind
         constants |= {role: value for role in CONSTANTS if (value := getattr(source.spec, role))}
         sheets.append(
-            LabelSheet(source, file.format, file.checksum, table, kind, constants=constants)
+            LabelSheet(source, file.format, file.checksum, table, table, kind, constants=constants)
         )
     return sheets
 
@@ -114,50 +167,48 @@ def _one_rater(table: RawTable) -> bool:
     )
 
 
-def _with_roles(sheets: list[LabelSheet], expected: Expectations) -> list[LabelSheet]:
-    """The sheets of one file. Of several sheets, some may hold instructions or the codebook."""
+def _of_items(sheets: list[LabelSheet]) -> list[LabelSheet]:
+    """Of one file's sheets, those that are not plainly instructions or the codebook."""
     keyed = any(map(_has_item_column, sheets))
-    gold_sheets = [p for p in sheets if keyword(p.table.place.sheet or "") in names.GOLD_NAMES]
+    gold_sheets = [s for s in sheets if keyword(s.table.place.sheet or "") in names.GOLD_NAMES]
     wanted = gold_sheets if sheets[0].source.kind == "gold" and gold_sheets else sheets
-    done, errors = [], []
-    for sheet in sheets:
-        try:
-            skip = sheet not in wanted or (len(sheets) > 1 and _is_aside(sheet, keyed))
-            done.append(sheet if skip else _laid_out(sheet, expected))
-        except NoLabelsError as error:
-            errors.append((len(sheet.table), error))
-            done.append(sheet)
-    if not any(sheet.layout.answers for sheet in done):
-        if errors:
-            raise max(errors, key=lambda error: error[0])[1]
-        raise sheets[0].source.place.error(
-            'none of its sheets is seen to hold labels. Name one under "sheet" in study.yml.'
-        )
-    return _without_strays(done, expected) if len(done) > 1 else done
+    return [sheet for sheet in wanted if len(sheets) == 1 or not _is_aside(sheet, keyed)]
+
+
+def _no_labels(sheets: list[LabelSheet], errors: Mapping[LabelSheet, NoLabelsError]) -> InputError:
+    if tried := [sheet for sheet in sheets if sheet in errors]:
+        return errors[max(tried, key=lambda sheet: len(sheet.table))]
+    return sheets[0].source.place.error(
+        'none of its sheets is seen to hold labels. Name one under "sheet" in study.yml.'
+    )
+
+
+def _profiles(sheet: LabelSheet, expected: Expectations, position: int) -> list[Profile]:
+    """Of the sheet's columns of labels, each under the position given."""
+    vocabulary, table = next(iter(expected.vocabularies.values())), sheet.table
+    columns = [answers.column for answers in sheet.layout.answers[:20]]
+    return [Profile.of(position, table.names[i], table.columns[i], vocabulary) for i in columns]
 
 
 def _without_strays(sheets: list[LabelSheet], expected: Expectations) -> list[LabelSheet]:
     """A sheet that lists the items with, say, their topic is not one more coder's."""
-    if len(expected.vocabularies) > 1 or sheets[0].source.spec.columns:
+    if len(sheets) < 2 or len(variables_of(sheets)) > 1 or sheets[0].source.spec.columns:
         return sheets
-    (vocabulary,) = expected.vocabularies.values()
-    profiles = [
-        Profile.of(i, sheet.table.names[a.column], sheet.table.columns[a.column], vocabulary)
-        for i, sheet in enumerate(sheets)
-        for a in sheet.layout.answers
-    ]
-    groups = families(profiles)
-    usual = (*names.GOLD_NAMES, *_GENERIC_COLUMNS, keyword(vocabulary.name))
+    groups = families([p for i, sheet in enumerate(sheets) for p in _profiles(sheet, expected, i)])
+    usual = (*names.GOLD_NAMES, *names.GENERIC_NAMES, *map(keyword, expected.vocabularies))
     strays = {
-        own.position
-        for own, *others in groups
+        first.position
+        for first, *others in groups
         if not others
-        and len(sheets[own.position].layout.answers) == 1
-        and not (keyword(own.name) in usual or own.named_as_coder)
+        and len(sheets[first.position].layout.answers) == 1
+        and not (keyword(first.name) in usual or first.named_as_coder)
     }
     if len(strays) == len(groups):
         return sheets
-    return [replace(p, layout=Layout()) if i in strays else p for i, p in enumerate(sheets)]
+    return [
+        replace(sheet, layout=Layout(), choices=0) if i in strays else sheet
+        for i, sheet in enumerate(sheets)
+    ]
 
 
 def _has_item_column(sheet: LabelSheet) -> bool:
@@ -175,11 +226,14 @@ def _is_aside(sheet: LabelSheet, others_have_items: bool) -> bool:
     return not _has_item_column(sheet)
 
 
-def _laid_out(sheet: LabelSheet, expected: Expectations) -> LabelSheet:
-    layout = assign_roles(sheet.table, sheet.kind, sheet.source.spec.columns, expected)
+def _laid_out(sheet: LabelSheet, expected: Expectations, choice: int) -> LabelSheet:
+    draft = Draft(sheet.saved, sheet.kind, sheet.source.spec, expected)
+    ways = layouts(draft)
+    table, layout = reshaped(draft, ways[min(choice, len(ways) - 1)])
+    constants = {**layout.keys, **sheet.constants}
+    sheet = replace(sheet, table=table, constants=constants, choices=len(ways))
     if sheet.table.is_worksheet and OCCURRENCE in sheet.table.names:
-        about = {**layout.about, OCCURRENCE: sheet.table.names.index(OCCURRENCE)}
-        layout = replace(layout, about=about)
+        layout = layout.with_role(OCCURRENCE, sheet.table.names.index(OCCURRENCE), "format")
     for role, value in sheet.constants.items():
         if role in layout.about and getattr(sheet.source.spec, role):
             others = set(sheet.table.columns[layout.about[role]].distinct) - {value}
@@ -205,48 +259,4 @@ def _renamed(layout: Layout, sheet: LabelSheet, name: str) -> Layout:
             'name, or choose one rater\'s labels under "columns".'
         )
     answers = [replace(a, rater=name) if a.role == role else a for a in layout.answers]
-    return Layout(layout.about, answers)
-
-
-def _named(sheets: list[LabelSheet]) -> list[LabelSheet]:
-    """Each rater goes by the first of their possible names that tells them from the others."""
-    peers: dict[tuple[object, ...], list[LabelSheet]] = defaultdict(list)
-    for sheet in sheets:
-        if sheet.layout.answers:
-            variables = frozenset(answers.variable for answers in sheet.layout.answers)
-            peers[sheet.kind, variables, *map(sheet.constants.get, CONSTANTS)].append(sheet)
-    # A column that is called the same in several files is the question's name, not a rater's.
-    columns = Counter(
-        name
-        for sheet in sheets
-        for name in {sheet.table.names[a.column] for a in sheet.layout.answers if a.rater is None}
-    )
-    chosen = {}
-    for group in peers.values():
-        options = {sheet: dict(_possible_names(sheet, columns)) for sheet in group}
-        uses = Counter(option for own in options.values() for option in own.items())
-        for sheet, own in options.items():
-            telling = (name for how, name in own.items() if uses[how, name] == 1)
-            chosen[sheet] = sheet.source.owner or next(telling, own["path"])
-    return [replace(sheet, name=chosen.get(sheet, "")) for sheet in sheets]
-
-
-def _possible_names(sheet: LabelSheet, columns: Counter[str]) -> Iterator[tuple[str, str]]:
-    table, source = sheet.table, sheet.source
-    unnamed = [answers for answers in sheet.layout.answers if answers.rater is None]
-    if keyword(source.path.stem) in names.GOLD_NAMES and sheet.kind == "annotations":
-        yield "gold", source.path.stem
-    if len(unnamed) == 1 and sheet.format in ("table", "json") and not source.spec.columns:
-        name = table.names[unnamed[0].column]
-        word = keyword(name)
-        generic = word in _GENERIC_COLUMNS or keyword(unnamed[0].variable) in word
-        if columns[name] == 1 and not generic and not names.UNNAMED.fullmatch(word):
-            yield "column", name
-    title = table.place.sheet or ""
-    says_when = tidy(title) in sheet.constants.values()
-    if title and not says_when and not names.DEFAULT_SHEET.fullmatch(keyword(title)):
-        yield "sheet", tidy(title)
-    yield "stem", source.path.stem
-    if folder := source.path.absolute().parent.name:
-        yield "folder", folder
-    yield "path", f"{source.place.file} {title}".strip()
+    return replace(layout, answers=answers)

@@ -122,9 +122,9 @@ def test_coders_may_be_called_like_labels():
     assert given(study) == {"A": "A B", "B": "B B"}
 
 
-def test_triples_without_a_header_ask_for_one():
+def test_triples_without_a_header_are_ratings():
     triples = "".join(f"{i},{c},{1 + i * c % 2}\n" for i in range(1, 40) for c in (1, 2, 3))
-    assert "header: [item, coder, label]" in refusal({"c.csv": triples})
+    assert roles(read({"c.csv": triples})) == ["id", "coder", "label"]
 
 
 def test_a_stated_header_must_fit():

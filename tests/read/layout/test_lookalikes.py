@@ -3,14 +3,15 @@
 import pytest
 
 from reportgen.render.wording import message
-from tests.read.studies import given, notices, read, refusal
+from tests.read.studies import advice, given, notices, read, refusal
 
 CODING = "id,A,B\n1,x,x\n2,y,y\n3,x,y\n"
 
 
 def test_a_label_beside_a_different_output_is_refused():
     files = {"c.csv": CODING, "m.csv": "id,label,output\n1,x,X.\n2,y,x\n3,x,x\n"}
-    assert 'row 3: "label" and "output"' in refusal(files, predictions=("m.csv",))
+    said = refusal(files, predictions=("m.csv",))
+    assert [given(read({}, text))["m"] for text in advice(said)] == ["x y x", "x x x"]
 
 
 def test_a_label_beside_the_reply_that_it_was_taken_from_is_the_answer():
@@ -27,8 +28,9 @@ def test_the_coders_in_a_copy_of_their_sheet_are_no_models():
 
 @pytest.mark.parametrize("header", ["move_A,move_B,step_A,step_B", "A_move,B_move,A_step,B_step"])
 def test_questions_by_coders_are_not_pooled(header):
-    said = refusal({"c.csv": f"id,{header}\n1,0,0,1,1\n2,1,0,0,1\n3,1,1,0,0\n"})
-    assert "variables: {move: {}, step: {}}" in said
+    study = read({"c.csv": f"id,{header}\n1,0,0,1,1\n2,1,0,0,1\n3,1,1,0,0\n"})
+    assert [variable.name for variable in study.variables] == ["move", "step"]
+    assert given(study, 1) == {"A": "1 0 0", "B": "1 1 0"}
 
 
 def test_numbered_coders_of_two_kinds_are_all_coders():
@@ -69,7 +71,8 @@ def test_splits_match_in_any_letter_case():
 
 def test_two_gold_columns_that_differ_are_refused():
     content = "id,A,B,gold,final\n1,x,x,x,x\n2,x,y,x,y\n"
-    assert 'row 3: "gold" and "final" differ' in refusal({"c.csv": content})
+    said = refusal({"c.csv": content})
+    assert [given(read({}, text))["gold"] for text in advice(said)] == ["x x", "x y"]
 
 
 def test_columns_with_one_total_may_be_counts():

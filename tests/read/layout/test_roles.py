@@ -62,7 +62,7 @@ def test_an_ignored_column_is_named():
 
 def test_two_kinds_of_labels_are_not_chosen_between():
     files = {"c.csv": table(id=IDS, p=A, q=B, r="u v u v", s="u v v v")}
-    assert "p, q; or r, s" in refusal(files)
+    assert all(f"The coders are {names}" in refusal(files) for names in ("p, q", "r, s"))
     assert list(given(read(files, "annotations: {file: c.csv, columns: {coders: [r, s]}}"))) == [
         "r",
         "s",

@@ -1,0 +1,68 @@
+"""The shape in which each coder has a file or sheet, with the same headings as the others'."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.read.content import names
+from reportgen.read.content.column import TextColumn
+from reportgen.read.content.spelling import keyword
+from reportgen.read.layout.draft import INDEX, Draft
+from reportgen.read.layout.shapes import keys
+from reportgen.read.layout.shapes.candidates import label_families
+from reportgen.read.layout.shapes.columns import CLEAR_LEAD, column_per_rater
+from reportgen.read.layout.shapes.fit import Fit
+from reportgen.read.layout.shapes.rows import as_codebook, names_each_row, without_constants
+
+
+def file_per_coder(draft: Draft) -> list[Fit]:
+    """Other tables have the same items under the same headings, which are then questions."""
+    if draft.answers or draft.named(names.LABEL_NAMES) is not None or len(draft.free) < 2:
+        return []
+    key = next(iter(draft.columns("id") or draft.columns("text") or draft.columns(INDEX)), None)
+    keys_of_rows = [key] if key is not None else [i for i in draft.free if names_each_row(draft, i)]
+    pairs = _cells_beside(draft, keys_of_rows[0]) if keys_of_rows else {}
+    if not pairs:
+        return []
+    same = [i for i, (ours, theirs) in pairs.items() if (ours.cells == theirs.cells).all()]
+    draft = without_constants(draft, {"of-item": same})
+    wide = column_per_rater(draft)
+    columns = sorted({answers.column for fit in wide for answers in fit.draft.answers})
+    shared = len(columns) > 1 and set(columns) <= set(pairs) and not set(columns) <= set(same)
+    if not (shared and draft.may_be_codebook):
+        return wide
+    if all(draft.profile(i).named_as_coder for i in columns):
+        return wide
+    every = [p.position for group in label_families(draft, wide=False) for p in group]
+    every = [i for i in every if i in pairs]
+    likeness = float(np.mean([keys.likeness_across(pairs[i]) for i in every]))
+    codebook = Fit(as_codebook(draft, every), likeness)
+    if len(wide) > 1 or wide[0].likeness < CLEAR_LEAD:
+        return [codebook]
+    # The same coders may have labelled the same items again.
+    place = draft.table.place
+    again = replace(wide[0].draft, keys={"round": place.sheet or place.file})
+    return [codebook, replace(wide[0], draft=again)]
+
+
+def _cells_beside(draft: Draft, key: int) -> dict[int, tuple[TextColumn, TextColumn]]:
+    """Each free column beside its namesakes in other tables, on the rows that they share."""
+    table, heading = draft.table, draft.keywords[key]
+    row_of = {name: row for row, name in enumerate(table.columns[key].take(slice(2_000)).cells)}
+    found: dict[int, list[tuple[TextColumn, TextColumn]]] = {}
+    for other in draft.expected.beside[:5]:
+        theirs = dict(zip(map(keyword, other.names), other.columns, strict=True))
+        if heading not in theirs:
+            continue
+        ids = theirs[heading]
+        rows = np.array([row_of.get(name, -1) if name else -1 for name in ids.values])[ids.codes]
+        if (rows >= 0).sum() < max(2, min(len(row_of), len(other)) // 10):
+            continue
+        for i in draft.free:
+            if draft.keywords[i] in theirs:
+                ours = table.columns[i].take(rows[rows >= 0])
+                found.setdefault(i, []).append((ours, theirs[draft.keywords[i]].take(rows >= 0)))
+    return {
+        i: (TextColumn.joined([p[0] for p in pairs]), TextColumn.joined([p[1] for p in pairs]))
+        for i, pairs in found.items()
+    }
