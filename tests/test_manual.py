@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from reportgen.analysis import tasks
+from reportgen.analysis import sections, tasks
 from reportgen.metrics.registry import METRICS, register
 from reportgen.read import formats
 
@@ -79,6 +79,22 @@ def test_a_new_task_takes_one_registration(run, write):
     refused = run("stats", "study.yml")
     assert refused.exit_code == 2
     assert "categories, senses, tokens" in " ".join(refused.output.split())
+
+
+@pytest.mark.slow
+def test_a_new_section_takes_one_registration(run, write):
+    manual = (ROOT / "site_src/contributing.md").read_text(encoding="utf-8")
+    write("workload.j2", re.findall(r"```jinja\n(.*?)```", manual, re.DOTALL)[0])
+    write("c.csv", "id,Ann,Bo\n1,x,x\n2,y,y\n3,x,y\n4,y,\n5,x,\n")
+    with sections.register(examples()["Workload"]()):
+        assert run("build", "c.csv").exit_code == 0
+        assert run("appendix", "c.csv", "-o", "appendix.html").exit_code == 0
+        terminal = run("stats", "c.csv").stdout
+    pages = (Path("report/site/workload.html"), Path("appendix.html"))
+    for shown in (terminal, *(page.read_text("utf-8") for page in pages)):
+        words = " ".join(re.sub(r"<[^>]+>", " ", shown).split())
+        assert "Workload The busiest coder gave 5 ratings." in words
+    assert "Workload" not in run("stats", "c.csv").stdout
 
 
 def test_ci_runs_the_readmes_test_command():

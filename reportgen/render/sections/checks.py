@@ -13,7 +13,23 @@ def for_readers(results: StudyResults) -> list[Notice]:
 
 
 def limits(results: StudyResults) -> list[Notice]:
-    """The few that bear on the claim: warnings first, one of each kind, the latest of that kind."""
-    latest = {notice.code: notice for notice in for_readers(results)}
-    limiting = (notice for notice in latest.values() if notice.limits is not None)
-    return sorted(limiting, key=lambda notice: notice.limits or 0)[:MOST_IN_SUMMARY]
+    """The few that bear most on the claim, one of each kind.
+
+    The claim is about the last round, the last split and the best model, so a notice about any
+    other comes after all the rest. Otherwise warnings come first.
+    """
+    leading = [
+        one.scope.narrowing.items()
+        for layer in results.main
+        for one in (layer.agreement, layer.split and layer.split.best)
+        if one
+    ]
+
+    def place(notice: Notice) -> tuple[bool, int]:
+        about = {(key, name) for key, name in notice.where.items() if key != "variable"}
+        return not any(about <= one for one in leading), notice.limits or 0
+
+    chosen: dict[str, Notice] = {}
+    for notice in sorted((n for n in for_readers(results) if n.limits is not None), key=place):
+        chosen.setdefault(notice.code, notice)
+    return list(chosen.values())[:MOST_IN_SUMMARY]
