@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reportgen.api.functions import (
+        Analysis,
         InputError,
         Interval,
         Ratings,
         Result,
         Results,
         agreement,
+        analyse,
         build,
         cohen_kappa,
         evaluate,
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     __version__: str
 
 __all__ = [
+    "Analysis",
     "InputError",
     "Interval",
     "Ratings",
@@ -27,6 +30,7 @@ __all__ = [
     "Results",
     "__version__",
     "agreement",
+    "analyse",
     "build",
     "cohen_kappa",
     "evaluate",

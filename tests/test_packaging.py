@@ -19,6 +19,8 @@ def test_the_wheel_holds_every_example_and_builds_one_outside_the_checkout(tmp_p
     bundled = {path.parent.name for path in installed.glob("reportgen/bundled/data/*/study.yml")}
     assert bundled == {path.parent.name for path in ROOT.glob("data/*/study.yml")}
 
+    assert (installed / "reportgen/py.typed").exists()
+
     work.mkdir()
     script = (
         "import sys, reportgen.cli.commands as cli\n"

@@ -10,6 +10,8 @@ from typing import Any, get_args
 
 import pandas as pd
 
+from reportgen.api.analysis import Analysis as Analysis
+from reportgen.api.analysis import analyse as analyse
 from reportgen.api.result import Result as Result
 from reportgen.api.result import Results as Results
 from reportgen.api.result import measure, require_one_of
@@ -24,6 +26,7 @@ from reportgen.model.errors import InputError as InputError
 from reportgen.model.estimate import Interval as Interval
 from reportgen.model.scheme import Level
 from reportgen.read.content import arrays as memory
+from reportgen.read.content.python_checks import check_coders, check_indexes
 from reportgen.read.labels.python_values import Labelled, label
 
 Labels = Iterable[Any]
@@ -37,8 +40,9 @@ class Ratings:
 
     @classmethod
     def from_triples(cls, triples: Iterable[Sequence[Any]] | pd.DataFrame) -> Ratings:
-        """From (coder, item, label) triples, or three columns in that order.
+        """From (coder, item, label) triples, or a DataFrame.
 
+        Columns go by their names, such as worker, task and label, and else by that order.
         An exact duplicate counts once. With these ratings, `groups` maps each item to its group.
 
         >>> Ratings.from_triples([("Ben", 1, "a"), ("Gerry", 1, "b"), ("Ben", 2, "a")])
@@ -94,7 +98,8 @@ def krippendorff_alpha(
 
     D_o is the mean distance between two ratings of one item, and D_e that between any two
     ratings (Krippendorff 2011). `table` has a row per item and a column per coder, or is a
-    `Ratings`. `level` is "nominal", "ordinal", "interval", "ratio" or "set". Sets must be equal
+    `Ratings`, or has columns named for the coder, the item and the label.
+    `level` is "nominal", "ordinal", "interval", "ratio" or "set". Sets must be equal
     to agree, unless `distance` is "jaccard" or "masi" (Passonneau 2006).
 
     >>> krippendorff_alpha({"Ben": list("aabbdcccedda"), "Gerry": list("babbbccceddd")})
@@ -172,9 +177,12 @@ def build(study: str | os.PathLike[str], output: str | os.PathLike[str] = "repor
 
 
 def _coders(table: Any, level: Level | None, labels: Any, groups: Any) -> tuple[Patterns, Labelled]:
+    if memory.is_long(table):
+        table = Ratings.from_triples(pd.DataFrame(table))
     if not isinstance(table, Ratings):
         names, by_coder = memory.read_table(table)
         coded = label(by_coder, [], level, labels)
+        check_coders(by_coder, coded.scheme.ordered and not coded.scheme.declared)
         return _by_position(names, by_coder, coded, groups), coded
     triples = table._triples
     coded = label([triples.label], [], level, labels)
@@ -190,6 +198,7 @@ def _by_position(
     names: Sequence[str], columns: list[memory.Coded], coded: Labelled, groups: Any
 ) -> Patterns:
     grouping = [] if groups is None else [memory.code(groups, "groups")]
-    memory.same_length(*columns, *grouping)
+    memory.require_same_length(*columns, *grouping)
+    check_indexes([*columns, *grouping])
     codes = grouping[0].codes if grouping else None
     return Patterns.of_columns(coded.columns, coded.scheme, names, codes)

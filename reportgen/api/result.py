@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
 from numbers import Integral, Real
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, SupportsFloat, get_args
 
 import pandas as pd
 
@@ -31,6 +31,7 @@ class Result:
     """One number, with its interval and its worked calculation.
 
     A notebook displays the calculation with typeset formulas, and `print` gives it as text.
+    It compares with numbers as its value does.
     """
 
     _estimate: Estimate
@@ -65,31 +66,60 @@ class Result:
         """The calculation, one step at a time. The last equation gives the value."""
         return self._estimate.steps
 
+    @property
+    def interval_steps(self) -> tuple[Step, ...]:
+        """How the default interval came about. The last two equations give its bounds."""
+        return self._estimate.interval_steps
+
+    @property
+    def signature(self) -> str:
+        """The value, its interval and every setting behind them, in one line for a paper."""
+        return notebook().signature(self._estimate)
+
     def confidence_interval(
         self,
         *,
-        confidence: float = 0.95,
-        method: IntervalMethod = "auto",
-        resamples: int = 2000,
-        seed: int = 0,
+        confidence: float | None = None,
+        method: IntervalMethod | None = None,
+        resamples: int | None = None,
+        seed: int | None = None,
     ) -> Interval | None:
         """An interval with other settings. Where `method` gives none, the default one is used.
 
-        `method` is "auto", "bayesian", "jackknife", "percentile" or "analytic".
+        `method` is "auto", "bayesian", "jackknife", "percentile" or "analytic". What is left out
+        stays as it was: 0.95, "auto", 2,000 resamples and the seed 0, unless a study set others.
         """
-        require_one_of("method", method, get_args(IntervalMethod))
-        if not (isinstance(confidence, Real) and 0 < confidence < 1):
-            raise InputError(f"confidence is {confidence!r}. Give a share between 0 and 1, as 0.9.")
-        for name, number, least in (("resamples", resamples, 100), ("seed", seed, 0)):
-            if not (isinstance(number, Integral) and number >= least):
-                raise InputError(f"{name} is {number!r}. Give a whole number from {least} up.")
+        given = {"confidence": confidence, "method": method, "resamples": resamples, "seed": seed}
+        changes: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+        settings = replace(self._estimate.settings or IntervalSettings(), **changes)
+        _check(**vars(settings))
         working = self._estimate.working
         if self.value is None or working is None:
             return None
-        return working.interval(IntervalSettings(method, confidence, resamples, seed))
+        return working.interval(settings)
 
     def __float__(self) -> float:
         return float(self._estimate)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Result):
+            return (self.metric, self.value, self.n) == (other.metric, other.value, other.n)
+        return float(self) == other
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __lt__(self, other: SupportsFloat) -> bool:
+        return float(self) < _as_number(other)
+
+    def __le__(self, other: SupportsFloat) -> bool:
+        return float(self) <= _as_number(other)
+
+    def __gt__(self, other: SupportsFloat) -> bool:
+        return float(self) > _as_number(other)
+
+    def __ge__(self, other: SupportsFloat) -> bool:
+        return float(self) >= _as_number(other)
 
     def __round__(self, digits: int | None = None) -> float:
         return round(float(self), digits)
@@ -98,10 +128,10 @@ class Result:
         return format(float(self), spec) if spec else str(self)
 
     def __str__(self) -> str:
-        return _notebook().as_text(_notebook().calculation(self._estimate))
+        return notebook().as_text(notebook().calculation(self._estimate))
 
     def _repr_markdown_(self) -> str:
-        return _notebook().as_markdown(_notebook().calculation(self._estimate))
+        return notebook().as_markdown(notebook().calculation(self._estimate))
 
     def __repr__(self) -> str:
         shown = f"undefined={self.undefined!r}" if self.value is None else f"value={self.value:.3f}"
@@ -149,7 +179,11 @@ class Results(Mapping[str, Result]):
     def to_frame(self, *, per_label: bool = False) -> pd.DataFrame:
         """A row per metric, or per label and metric, with its value and default interval."""
         by_label = self.per_label if per_label else {None: self}
-        rows = [_row(name, one) for name, results in by_label.items() for one in results.values()]
+        rows = [
+            as_row(one) | {"label": name}
+            for name, results in by_label.items()
+            for one in results.values()
+        ]
         numbers, words = ["value", "low", "high"], ["interval", "caveat", "undefined"]
         frame = pd.DataFrame(rows, columns=["label", "metric", *numbers, "n", *words])
         frame = frame.astype(dict.fromkeys(numbers, float)).set_index(["label", "metric"])
@@ -185,24 +219,37 @@ class Results(Mapping[str, Result]):
         return {name: one._estimates() for name, one in zip(names, self._per_label, strict=False)}
 
     def __str__(self) -> str:
-        return _notebook().as_text(_notebook().summary(self._estimates(), self._by_label()))
+        return notebook().as_text(notebook().summary(self._estimates(), self._by_label()))
 
     def _repr_markdown_(self) -> str:
-        return _notebook().as_markdown(_notebook().summary(self._estimates(), self._by_label()))
+        return notebook().as_markdown(notebook().summary(self._estimates(), self._by_label()))
 
     def __repr__(self) -> str:
         return "Results(\n" + "".join(f"    {result!r},\n" for result in self.values()) + ")"
+
+
+def _check(method: Any, confidence: Any, resamples: Any, seed: Any) -> None:
+    require_one_of("method", method, get_args(IntervalMethod))
+    if not (isinstance(confidence, Real) and 0 < float(confidence) < 1):
+        raise InputError(f"confidence is {confidence!r}. Give a share between 0 and 1, as 0.9.")
+    for name, number, least in (("resamples", resamples, 100), ("seed", seed, 0)):
+        if not (isinstance(number, Integral) and int(number) >= least):
+            raise InputError(f"{name} is {number!r}. Give a whole number from {least} up.")
+
+
+def _as_number(other: Any) -> Any:
+    return float(other) if isinstance(other, Result) else other
 
 
 def measure(metric: Metric[Patterns], data: Patterns) -> Result:
     return Result(metric.estimate(data, settings=IntervalSettings()))
 
 
-def _row(name: Any, result: Result) -> dict[str, Any]:
+def as_row(result: Result) -> dict[str, Any]:
     row = {key: getattr(result, key) for key in ("metric", "value", "n", "undefined")}
     if found := result.interval:
         row.update(low=found.low, high=found.high, interval=found.method, caveat=found.caveat)
-    return row | {"label": name}
+    return row
 
 
 def require_one_of(name: str, value: Any, choices: tuple[Any, ...]) -> None:
@@ -210,7 +257,7 @@ def require_one_of(name: str, value: Any, choices: tuple[Any, ...]) -> None:
         raise InputError(f"{name} is {value!r}. Choose from {', '.join(map(repr, choices))}.")
 
 
-def _notebook() -> ModuleType:
+def notebook() -> ModuleType:
     """Imported late, as computing a number needs no templates."""
     return import_module("reportgen.render.notebook")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Protocol
@@ -29,6 +29,10 @@ class Interval:
     method: str
     confidence: float
     caveat: str | None = None
+
+    def __iter__(self) -> Iterator[float]:
+        """So that `low, high = interval` works."""
+        return iter((self.low, self.high))
 
 
 @dataclass(frozen=True)

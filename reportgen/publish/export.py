@@ -25,6 +25,13 @@ _WRITERS: dict[str, Callable[[StudyResults, Appendix, Warn], bytes]] = {
 
 
 def export_appendix(inputs: Inputs, options: Options, target: Path, warn: Warn) -> StudyResults:
+    check_target(target)
+    results = compute(inputs, options)
+    write_appendix(results, target, warn)
+    return results
+
+
+def check_target(target: Path) -> None:
     suffix = target.suffix.lower()
     if suffix not in _WRITERS or target.is_dir():
         raise InputError(
@@ -35,9 +42,10 @@ def export_appendix(inputs: Inputs, options: Options, target: Path, warn: Warn) 
         raise InputError(f"{target}: {pdf.LACKS_TYPST}")
     if suffix == ".docx" and not docx.can_write_docx():
         raise InputError(f"{target}: {docx.LACKS_PANDOC}")
-    results = compute(inputs, options)
+
+
+def write_appendix(results: StudyResults, target: Path, warn: Warn) -> None:
     progress.report("Setting the appendix")
-    content = _WRITERS[suffix](results, render_appendix(results), warn)
+    content = _WRITERS[target.suffix.lower()](results, render_appendix(results), warn)
     with replacing(target) as draft:
         draft.write_bytes(content)
-    return results

@@ -30,17 +30,21 @@ def build_report(
     if title and not several:
         raise InputError('--title names a site of several studies. Set "title" in study.yml.')
     studies = [(_compute_one_of_several if several else compute)(own, options) for own in each]
+    write_report(studies, folder, title)
+    return studies
+
+
+def write_report(studies: Sequence[StudyResults], folder: Path, title: str | None = None) -> None:
     # Altair and MkDocs are slow to import, and bad input should not wait for them.
     from reportgen.publish.site.project import write_site
     from reportgen.render.lab import render_lab
     from reportgen.render.pages import render_report
     from reportgen.teach.lessons import accompanying
 
-    if several:
+    if len(studies) > 1:
         write_site(render_lab(studies, accompanying, title), folder)
     else:
         write_site(render_report(studies[0], accompanying), folder)
-    return studies
 
 
 def report_inputs(inputs: Inputs, options: Options) -> list[Path]:

@@ -24,6 +24,12 @@ def find_sources(stated_sources: Iterable[StatedSource]) -> list[Source]:
     is_document = cache(_is_document_folder)
     sources: dict[tuple[Kind, str, Path], Source] = {}
     for stated, path in found:
+        if stated.frame is not None:
+            frame = Source(
+                stated.kind, stated.spec, path, Place(stated.spec.file), frame=stated.frame
+            )
+            sources[stated.kind, stated.spec.file, path] = frame
+            continue
         several = path.is_dir() and folders.count(stated.kind) > 1
         one_raters = several or stated.kind != "annotations"
         files = (
@@ -53,6 +59,8 @@ def find_sources(stated_sources: Iterable[StatedSource]) -> list[Source]:
 
 def matches(stated: StatedSource) -> list[Path]:
     """The files and folders that a source names, or its path if that is no pattern."""
+    if stated.frame is not None:
+        return [Path("DataFrame", stated.kind)]
     typed = os.path.expanduser(stated.spec.file)  # noqa: PTH111 (never raises for an unknown user)
     if "\0" in typed or len(typed) > 4096 or max(map(len, typed.split("/"))) > 255:
         raise Place(stated.kind).error("this is not the name of a file. Give the file's path.")

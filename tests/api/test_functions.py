@@ -2,6 +2,8 @@ import math
 import pickle
 import subprocess
 import sys
+import warnings
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -177,3 +179,82 @@ def test_a_row_per_coder_gets_a_warning():
 def test_a_result_rounds_and_formats_as_its_value():
     alpha = reportgen.krippendorff_alpha({"A": list("aabbdcccedda"), "B": list("babbbccceddd")})
     assert (round(alpha, 3), f"{alpha:.2f}") == (0.692, "0.69")
+
+
+def long_table(names, seed=0, items=30):
+    random = np.random.default_rng(seed)
+    truth = random.integers(2, size=items)
+    rows = [
+        (item, worker, truth[item] if random.random() < 0.85 else 1 - truth[item])
+        for item in range(items)
+        for worker in range(3)
+    ]
+    return pd.DataFrame(rows, columns=names), np.array([row[2] for row in rows]).reshape(-1, 3)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("order", [*permutations(range(3))])
+@pytest.mark.parametrize(
+    "names", [("task", "worker", "label"), ("Item ID", "Annotator", "polarity")]
+)
+def test_a_long_table_is_read_by_the_names_of_its_columns(names, order):
+    frame, wide = long_table(names)
+    frame, expected = frame.iloc[:, list(order)], krippendorff_alpha(wide).value
+    assert agreement(frame)["krippendorff_alpha"] == pytest.approx(expected)
+    assert krippendorff_alpha(Ratings.from_triples(frame)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("level", ["nominal", "ordinal", "interval"])
+def test_columns_that_are_no_coders_get_a_warning_whatever_their_names(level):
+    frame, wide = long_table(["Satz", "Person", "Urteil"])
+    for table in (frame, frame.to_numpy(), np.column_stack([np.arange(30), wide])):
+        with pytest.warns(UserWarning, match="from_triples") as caught:
+            agreement(table, level=level)
+        assert caught[0].filename == __file__
+    with pytest.warns(UserWarning, match="30 coders and 3 items"):
+        Ratings.from_triples(frame)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(60))
+def test_an_honest_table_gets_no_warning(seed):
+    random = np.random.default_rng(seed)
+    level = ("nominal", "ordinal", "interval")[seed % 3]
+    items, coders, labels = random.integers(12, 80), random.integers(2, 6), random.integers(2, 12)
+    truth = random.integers(labels, size=(items, 1))
+    table = np.where(
+        random.random((items, coders)) < 0.6, truth, random.integers(labels, size=(items, coders))
+    )
+    if level == "interval":
+        table = table + random.normal(0, 1, table.shape) + np.arange(coders)
+    agreement(table, level=level)
+
+
+def test_series_whose_indexes_differ_get_a_warning():
+    a, b = pd.Series(A), pd.Series(B)
+    for call in (cohen_kappa, evaluate, lambda a, b: agreement({"A": a, "B": b})):
+        with warnings.catch_warnings(action="error"):
+            call(a, b)
+            call(a, b[::-1].to_numpy())
+        with pytest.warns(UserWarning, match="different indexes"):
+            call(a, b[::-1])
+
+
+def test_a_result_compares_with_numbers_and_its_interval_unpacks():
+    kappa, undefined = cohen_kappa(A, B), cohen_kappa(["x"], ["x"])
+    assert 0.5 < kappa <= 0.6 and kappa >= kappa and not kappa < kappa
+    assert cohen_kappa(A, A) == 1 and kappa != 1 and kappa == cohen_kappa(A, B)
+    assert max(kappa, cohen_kappa(A, A)).value == 1
+    assert not (undefined < 1 or undefined >= 1 or undefined == 0)
+    low, high = kappa.interval
+    assert (low, high) == (kappa.interval.low, kappa.interval.high)
+
+
+def test_a_signature_names_every_setting():
+    said = cohen_kappa([1, 2, 3] * 9, [1, 3, 3] * 9, weights="linear", groups=range(27)).signature
+    assert "inear" in said.split(" = ")[0]
+    assert (
+        "2,000 draws, seed 0); 27 items, 2 raters, ordinal level with 3 labels; reportgen" in said
+    )
+    assert "50 items in 5 groups" in cohen_kappa(A, B, groups=np.arange(50) % 5).signature
+    assert "is undefined" in cohen_kappa(["x"], ["x"]).signature

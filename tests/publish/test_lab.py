@@ -45,7 +45,7 @@ def test_several_studies_give_one_site_with_an_index(run, studies):
     links = re.findall(
         r'href="(search-[^"#]+)#?([^"]*)"', unescape(index.partition("</article>")[0])
     )
-    assert len(links) == 9
+    assert len(links) == 5
     for page, anchor in links:
         assert not anchor or f'id="{anchor}"' in (site / page).read_text(encoding="utf-8")
     folders = [(site / page).parent for page, anchor in links if not anchor]

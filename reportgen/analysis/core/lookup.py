@@ -11,7 +11,7 @@ from reportgen.model.estimate import NARROWING, Estimate, Scope
 
 KEYS = ("variable", "coders", *NARROWING)
 MOST_CHOICES = 40
-_NEVER_IMPLIED = ("subset", "run", "variant")
+_NEVER_IMPLIED = ("subset", "run", "variant", "coder")
 """An estimate that one of these narrows is never what a call without it means."""
 
 
@@ -40,15 +40,17 @@ def look_up(
         # The coders' κ is meant before a model's, and the whole before a part.
         if key in omitted:
             found = [e for e in found if _is_whole(e, key)] or found
+    elsewhere = set()
     for key in {"round", "split"}.intersection(omitted):
         leads = {(one.variable, getattr(one, key)) for one in leading}
-        kept = [e for e in found if (e.scope.variable, _value(e, key)) in leads]
-        found = [e for e in found if e in kept or _value(e, key) is None] or found
+        led = [e for e in found if _is_whole(e, key) or (e.scope.variable, _value(e, key)) in leads]
+        elsewhere |= set() if led else {key}
+        found = led or found
     unclear = [
         key
         for key in omitted
         if len({_value(e, key) for e in found}) > 1
-        or (key in _NEVER_IMPLIED and not _is_whole(found[0], key))
+        or (key in {*_NEVER_IMPLIED, *elsewhere} and not _is_whole(found[0], key))
     ]
     if unclear:
         each = (f"{key} ({_listed(_value(e, key) for e in found)})" for key in unclear)

@@ -8,6 +8,7 @@ import numpy as np
 from reportgen import progress
 from reportgen.model.arrays import Ints
 from reportgen.model.study import Items, Study
+from reportgen.read.align.frame_index import with_ids_from_index
 from reportgen.read.align.matching import match_items
 from reportgen.read.align.rows import Rows
 from reportgen.read.align.shared_keys import with_shared_keys
@@ -52,7 +53,9 @@ def lay_out(files: Sequence[TableFile], request: Request, choice: int = 0) -> li
             files = [up_to_date(f, present, vocabularies) if f in worksheets else f for f in files]
     senses = request.spec.task == "senses"
     expected = Expectations(_vocabularies(request, []), request.coders or (), senses)
-    return with_shared_keys(with_names(read_sheets(files, expected, choice)))
+    first, *others = with_names(read_sheets(files, expected, choice))
+    # A column that two tables share says more than the index of the later one.
+    return with_ids_from_index(with_shared_keys([*with_ids_from_index([first]), *others]))
 
 
 def _with_variables(request: Request, sheets: Sequence[LabelSheet]) -> Request:

@@ -1,7 +1,7 @@
 """What is to be read: a study file or plain files, with the options laid over them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,11 @@ UNNAMED_VARIABLE = "label"
 
 @dataclass(frozen=True)
 class Options:
-    """Each overrides the study file. A prediction is `FILE` or `NAME=FILE`."""
+    """Each overrides the study file. A prediction is `FILE` or `NAME=FILE`.
+
+    From Python come `keys` like a study file's, and `frames` under the names by which those keys
+    give them as files.
+    """
 
     gold: str | tuple[str, ...] | None = None
     predictions: tuple[str, ...] = ()
@@ -30,6 +34,8 @@ class Options:
     coders: tuple[str, ...] | None = None
     anonymous: bool = False
     withhold_text: bool = False
+    keys: Mapping[str, Any] = field(default_factory=dict)
+    frames: Mapping[str, Any] = field(default_factory=dict)
 
 
 NO_OPTIONS = Options()
@@ -42,6 +48,7 @@ class StatedSource:
     kind: Kind
     spec: SourceSpec
     folder: Path
+    frame: Any = None
 
 
 @dataclass(frozen=True)
@@ -94,11 +101,13 @@ def make_request(inputs: Sequence[str | Path], options: Options) -> Request:
             'a study file is given alone. List the other files in it, under "annotations".'
         )
     spec = load_study_file(path, place.file) if path else StudySpec()
+    spec = _with_keys(spec, options.keys)
     folder = path.parent if path else Path()
     typed = typed_sources([] if path else inputs, options)
     stated_sources: list[StatedSource] = []
     for kind in ("annotations", "gold", "predictions"):
-        in_file = [StatedSource(kind, source, folder) for source in getattr(spec, kind)]
+        start, frames = (Path(), options.frames) if kind in options.keys else (folder, {})
+        in_file = [StatedSource(kind, s, start, frames.get(s.file)) for s in getattr(spec, kind)]
         stated_sources += [stated for stated in typed if stated.kind == kind] or in_file
     if all(stated.kind == "predictions" for stated in stated_sources):
         raise InputError(
@@ -118,6 +127,14 @@ def make_request(inputs: Sequence[str | Path], options: Options) -> Request:
     (general,) = variables_of(spec.model_copy(update={"variables": {}}), options).values()
     coders = options.coders or tuple(spec.coders) or None
     return Request(spec, folder, place, tuple(stated_sources), variables, general, coders, settings)
+
+
+def _with_keys(spec: StudySpec, keys: Mapping[str, Any]) -> StudySpec:
+    try:
+        given = StudySpec.model_validate(keys)
+    except ValidationError as error:
+        raise Place("The keywords").error(explain(error.errors()[0])[1]) from None
+    return spec.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})
 
 
 def typed_sources(files: Sequence[str | Path], options: Options) -> list[StatedSource]:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.reading import GuessedEncoding
@@ -31,7 +31,7 @@ class Source:
     """One file, and what it was named for.
 
     `owner` is the rater's name where the folders give one: the folder's if there is one per rater,
-    and the file's if there is one per `document`.
+    and the file's if there is one per `document`. A DataFrame is its own `frame`.
     """
 
     kind: Kind
@@ -40,6 +40,7 @@ class Source:
     place: Place
     owner: str | None = None
     document: str | None = None
+    frame: Any = None
 
 
 class OpenFile:
@@ -49,7 +50,10 @@ class OpenFile:
         self.source = source
         self.kind, self.spec, self.place = source.kind, source.spec, source.place
         self.suffix = source.path.suffix.lower()
-        self.data = read_bytes(source.path, self.place, limits.FILE_BYTES)
+        if source.frame is None:
+            self.data = read_bytes(source.path, self.place, limits.FILE_BYTES)
+        else:
+            self.suffix, self.data = ".csv", source.frame.to_csv().encode(errors="replace")
         self.checksum = hashlib.sha256(self.data).hexdigest()
         self.notices: tuple[Notice, ...] = ()
 

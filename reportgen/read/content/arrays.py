@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import struct
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
@@ -22,6 +21,7 @@ from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.ratings import looks_transposed
 from reportgen.read.content.names import ROLE_NAMES
+from reportgen.read.content.python_checks import named_triple, warn
 from reportgen.read.content.spelling import keyword
 
 _ROW = (list, tuple, np.ndarray)
@@ -32,13 +32,14 @@ _NO_CODER = "|".join([*ROLE_NAMES["id"], *ROLE_NAMES["text"], r"unnamed_\d+"])
 class Coded:
     """A sequence as positions in its distinct `values`, or `MISSING`.
 
-    `order` holds the categories of an ordered Categorical.
+    `order` holds the categories of an ordered Categorical, and `index` is a Series'.
     """
 
     name: str
     codes: Ints
     values: list[Any]
     order: tuple[Any, ...] | None = None
+    index: Any = None
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -57,6 +58,11 @@ class Coded:
 
 def code(sequence: Any, name: str) -> Coded:
     """None, NaN and pandas' NA are missing, and equal values such as 1 and 1.0 share a code."""
+    coded = _code(sequence, name)
+    return replace(coded, index=sequence.index) if isinstance(sequence, pd.Series) else coded
+
+
+def _code(sequence: Any, name: str) -> Coded:
     if isinstance(getattr(sequence, "dtype", None), pd.CategoricalDtype):
         categorical = pd.Categorical(sequence)
         categories, coded = categorical.categories.tolist(), code(categorical.codes, name)
@@ -186,7 +192,7 @@ def _fixed_width_text(array: Any, name: str) -> Coded:
     return coded
 
 
-def same_length(*columns: Coded) -> None:
+def require_same_length(*columns: Coded) -> None:
     for column in columns[1:]:
         if len(column) != len(columns[0]):
             raise InputError(
@@ -214,12 +220,11 @@ def read_table(table: Any) -> tuple[tuple[str, ...], list[Coded]]:
                 "coders' columns alone, or for a row per rating, Ratings.from_triples(table)."
             )
     columns = [code(column, f'column "{name}"') for name, column in named]
-    same_length(*columns)
+    require_same_length(*columns)
     if looks_transposed(len(columns), len(columns[0])):
-        warnings.warn(
+        warn(
             f"The table was read as {len(columns[0]):,} items and {len(columns):,} coders. If its "
             "rows are coders, transpose it.",
-            stacklevel=4,
         )
     return tuple(name for name, _ in named), columns
 
@@ -270,8 +275,7 @@ class Triples:
 def read_triples(triples: Any) -> Triples:
     """An exact duplicate counts once, and two labels from one coder for one item are refused."""
     try:
-        frame = isinstance(triples, pd.DataFrame)
-        columns = [column for _, column in triples.items()] if frame else _columns(triples)
+        columns = _by_name(triples) if isinstance(triples, pd.DataFrame) else _columns(triples)
     except InputError:
         columns = []
     if len(columns) != 3:
@@ -280,6 +284,14 @@ def read_triples(triples: Any) -> Triples:
     for role, column in (("coder", coder), ("item", item)):
         if column.codes.min(initial=0) == MISSING:
             raise InputError(f"Triple {column.codes.argmin()} has no {role}. Name it.")
+    names = list(triples.columns) if isinstance(triples, pd.DataFrame) else []
+    guessed = any(isinstance(name, str) for name in names) and named_triple(names)[:2] == [None] * 2
+    coders, items = len(coder.values), len(item.values)
+    if looks_transposed(coders, items) if not names else guessed and coders > items:
+        warn(
+            f"The triples were read as {coders:,} coders and {items:,} items. If that is the wrong "
+            "way round, give them in the order (coder, item, label)."
+        )
     coder = _in_order_of_name(coder)
     counted = np.flatnonzero(label.codes != MISSING)
     keys = item.codes[counted].astype(np.int64) * len(coder.values) + coder.codes[counted]
@@ -295,6 +307,24 @@ def read_triples(triples: Any) -> Triples:
             )
         counted = counted[first]
     return Triples(coder, item, label, counted)
+
+
+def is_long(table: Any) -> bool:
+    """Whether the names of a table's columns show that it has a row per rating."""
+    if not isinstance(table, pd.DataFrame | Mapping):
+        return False
+    coder, item, label = named_triple(list(table.keys()))
+    known = (item is not None) + (label is not None)
+    return coder is not None and known >= (1 if len(table.keys()) == 3 else 2)
+
+
+def _by_name(frame: pd.DataFrame) -> list[Any]:
+    """Columns whose names say nothing take, in their order, the places that are left."""
+    places = named_triple(list(frame.columns))
+    unnamed = [n for n in range(frame.shape[1]) if n not in places]
+    if None in places and len(unnamed) != places.count(None):
+        return []
+    return [frame.iloc[:, unnamed.pop(0) if n is None else n] for n in places]
 
 
 def _in_order_of_name(coded: Coded) -> Coded:

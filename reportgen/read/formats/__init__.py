@@ -8,6 +8,7 @@ from reportgen.read.formats.replies import anthropic_batch, gemini_batch, openai
 from reportgen.read.formats.tables import (
     contingency,
     counts,
+    dataframe,
     parquet,
     plain_json,
     statistical,
@@ -20,6 +21,7 @@ __all__ = ["FORMATS", "Format", "register"]
 
 # The first that fits a file reads it, so the more general come later.
 FORMATS = Registry(
+    dataframe.FORMAT,
     statistical.SPSS,
     statistical.STATA,
     parquet.FORMAT,
