@@ -54,9 +54,9 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
 
 
 def on_page_markdown(markdown: str, page: Page, **_: Any) -> str:
-    # A search for a term should find the manual and the lessons, not every example's use of it.
+    # A search for a term should find the manual and the lessons before the examples.
     if page.file.src_uri.count("/") > 1:
-        page.meta["search"] = {"exclude": True}
+        page.meta["search"] = {"boost": 0.1} | page.meta.get("search", {})
     return markdown.replace(REFERENCE, _reference()) if REFERENCE in markdown else markdown
 
 

@@ -7,7 +7,7 @@ use_directory_urls: false
 plugins: [search, offline]
 extra:
   generator: false
-  polyfills: [assets/iframe-worker.js]
+  polyfills: [assets/search-without-iframe-worker.js]
 theme:
   name: material
   font: false

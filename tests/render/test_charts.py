@@ -1,9 +1,11 @@
+import random
 import re
 
 import pytest
 
 from reportgen.render import charts, views
 from reportgen.render.addresses import Addresses
+from reportgen.render.charts.names import shown_names
 
 
 @pytest.fixture
@@ -33,3 +35,13 @@ def test_a_matrix_shows_its_margins_and_links_each_cell_that_has_items(analysed)
 def test_an_estimate_without_a_value_is_not_drawn(analysed):
     headline = analysed(A="xx", B="xx").variables[0].agreement.headline
     assert charts.estimates([headline], "title") is None
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_no_two_names_are_cut_to_the_same_words(seed):
+    draw, words = random.Random(seed), ["epistemic", "hedge", "modal", "verb", "a", "b", "1", "2"]
+    start = " ".join(draw.choices(words, k=draw.randrange(8)))
+    names = sorted({" ".join([start, *draw.choices(words, k=3)]).strip() for _ in range(8)})
+    shown = shown_names(names, 16)
+    assert len(set(shown)) == len(names)
+    assert sum(len(name) <= 16 for name in shown) >= len(names) // 2

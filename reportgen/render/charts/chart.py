@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, wraps
-from typing import Any, ParamSpec
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial, wraps
+from typing import Any, Concatenate, ParamSpec
 
 import altair as alt
 import vl_convert
 from altair.utils.schemapi import debug_mode
 from markupsafe import Markup, escape
 
-from reportgen.render.text import one_line, shortened
+from reportgen.render.charts.names import FONT_SIZE, LONGEST_NAME, NAME_FROM_KEY, text_width
+from reportgen.render.text import one_line
 
 INK, BLACK = "currentColor", "#000000"
 # Okabe and Ito's colours, with a blue that is light enough for a dark page.
 BLUE, ORANGE, GREY = "#2f87c9", "#e08a00", "#777777"
 PALETTE = [BLUE, ORANGE, "#009e73", "#cc79a7", "#c9b900", "#d55e00", "#56b4e9", "#7a5fb0"]
-FONT_SIZE = 12
-LONGEST_NAME = 26
-_ORDER_DIGITS = 4
+COLUMN, PHONE = 650, 356
+"""The widths to draw for, in pixels: a page's column, and a phone's."""
+_PADDING = 5
 _TEXT = {
     "labelColor": INK,
     "titleColor": INK,
@@ -51,18 +51,21 @@ Arguments = ParamSpec("Arguments")
 class Marks:
     """What a chart's marks say when pointed at, and where they lead."""
 
-    entries: list[tuple[str, str | None]] = field(default_factory=list)
+    described: list[tuple[str, str | None]] = field(default_factory=list)
 
     def add(self, description: str, address: str | None = None) -> str:
         """The key to put in a mark's `description` channel."""
-        self.entries.append((one_line(description), address))
-        return f"mark-{len(self.entries) - 1}"
+        self.described.append((one_line(description), address))
+        return f"mark-{len(self.described) - 1}"
 
 
 @dataclass(frozen=True)
 class Chart:
+    """An Altair chart, what its marks say, and perhaps a way to lay it out for a phone."""
+
     altair: alt.LayerChart
     marks: Marks
+    for_phone: Callable[[], Chart] | None = None
 
     def specification(self) -> dict[str, Any]:
         """As Vega-Lite. Validating takes longer than drawing, and is left to the tests."""
@@ -91,7 +94,7 @@ class Chart:
         """On one line, in `currentColor` on no background, to suit light, dark and print."""
 
         def describe(match: re.Match[str]) -> str:
-            description, address = self.marks.entries[int(match[1])]
+            description, address = self.marks.described[int(match[1])]
             shape, title = f"<path {match[2]}", f"<title>{escape(description)}</title>"
             if address and links:
                 return f'<a href="{escape(address)}">{title}{shape}/></a>'
@@ -112,29 +115,25 @@ def unvalidated(build: Callable[Arguments, Chart]) -> Callable[Arguments, Chart]
     return quickly
 
 
-def keys(names: Sequence[str]) -> list[str]:
-    """Keys that sort in the order given, differ even if the names do not, and are never code."""
-    return [
-        f"{n:0{_ORDER_DIGITS}}{shortened(one_line(name), LONGEST_NAME)}"
-        for n, name in enumerate(names)
-    ]
+def in_two_widths(
+    build: Callable[Concatenate[int, Arguments], Chart],
+) -> Callable[Arguments, Chart]:
+    """For a chart that is laid out to the width in its first argument, margins included.
+
+    A drawing that is merely scaled has text that is too small on a phone or too large on a desk.
+    """
+    at_width = unvalidated(build)
+
+    def both(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Chart:
+        narrow = partial(at_width, PHONE - 2 * _PADDING, *args, **kwargs)
+        return replace(at_width(COLUMN - 2 * _PADDING, *args, **kwargs), for_phone=narrow)
+
+    return both
 
 
-NAME_FROM_KEY = f"slice(datum.label, {_ORDER_DIGITS})"
-
-
-def text_width(names: Sequence[str]) -> int:
-    """Room for the longest name: Vega mismeasures wide scripts where their font is absent."""
-
-    def width(name: str) -> float:
-        shown = shortened(name, LONGEST_NAME)
-        return sum(1.05 if unicodedata.east_asian_width(c) in "WF" else 0.54 for c in shown)
-
-    return round(FONT_SIZE * max(map(width, names), default=0))
-
-
-def name_axis(names: Sequence[str], **options: Any) -> alt.Axis:
-    return alt.Axis(labelExpr=NAME_FROM_KEY, minExtent=text_width(names) + 8, **options)
+def name_axis(names: Sequence[str], longest: int = LONGEST_NAME, **options: Any) -> alt.Axis:
+    room = text_width(names, longest) + 8
+    return alt.Axis(labelExpr=NAME_FROM_KEY, minExtent=room, maxExtent=room, **options)
 
 
 def layer(rows: list[dict[str, Any]]) -> alt.Chart:

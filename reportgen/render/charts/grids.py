@@ -17,22 +17,21 @@ from reportgen.render.addresses import Addresses
 from reportgen.render.charts.chart import (
     BLUE,
     GREY,
-    NAME_FROM_KEY,
     ORANGE,
     PALETTE,
+    PHONE,
     Chart,
     Marks,
-    keys,
+    in_two_widths,
     layer,
     name_axis,
-    text_width,
-    unvalidated,
 )
+from reportgen.render.charts.names import LONGEST_NAME, NAME_FROM_KEY, keys, text_width
 from reportgen.render.text import one_line, shortened
 
 DEEPEST = 0.62
 """The opacity of the fullest cell, over which text is still legible on a light or a dark page."""
-BAR_WIDTH = 330
+_LONGEST_ON_PHONE = 16
 MOST_ROWS = 25
 
 
@@ -41,8 +40,8 @@ def matrix(counts: Matrix, at: Addresses | None = None) -> Chart | None:
     return _matrix(counts, at) if counts.counts.any() else None
 
 
-@unvalidated
-def _matrix(counts: Matrix, at: Addresses | None) -> Chart:
+@in_two_widths
+def _matrix(width: int, counts: Matrix, at: Addresses | None) -> Chart:
     marks, cells = Marks(), []
     rows, columns = (
         [counts.axis.names[p] for p in places] for places in (counts.rows, counts.columns)
@@ -69,7 +68,7 @@ def _matrix(counts: Matrix, at: Addresses | None) -> Chart:
         for (row, column), total in np.ndenumerate(totals)
         if row == len(rows) or column == len(columns)
     ]
-    return Chart(_grid(cells, margins, [*rows, "Total"], [*columns, "Total"], titles), marks)
+    return Chart(_grid(width, cells, margins, [*rows, "Total"], [*columns, "Total"], titles), marks)
 
 
 def _hue(row: int, column: int, pooled: int | None) -> str:
@@ -81,21 +80,35 @@ def _count(count: Any) -> str:
     return numbers.number(round(float(count), 1 if count < 100 else 0))
 
 
+def _longest(width: int) -> int:
+    return LONGEST_NAME if width > PHONE else _LONGEST_ON_PHONE
+
+
 def _grid(
+    width: int,
     cells: list[dict[str, Any]],
     margins: list[dict[str, Any]],
     rows: Sequence[str],
     columns: Sequence[str],
     titles: Sequence[str | None],
 ) -> alt.LayerChart:
-    row_keys, column_keys = keys(rows), keys(columns)
+    longest = _longest(width)
+    row_keys, column_keys = keys(rows, longest), keys(columns, longest)
     for cell in cells + margins:
         cell |= {"row": row_keys[cell["row"]], "column": column_keys[cell["column"]]}
         cell["depth"] = 0.07 + (DEEPEST - 0.07) * cell["depth"] ** 0.7 if cell.get("depth") else 0.0
         cell["ink"] = 0.35 if cell.pop("faint") else 1
-    least = max(26, text_width([cell["shown"] for cell in cells + margins]) + 10)
-    level = text_width(columns) + 8 <= max(least, 400 / len(columns))
-    step = max(least, text_width(columns) + 8 if level else 0, min(62, 340 // len(columns)))
+    least = max(26, text_width([cell["shown"] for cell in cells + margins]) + 8)
+    room = width - text_width(rows, longest) - 8 - (22 if titles[0] else 0)
+    step = max(least, room // len(columns))
+    level = text_width(columns, longest) + 4 <= step
+    if not level:
+        # Slanted names reach beyond the last column.
+        reach = max(
+            0.71 * text_width([name], longest) - step * (after + 0.5)
+            for after, name in enumerate(reversed(columns))
+        )
+        step = max(least, int(room - max(0, 1.3 * reach)) // len(columns))
     side, top = (title and shortened(one_line(title), 40) for title in titles)
     slant: dict[str, Any] = (
         {"labelAngle": 0} if level else {"labelAngle": -45, "labelAlign": "left"}
@@ -104,7 +117,7 @@ def _grid(
         "column:N",
         axis=alt.Axis(orient="top", title=top, labelExpr=NAME_FROM_KEY, titlePadding=8, **slant),
     )
-    y = alt.Y("row:N", axis=name_axis(rows, title=side, titlePadding=8))
+    y = alt.Y("row:N", axis=name_axis(rows, longest, title=side, titlePadding=8))
     shade = {"color": alt.Color("hue:N", scale=None), "opacity": alt.Opacity("depth:Q", scale=None)}
     text = {
         "x": x,
@@ -124,7 +137,7 @@ def _grid(
         layer(cells).mark_text().encode(**text),
         layer(margins).mark_text(fontWeight="bold").encode(**text),
     ]
-    height = len(rows) * (34 if len(rows) < 9 else 24)
+    height = len(rows) * (24 if len(rows) > 8 else 34 if step < 90 else 42)
     return alt.LayerChart(layer=layers, width=step * len(columns), height=height)
 
 
@@ -145,8 +158,8 @@ def _share_cells(shares: LabelShares, marks: Marks) -> list[dict[str, Any]]:
     return cells
 
 
-@unvalidated
-def _share_grid(shares: LabelShares) -> Chart:
+@in_two_widths
+def _share_grid(width: int, shares: LabelShares) -> Chart:
     marks = Marks()
     common = np.sort(np.argsort(-shares.counts.sum(axis=0), kind="stable")[:MOST_ROWS]).tolist()
     cells = [cell for cell in _share_cells(shares, marks) if cell["label"] in common]
@@ -156,12 +169,13 @@ def _share_grid(shares: LabelShares) -> Chart:
         cell |= {"depth": cell["share"] / most, "faint": not cell["share"]}
         cell["shown"] = numbers.percent(cell["share"])
     rows = [shares.labels[label] for label in common]
-    return Chart(_grid(cells, [], rows, shares.raters, (None, None)), marks)
+    return Chart(_grid(width, cells, [], rows, shares.raters, (None, None)), marks)
 
 
-@unvalidated
-def _stacked(shares: LabelShares, ordered: bool) -> Chart:
-    marks, raters, labels = Marks(), keys(shares.raters), keys(shares.labels)
+@in_two_widths
+def _stacked(width: int, shares: LabelShares, ordered: bool) -> Chart:
+    marks, raters, labels = Marks(), keys(shares.raters, _longest(width)), keys(shares.labels)
+    bar = width - text_width(shares.raters, _longest(width)) - 8
     cells, ends = (
         _share_cells(shares, marks),
         np.cumsum(shares.counts / shares.totals[:, None], axis=1),
@@ -170,9 +184,11 @@ def _stacked(shares: LabelShares, ordered: bool) -> Chart:
         end, share = float(ends[cell["rater"], cell["label"]]), cell["share"]
         cell |= {"from": end - share, "to": end, "middle": end - share / 2}
         cell |= {"rater": raters[cell["rater"]], "label": labels[cell["label"]]}
-        cell["shown"] = numbers.percent(share) if share * BAR_WIDTH > 28 else ""
-    base = layer(cells).encode(y=alt.Y("rater:N", title=None, axis=name_axis(shares.raters)))
-    columns = max(1, min(len(labels), BAR_WIDTH // (text_width(shares.labels) + 30)))
+        cell["shown"] = numbers.percent(share) if share * bar > 32 else ""
+    base = layer(cells).encode(
+        y=alt.Y("rater:N", title=None, axis=name_axis(shares.raters, _longest(width)))
+    )
+    columns = max(1, min(len(labels), bar // (text_width(shares.labels) + 30)))
     legend = alt.Legend(title=None, labelExpr=NAME_FROM_KEY, columns=columns, symbolOpacity=DEEPEST)
     colours = alt.Scale(domain=labels, range=_colours(shares.labels, ordered))
     layers = [
@@ -182,9 +198,9 @@ def _stacked(shares: LabelShares, ordered: bool) -> Chart:
             color=alt.Color("label:N", scale=colours, legend=legend),
             description=alt.Description("mark:N"),
         ),
-        base.mark_text(fontSize=11).encode(x=alt.X("middle:Q"), text=alt.Text("shown:N")),
+        base.mark_text().encode(x=alt.X("middle:Q"), text=alt.Text("shown:N")),
     ]
-    return Chart(alt.LayerChart(layer=layers, width=BAR_WIDTH, height=28 * len(raters)), marks)
+    return Chart(alt.LayerChart(layer=layers, width=bar, height=28 * len(raters)), marks)
 
 
 def _colours(labels: Sequence[str], ordered: bool) -> list[str]:

@@ -15,20 +15,19 @@ from reportgen.render.cells import plain, value_of
 from reportgen.render.charts.chart import (
     BLUE,
     INK,
-    NAME_FROM_KEY,
     PALETTE,
+    PHONE,
     Chart,
     Marks,
-    keys,
+    in_two_widths,
     layer,
     name_axis,
-    text_width,
-    unvalidated,
 )
+from reportgen.render.charts.names import NAME_FROM_KEY, keys, shown_names, text_width
 
-WIDTH = 290
-# A band's name of two words takes two lines, and must begin a line higher.
-_ABOVE = "indexof(datum.word, ' ') < 0 ? -5 : -17"
+_LINE_HEIGHT, _LONGEST_ABOVE = 14, 44
+_PLACED: dict[str, Any] = {"x": {"expr": "datum.x"}, "y": {"expr": "datum.y"}}
+"""Puts a mark at the pixel that its row gives."""
 SHAPES = ["circle", "square", "diamond", "triangle-up", "cross", "triangle-down"]
 
 
@@ -62,9 +61,13 @@ def intervals(
     )
 
 
-@unvalidated
+@in_two_widths
 def _draw(
-    points: Sequence[Point], at: Addresses | None, title: str | None, line: tuple[str, Any] | None
+    width: int,
+    points: Sequence[Point],
+    at: Addresses | None,
+    title: str | None,
+    line: tuple[str, Any] | None,
 ) -> Chart:
     marks = Marks()
     names, series = (
@@ -75,17 +78,17 @@ def _draw(
     rows: list[dict[str, Any]] = [
         {
             "row": row_key[name],
-            "series": series_key[own],
+            "series": series_key[member],
             "value": estimate.value,
             "low": estimate.interval.low if estimate.interval else estimate.value,
             "high": estimate.interval.high if estimate.interval else estimate.value,
             "shown": value_of(estimate),
             "mark": marks.add(
-                f"{name}{', ' * bool(own)}{own}: {plain(estimate)}",
+                f"{name}{', ' * bool(member)}{member}: {plain(estimate)}",
                 at.working(estimate) if at else None,
             ),
         }
-        for name, estimate, own in points
+        for name, estimate, member in points
     ]
     floor, ceiling = _extent([p.estimate for p in points], [line[1]] if line else [])
     for row in rows:
@@ -96,32 +99,62 @@ def _draw(
         scale=alt.Scale(domain=[floor, ceiling], nice=False),
         axis=alt.Axis(tickCount=5, titleFontWeight="normal"),
     )
-    plot = len(names) * (12 + 15 * len(series)) + (12 if len(names) == 1 else 0)
-    height = plot + (12 if line and line[0] else 3)
-    base = layer(rows).encode(
-        y=alt.Y("row:N", title=None, axis=name_axis(names), scale=alt.Scale(range=[3, plot]))
+    # On a phone a long name stands above its row, which leaves the whole width to the scale.
+    scale = _shared_scale([point.estimate for point in points])
+    above = width <= PHONE and text_width(names) > (45 if scale else 90)
+    values = text_width([row["shown"] for row in rows]) + 14
+    span = width - values - (10 if above else text_width(names) + 8)
+    step = 14 + 15 * len(series) + _LINE_HEIGHT * above
+    top = 3 + _LINE_HEIGHT // 2 * above
+    plot = top + len(names) * step + (10 if len(names) == 1 else 0)
+    height = plot + (_LINE_HEIGHT if line and line[0] else 3) - top + 3
+    padding = (12 + _LINE_HEIGHT * above) / step if len(series) > 1 else 0
+    y = alt.Y(
+        "row:N",
+        title=None,
+        axis=None if above else name_axis(names),
+        scale=alt.Scale(
+            type="band", range=[top, plot], paddingInner=padding, paddingOuter=padding / 2
+        ),
+        bandPosition=0.5,
     )
+    base = layer(rows).encode(y=y)
     colour: dict[str, Any] = {"color": alt.ColorValue(BLUE)}
     point: dict[str, Any] = colour
     if len(series) > 1:
-        legend = alt.Legend(title=None, labelExpr=NAME_FROM_KEY, columns=3)
+        legend = alt.Legend(
+            title=None,
+            labelExpr=NAME_FROM_KEY,
+            columns=max(1, (span + values) // (text_width(series) + 26)),
+        )
         base = base.encode(yOffset=alt.YOffset("series:N"))
         hue = alt.Color("series:N", scale=alt.Scale(range=PALETTE))
         shape = alt.Shape("series:N", scale=alt.Scale(range=SHAPES), legend=legend)
         colour, point = {"color": hue.legend(None)}, {"color": hue.legend(legend), "shape": shape}
     layers = [
-        *_backdrop(_shared_scale([p.estimate for p in points]), floor, ceiling),
-        *(_line(*line, height=height) if line else ()),
+        *_backdrop(scale, floor, ceiling, span),
+        *(_line(*line, height, (line[1] - floor) * 2 > ceiling - floor) if line else ()),
+        *([_names_above(names, 3, (plot - top) / len(names))] if above else ()),
         base.mark_rule(strokeWidth=2.5, strokeCap="round").encode(
             x=alt.X("low:Q"), x2=alt.X2("high:Q"), **colour
         ),
         base.mark_point(filled=True, size=80, opacity=1).encode(
             x=x, description=alt.Description("mark:N"), **point
         ),
-        base.mark_text(align="right", x=WIDTH + 46).encode(text=alt.Text("shown:N")),
+        base.mark_text(align="right", x=span + values).encode(text=alt.Text("shown:N")),
     ]
     apart = alt.Resolve(scale=alt.ScaleResolveMap(color="independent", shape="independent"))
-    return Chart(alt.LayerChart(layer=layers, width=WIDTH, height=height, resolve=apart), marks)
+    return Chart(alt.LayerChart(layer=layers, width=span, height=height, resolve=apart), marks)
+
+
+def _names_above(names: Sequence[str], top: int, step: float) -> alt.Chart:
+    shown = shown_names(names, _LONGEST_ABOVE)
+    rows = [{"name": name, "x": 4, "y": top + place * step} for place, name in enumerate(shown)]
+    return (
+        layer(rows)
+        .mark_text(align="left", baseline="top", dy=3, **_PLACED)
+        .encode(text=alt.Text("name:N"))
+    )
 
 
 def _extent(found: list[Estimate], also: list[float]) -> tuple[float, float]:
@@ -142,42 +175,50 @@ def _shared_scale(found: list[Estimate]) -> Scale | None:
     return next(iter(scales.pop()), None) if len(scales) == 1 else None
 
 
-def _backdrop(scale: Scale | None, floor: float, ceiling: float) -> list[alt.Chart]:
+def _backdrop(scale: Scale | None, floor: float, ceiling: float, span: int) -> list[alt.Chart]:
     edges = scale.edges(floor) if scale else [(floor, ceiling, "")]
     bands = [
-        {
-            "from": start,
-            "to": end,
-            "middle": (start + end) / 2,
-            "shade": 0.035 + 0.045 * (place % 2),
-            "word": _fitted(word, WIDTH * (end - start) / (ceiling - floor)),
-        }
-        for place, (start, end, word) in enumerate(edges)
+        {"from": start, "to": end, "shade": 0.035 + 0.045 * (place % 2)}
+        for place, (start, end, _) in enumerate(edges)
     ]
-    above = alt.YValue(alt.ExprRef(_ABOVE))  # type: ignore[no-untyped-call]
     shading = alt.Opacity("shade:Q", scale=None)
-    words = layer(bands).mark_text(fontSize=10.5, baseline="bottom", lineBreak=" ", opacity=0.8)
-    return [
+    layers = [
         layer(bands)
         .mark_rect(color=INK)
-        .encode(x=alt.X("from:Q"), x2=alt.X2("to:Q"), opacity=shading),
-        words.encode(x=alt.X("middle:Q"), y=above, text=alt.Text("word:N")),
+        .encode(x=alt.X("from:Q"), x2=alt.X2("to:Q"), opacity=shading)
     ]
+    if scale:
+        middles = [span * ((a + z) / 2 - floor) / (ceiling - floor) for a, z, _ in edges]
+        words = layer(_band_names([word for *_, word in edges], middles))
+        layers.append(
+            words.mark_text(baseline="bottom", opacity=0.8, **_PLACED).encode(
+                text=alt.Text("word:N")
+            )
+        )
+    return layers
 
 
-def _fitted(word: str, room: float) -> str:
-    """The word, cut short if its band is too narrow for it."""
-    for length in range(len(word), 2, -1):
-        if 0.75 * text_width(word[:length].split()) <= room + 10:
-            return word if length == len(word) else word[: length - 1].rstrip() + "."
-    return ""
+def _band_names(words: Sequence[str], middles: Sequence[float]) -> list[dict[str, Any]]:
+    """Each over the middle of its band, on the lowest line where it touches no other."""
+    ends: list[float] = []
+    placed = []
+    for word, middle in zip(words, middles, strict=True):
+        half = text_width([word]) / 2
+        middle = max(middle, half - 10)
+        level = next((n for n, end in enumerate(ends) if end + 5 <= middle - half), len(ends))
+        ends[level : level + 1] = [middle + half]
+        placed.append({"word": word, "x": middle, "y": -4 - _LINE_HEIGHT * level})
+    return placed
 
 
-def _line(name: str, value: float, height: int) -> list[alt.Chart]:
+def _line(name: str, value: float, height: int, on_the_left: bool) -> list[alt.Chart]:
     base = layer([{"at": value, "name": name}]).encode(x=alt.X("at:Q"))
+    side: dict[str, Any] = (
+        {"align": "right", "dx": -4} if on_the_left else {"align": "left", "dx": 4}
+    )
     return [
         base.mark_rule(color=INK, strokeDash=[3, 3], opacity=0.7),
-        base.mark_text(
-            fontSize=10, align="left", dx=3, y=height - 1, baseline="bottom", opacity=0.8
-        ).encode(text=alt.Text("name:N")),
+        base.mark_text(y=height - 1, baseline="bottom", opacity=0.8, **side).encode(
+            text=alt.Text("name:N")
+        ),
     ]

@@ -14,7 +14,7 @@ DARK = "#22272e"
 
 def standalone(chart: Chart) -> alt.LayerChart:
     """Dark on white, with what each mark says as its tooltip."""
-    said = {f"mark-{n}": description for n, (description, _) in enumerate(chart.marks.entries)}
+    said = {f"mark-{n}": description for n, (description, _) in enumerate(chart.marks.described)}
 
     def settled(part: dict[str, Any]) -> dict[str, Any]:
         inked = {key: DARK for key in part if key.lower().endswith("color") and part[key] == INK}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from html import escape
 from itertools import groupby
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -24,8 +23,8 @@ if TYPE_CHECKING:
 INCLUDE = "--8<-- "
 """Begins a line that the extension `pymdownx.snippets` replaces with a file."""
 INCLUDES = "includes"
-SMALLEST_SCALE = 0.68
-"""A chart shrinks to fit a narrow screen until its text is this small, and then scrolls."""
+SMALLEST_SCALE = 0.92
+"""A chart shrinks to fit a narrow screen until its text has 11 pixels, and then scrolls."""
 
 
 class SiteHtmlWriter(HtmlWriter):
@@ -74,10 +73,16 @@ class SiteHtmlWriter(HtmlWriter):
         return " ", b.Link("Download the whole table.", quote(name))
 
     def chart(self, chart: Chart, figure: b.Figure) -> str:
-        described = f'<svg role="group" aria-label="{escape(b.text_of(figure.children))}" '
-        svg = str(chart.svg(links=bool(self._at))).replace("<svg ", described, 1)
-        size = f"--width:{chart.width:.0f}px;--least:{chart.width * SMALLEST_SCALE:.0f}px"
-        return f'<div class="scroll" tabindex="0" style="{size}" data-search-exclude>{svg}</div>'
+        """Drawn for the column and, where it can be, for a phone. The style sheet shows one."""
+        narrow = chart.for_phone and chart.for_phone()
+        drawings = {"wide": chart, "narrow": narrow} if narrow else {"": chart}
+        said, written = b.text_of(figure.children), ""
+        for style, drawn in drawings.items():
+            size = f"--width:{drawn.width:.0f}px;--least:{drawn.width * SMALLEST_SCALE:.0f}px"
+            tag = opening("svg", role="group", aria_label=said, data_fits=style)[:-1]
+            svg = str(drawn.svg(links=bool(self._at)))
+            written += svg.replace("<svg", f'{tag} style="{size}"', 1)
+        return element("div", written, "scroll", tabindex="0", data_search_exclude=True)
 
 
 def without_inclusions(markdown: str) -> str:
