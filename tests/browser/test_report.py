@@ -33,7 +33,7 @@ def test_search_works_from_a_file(page, site):
 @pytest.mark.parametrize("name", ["model--similar-words.html", "model--sampled.html"])
 def test_each_cell_leads_to_exactly_its_items(page, site, name):
     visit(page, site, name)
-    cells = page.locator("figure.chart").first.locator("a")
+    cells = page.locator("figure.chart").first.locator("svg:visible a")
     counts = [text.rpartition("Count: ")[2] for text in cells.locator("title").all_text_contents()]
     assert sum(map(int, counts)) == 80
     for place, count in enumerate(counts):
@@ -45,7 +45,7 @@ def test_each_cell_leads_to_exactly_its_items(page, site, name):
 
 def test_a_cell_of_two_coders_and_the_way_back_to_all_items(page, example_site):
     visit(page, example_site("fifty-sentences"), "agreement.html")
-    page.locator("svg a", has_text="Coder A: yes; Coder B: no").click()
+    page.locator("svg:visible a", has_text="Coder A: yes; Coder B: no").click()
     expect(page.locator("#browser li")).to_have_count(5)
     expect(page.locator("#browser .status")).to_contain_text("Coder A gave “yes” and Coder B “no”")
     page.get_by_role("button", name="Show all").click()

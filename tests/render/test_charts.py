@@ -3,8 +3,9 @@ import re
 
 import pytest
 
-from reportgen.render import charts, views
+from reportgen.render import charts
 from reportgen.render.addresses import Addresses
+from reportgen.render.charts import views
 from reportgen.render.charts.names import shown_names
 
 

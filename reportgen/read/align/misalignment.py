@@ -76,7 +76,7 @@ class Misalignment:
         then, how = max(tried, key=lambda pair: pair[0].z, default=(Fit(), {}))
         if then.z >= _BEYOND_LUCK and then.beyond_chance >= now.beyond_chance + _FAR_BETTER:
             return MisalignedItems(**facts, then=then.figure, **how)
-        valid = replies.label[replies.label != self.scheme.invalid]
+        valid = replies.label[(replies.label >= 0) & (replies.label != self.scheme.invalid)]
         varied = len(valid) >= _ENOUGH_TO_TELL and np.bincount(valid).max() < 0.95 * len(valid)
         unchecked = replies.by_position and not sheet.source.spec.order
         if unchecked and varied and now.beyond_chance < _AT_CHANCE and now.z < 2:
