@@ -33,9 +33,11 @@ def appendix(
 
 
 def verify(
-    bundle: Annotated[Path, Argument(metavar="ZIP", help="A bundle that appendix wrote.")],
+    bundle: Annotated[
+        Path, Argument(metavar="BUNDLE", help="A zip that appendix wrote, or its folder.")
+    ],
 ) -> None:
-    """Recompute a bundle's numbers from its data, and name any that differ."""
+    """Recompute a bundle's numbers, check its appendix and tables, and name what differs."""
     from reportgen.publish.bundle import verifying
 
     with console.working():

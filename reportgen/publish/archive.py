@@ -1,8 +1,9 @@
-"""Zip archives: written the same each time, and read without trusting them."""
+"""Zip archives: written the same each time, and read, packed or not, without trusting them."""
 
 from __future__ import annotations
 
 import io
+import os
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -42,6 +43,21 @@ def unzipped(path: Path) -> dict[str, bytes]:
             raise
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
             raise ArchiveError("it is not a zip archive, or a damaged or encrypted one") from None
+
+
+def unpacked(folder: Path) -> dict[str, bytes]:
+    """The files of a folder, as `unzipped` gives those of an archive, within the same limits."""
+    paths: list[Path] = []
+    for parent, folders, files in os.walk(folder):
+        for path in (Path(parent, name) for name in (*folders, *files)):
+            if path.is_symlink() or not (path.is_dir() or path.is_file()):
+                raise ArchiveError(f"its {path.name[:80]!r} is a link, or no ordinary file")
+        paths += [Path(parent, name) for name in files]
+        if len(paths) > MOST_MEMBERS:
+            raise ArchiveError(f"it holds more than {MOST_MEMBERS:,} files")
+    if sum(path.stat().st_size for path in paths) > MOST_BYTES:
+        raise ArchiveError(f"it is larger than {MOST_BYTES // 10**6} MB")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 
 def _check(listing: list[zipfile.ZipInfo]) -> None:

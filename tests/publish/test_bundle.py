@@ -62,7 +62,7 @@ def test_it_verifies_after_being_unpacked_and_zipped_again(run, packed):
 def test_bundles_of_format_1_still_open_and_give_their_values(task):
     """These files are never made again: a later release may only add estimates to them."""
     outcome = verify(Path(__file__).parent / "format-1" / f"{task}.zip")
-    allowed = ("it is not stated", ": low is", ": high is", ": interval is")
+    allowed = (": low is", ": high is", ": interval is")
     assert outcome.estimates > 5
     assert [d for d in outcome.differences if not any(words in d for words in allowed)] == []
 
@@ -149,14 +149,15 @@ def test_changed_added_and_removed_files_are_named(verified):
 
 @pytest.mark.parametrize("method", ["bayesian", "percentile"])
 @pytest.mark.slow
-def test_intervals_from_other_random_draws_pass(verified, method):
+def test_intervals_from_other_random_draws_pass(verified, packed, method):
     study = read_study([EXAMPLES / "fifty-sentences"])
 
     def seeded(seed):
         intervals = replace(study.settings.intervals, method=method, seed=seed)
         return replace(study, settings=replace(study.settings, intervals=intervals))
 
-    data = data_files(seeded(0))
+    documents = (name for name in packed if name.startswith(("appendix", "meth", "tab", "fig")))
+    data = dict.fromkeys(documents) | data_files(seeded(0))
     stated = {results_json(analyse(seeded(seed))).encode() for seed in range(1, 6)}
     assert [verified({**data, "results.json": one}).exit_code for one in stated] == [0] * 5
 

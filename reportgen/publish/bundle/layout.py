@@ -30,10 +30,15 @@ class Version(Record):
 
 
 class Manifest(Version):
-    """What made the bundle, and the checksum of each file."""
+    """What made the bundle, and the checksum of each file.
+
+    `complete` says that it states every estimate that this version computes. The first release
+    did not say so, and later ones of the same version compute more.
+    """
 
     made_with: dict[str, str]
     sha256: dict[str, str]
+    complete: bool = False
 
 
 class RaterRecord(Record):
@@ -106,6 +111,7 @@ class SettingsRecord(Record):
     epsilon: float = Field(ge=0, le=1)
     random_sample: bool = False
     coders_known: bool
+    unit: str | None = None
     rounds: list[str]
     models: list[str]
     splits: list[str]

@@ -53,6 +53,7 @@ def load_study(members: Members) -> Study:
             random_sample=said.random_sample,
         ),
         coders_known=said.coders_known,
+        about={"unit": said.unit} if said.unit else {},
         trees=_trees(members, said.trees, items) if said.trees else None,
         spans=_spans(members, said.spans, items) if said.spans else None,
     )

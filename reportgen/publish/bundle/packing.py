@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Mapping
 from hashlib import sha256
+from importlib.metadata import distribution
+from typing import Any
 
 from reportgen import progress
 from reportgen.analysis.core.results import StudyResults
@@ -30,21 +33,29 @@ Files = Iterator[tuple[str, str | bytes]]
 
 
 def as_bundle(results: StudyResults, appendix: Appendix, warn: Callable[[str], None]) -> bytes:
-    files = dict(_documents(appendix, warn))
+    files = documents(appendix)
+    if pdf.can_write_pdf():
+        files["appendix.pdf"] = pdf.as_pdf(appendix, warn)
+    else:
+        warn(f"The bundle holds the appendix as HTML only, since {pdf.LACKS_TYPST}")
     progress.report("Packing the data")
-    files[layout.RESULTS] = downloads.results_json(results)
-    files[layout.ESTIMATES] = downloads.estimates_csv(results)
+    files |= _encoded({layout.RESULTS: downloads.results_json(results)})
+    files |= _encoded({layout.ESTIMATES: downloads.estimates_csv(results)})
     files |= data_files(results.study)
-    files["methods.txt"] = appendix.methods
-    files["references.bib"] = manuscript.bibliography(references.cited(results))
-    files.update([*_exhibits(appendix), *_prose(results.study)])
+    bibliography = manuscript.bibliography(references.cited(results))
+    files |= _encoded({"references.bib": bibliography, **dict(_prose(results.study))})
     guide = environment().get_template("appendix/README.txt.j2")
     folders = {name.partition("/")[0] for name in files}
-    readme = guide.render(title=appendix.title, files=files, folders=folders, format=layout.FORMAT)
-    members = {
-        name: content.encode() if isinstance(content, str) else content
-        for name, content in {"README.txt": readme, **files}.items()
-    }
+    readme = guide.render(
+        title=appendix.title,
+        files=files,
+        folders=folders,
+        format=layout.FORMAT,
+        version=downloads.versions()["reportgen"],
+        # The repository may be the authors' own fork.
+        source=None if results.study.settings.anonymous else _installed_from(),
+    )
+    members = {"README.txt": readme.encode(), **files}
     if sum(map(len, members.values())) > MOST_BYTES:
         raise InputError(
             f"This bundle would hold over {MOST_BYTES // 10**6} MB, which verify refuses. Leave "
@@ -53,17 +64,29 @@ def as_bundle(results: StudyResults, appendix: Appendix, warn: Callable[[str], N
     manifest = layout.Manifest(
         format=layout.FORMAT,
         made_with=downloads.versions(),
+        complete=True,
         sha256={name: sha256(content).hexdigest() for name, content in members.items()},
     )
     return zipped({layout.MANIFEST: manifest.model_dump_json(indent=1).encode(), **members})
 
 
-def _documents(appendix: Appendix, warn: Callable[[str], None]) -> Files:
-    yield "appendix.html", html.as_html(appendix)
-    if pdf.can_write_pdf():
-        yield "appendix.pdf", pdf.as_pdf(appendix, warn)
-    else:
-        warn(f"The bundle holds the appendix as HTML only, since {pdf.LACKS_TYPST}")
+def documents(appendix: Appendix) -> dict[str, bytes]:
+    """The files that state results for a reader, the PDF aside."""
+    written = {"appendix.html": html.as_html(appendix), "methods.txt": appendix.methods}
+    return _encoded({**written, **dict(_exhibits(appendix))})
+
+
+def _encoded(files: Mapping[str, Any]) -> dict[str, bytes]:
+    return {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
+
+
+def _installed_from() -> str | None:
+    """The repository and commit that pip took this copy from, if its address holds no login."""
+    origin = json.loads(distribution("reportgen").read_text("direct_url.json") or "{}")
+    address, commit = origin.get("url", ""), origin.get("vcs_info", {}).get("commit_id")
+    return (
+        f"git+{address}@{commit}" if commit and re.fullmatch(r"https://[\w./-]+", address) else None
+    )
 
 
 def _exhibits(appendix: Appendix) -> Files:

@@ -46,6 +46,7 @@ def _settings(study: Study) -> layout.SettingsRecord:
         epsilon=settings.epsilon,
         random_sample=settings.random_sample,
         coders_known=study.coders_known,
+        unit=study.about.get("unit"),
         rounds=list(study.rounds),
         models=[model.name for model in study.models],
         splits=names(study.items.split),

@@ -6,29 +6,34 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import zip_longest
 from pathlib import Path
 from statistics import NormalDist
 
 import numpy as np
 
 from reportgen import progress
+from reportgen.analysis.core.results import StudyResults
 from reportgen.analysis.driver import analyse
 from reportgen.model.errors import InputError
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.study import Study
-from reportgen.publish.archive import ArchiveError, unzipped
+from reportgen.publish.archive import ArchiveError, unpacked, unzipped
 from reportgen.publish.bundle import layout
 from reportgen.publish.bundle.layout import EstimateRecord, MatrixRecord, ResultsRecord
 from reportgen.publish.bundle.loading import load_study, record
+from reportgen.publish.bundle.packing import documents
+from reportgen.publish.bundle.proofreading import Proof, proofread
 from reportgen.publish.bundle.sheets import CheckedCsv
+from reportgen.publish.bundle.statements import statements
 from reportgen.read.files.text import is_file, shown_name
-from reportgen.render.downloads import results_json
+from reportgen.render.appendix import render_appendix
+from reportgen.render.downloads import results_json, versions
 
 ROUNDING = 1e-9
 STANDARD_ERRORS = 4
 # A jackknife draws blocks in a large study, and is never narrower than a simulated interval.
 _SIMULATED = ("bayesian", "percentile", "jackknife")
+_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 _WORDING = ("caveat", "undefined")
 
 
@@ -40,21 +45,21 @@ class Verification:
     cells: int
     made_with: Mapping[str, str]
     differences: tuple[str, ...]
+    remarks: tuple[str, ...]
+    proof: Proof
 
 
 def verify(path: Path) -> Verification:
-    """A file that is no bundle, or a broken one, raises `InputError`."""
+    """Of a zip or its unpacked folder. What is no bundle, or a broken one, raises `InputError`."""
     try:
         progress.report("Reading the bundle")
-        if not is_file(path):
-            raise ArchiveError("there is no such file")
-        members = _without_wrapper(unzipped(path))
+        members = _without_wrapper(_files(path))
         manifest = _manifest(members)
         stated, study = record(members, layout.RESULTS, ResultsRecord), load_study(members)
         changed = list(_changed_files(members, manifest.sha256))
         listed = CheckedCsv.of(members, layout.ESTIMATES) if layout.ESTIMATES in members else None
-        del members
-        found = _recomputed(study)
+        members = {name: data for name, data in members.items() if not name.startswith("data/")}
+        results, found = _recomputed(study)
         intervals = study.settings.intervals
         misprinted = list(_of_listed(listed, found.estimates, intervals)) if listed else []
     except ArchiveError as error:
@@ -62,16 +67,66 @@ def verify(path: Path) -> Verification:
             f"{shown_name(path)}: this cannot be verified, since {error}. Ask for a bundle as "
             "“reportgen appendix -o FILE.zip” writes it."
         ) from None
-    wrong = list(_of_estimates(stated.estimates, found.estimates, intervals))
-    differences = (
-        *wrong,
-        *_of_matrices(stated.matrices, found.matrices),
-        # Where results.json differs, its copy would only repeat that.
-        *(() if wrong else misprinted),
-        *changed,
+    is_current = (
+        manifest.complete and manifest.made_with.get("reportgen") == versions()["reportgen"]
     )
-    cells = sum(len(row) for matrix in found.matrices for row in matrix.counts)
-    return Verification(len(found.estimates), cells, manifest.made_with, differences)
+    ids = {estimate.id for estimate in stated.estimates}
+    checked = [estimate for estimate in found.estimates if is_current or estimate.id in ids]
+    wrong = [
+        *_of_estimates(stated.estimates, checked, intervals),
+        *_of_matrices(stated.matrices, found.matrices, is_current),
+    ]
+    # Where results.json differs, its copies would only repeat that.
+    proof = Proof() if wrong else _proofread(members, results, stated, found)
+    remarks = proof.remarks
+    if added := len(found.estimates) - len(checked):
+        remarks.append(f"This release computes more estimates than the bundle states: {added:,}.")
+    return Verification(
+        estimates=len(checked),
+        cells=sum(len(row) for matrix in stated.matrices for row in matrix.counts),
+        made_with=manifest.made_with,
+        differences=(*(wrong or misprinted), *proof.differences, *changed),
+        remarks=tuple(remarks),
+        proof=proof,
+    )
+
+
+def _files(path: Path) -> dict[str, bytes]:
+    if is_file(path):
+        return unzipped(path)
+    if not path.is_dir():
+        raise ArchiveError("there is no such file or folder")
+    # A program that unpacks a zip often makes one more folder around its files.
+    for manifest in (*path.glob(layout.MANIFEST), *sorted(path.glob(f"*/{layout.MANIFEST}"))):
+        return unpacked(manifest.parent)
+    raise ArchiveError(f"it holds no {layout.MANIFEST}")
+
+
+def _proofread(
+    members: Mapping[str, bytes], results: StudyResults, stated: ResultsRecord, found: ResultsRecord
+) -> Proof:
+    if not any(statements(members)):
+        return proofread(members, {}, (), ())
+    progress.report("Checking the appendix")
+    by_id = {estimate.id: estimate for estimate in found.estimates}
+    pairs = [
+        (said, actual)
+        for claim in stated.estimates
+        for key in ("value", "low", "high")
+        if (said := getattr(claim, key)) is not None
+        and (actual := getattr(by_id[claim.id], key)) is not None
+    ]
+    moved = [pair for pair in pairs if not math.isclose(*pair, abs_tol=ROUNDING)]
+    numbers = [*(number for pair in pairs for number in pair), *_worked_numbers(results)]
+    return proofread(members, documents(render_appendix(results)), numbers, moved)
+
+
+def _worked_numbers(results: StudyResults) -> Iterator[float]:
+    """Another release may show the working of another estimate, and so other interim results."""
+    for layer in results.main:
+        for evaluation in layer.leading:
+            steps = evaluation.headline.steps if evaluation.headline else ()
+            yield from (equation.result for step in steps for equation in step.equations)
 
 
 def _without_wrapper(members: dict[str, bytes]) -> dict[str, bytes]:
@@ -81,7 +136,7 @@ def _without_wrapper(members: dict[str, bytes]) -> dict[str, bytes]:
     return {
         name.removeprefix(folder): content
         for name, content in members.items()
-        if not name.startswith("__MACOSX/") and not name.endswith(".DS_Store")
+        if not name.startswith("__MACOSX/") and not name.endswith(_LITTER)
     }
 
 
@@ -95,9 +150,10 @@ def _manifest(members: Mapping[str, bytes]) -> layout.Manifest:
     return record(members, layout.MANIFEST, layout.Manifest)
 
 
-def _recomputed(study: Study) -> ResultsRecord:
+def _recomputed(study: Study) -> tuple[StudyResults, ResultsRecord]:
     try:
-        return ResultsRecord.model_validate_json(results_json(analyse(study)))
+        results = analyse(study)
+        return results, ResultsRecord.model_validate_json(results_json(results))
     # The analysis expects a study that a reader made, and an edited one can be wrong in any way.
     except (ArithmeticError, LookupError, MemoryError, ValueError) as error:
         raise ArchiveError(f"its data and settings do not fit together ({error})") from None
@@ -148,11 +204,15 @@ def _faults(
     claim: EstimateRecord, actual: EstimateRecord, settings: IntervalSettings
 ) -> Iterator[str]:
     stated, found = claim.model_dump(warnings=False), actual.model_dump()
-    slack = _slack(actual, settings)
+    slack = dict.fromkeys(("low", "high"), _slack(actual, settings))
+    # Here the value itself comes from random draws, and `n` is the size that was simulated.
+    if actual.interval == "simulation" and actual.low is not None and actual.high is not None:
+        slack = dict.fromkeys(("value", "low", "high"), actual.high - actual.low)
+        stated["n"] = found["n"]
     for key in {**found, **stated}:
         said, got = stated.get(key), found.get(key)
         if isinstance(said, float) and isinstance(got, float):
-            room = slack if key in ("low", "high") else 0
+            room = slack.get(key, 0)
             same = math.isclose(said, got, rel_tol=ROUNDING, abs_tol=room + ROUNDING / 1000)
         else:
             same = said == got or key in _WORDING
@@ -182,12 +242,20 @@ def _shown(value: object) -> str:
     return "none" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
-def _of_matrices(stated: Sequence[MatrixRecord], found: Sequence[MatrixRecord]) -> Iterator[str]:
-    for number, (claim, actual) in enumerate(zip_longest(stated, found), 1):
-        scope = (actual or claim).model_dump(exclude=set(MatrixRecord.model_fields))
-        about = ", ".join(f"{key} {said}" for key, said in scope.items())
-        if not (claim and actual and _same_matrix(claim, actual)):
-            yield f"matrix {number} ({about}): the stated counts are not those of the data"
+def _of_matrices(
+    stated: Sequence[MatrixRecord], found: Sequence[MatrixRecord], all_are_stated: bool
+) -> Iterator[str]:
+    def about(matrix: MatrixRecord) -> str:
+        scope = matrix.model_dump(exclude=set(MatrixRecord.model_fields))
+        return ", ".join(f"{key} {said}" for key, said in scope.items())
+
+    for number, claim in enumerate(stated, 1):
+        if not any(about(claim) == about(one) and _same_matrix(claim, one) for one in found):
+            yield f"matrix {number} ({about(claim)}): the stated counts are not those of the data"
+    listed = set(map(about, stated))
+    for number, actual in enumerate(found, 1):
+        if all_are_stated and about(actual) not in listed:
+            yield f"matrix {number} ({about(actual)}): the data give it, but it is not stated"
 
 
 def _same_matrix(claim: MatrixRecord, actual: MatrixRecord) -> bool:
