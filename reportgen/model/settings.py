@@ -31,5 +31,8 @@ class Settings:
     epsilon: float = 0.1
     anonymous: bool = False
     withhold_text: bool = False
+    emails: bool = False
+    hide: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
     random_sample: bool = False
     """Whether the items with gold are a random sample of those that a model labelled."""

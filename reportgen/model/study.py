@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 from reportgen.model.arrays import Ints, Texts
+from reportgen.model.audit import Occurrence
 from reportgen.model.notices.base import Notice
 from reportgen.model.ratings import CodedRatings, Rater
 from reportgen.model.scheme import Scheme
@@ -109,7 +110,11 @@ class SourceAccount:
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`rounds` and `models` are in the order given. `about` holds what the authors declared.
+    """The items, the ratings and the authors' writing of one annotation project.
+
+    `rounds` and `models` are in the order given. `about` holds what the authors declared.
+    `other_coders` are named in the files but not used, and `audit` lists what was replaced for
+    sharing. Both are for the authors' eyes, and go into no output.
 
     Where only counts were given, `coders_known` is false and the coders are made up.
 
@@ -133,6 +138,8 @@ class Study:
     coders_known: bool = True
     trees: Trees | None = None
     spans: Spans | None = None
+    other_coders: tuple[str, ...] = ()
+    audit: tuple[Occurrence, ...] = field(default=(), repr=False)
 
     @property
     def raters(self) -> list[Rater]:
@@ -140,6 +147,23 @@ class Study:
         of_labels = [rater for variable in self.variables for rater in variable.ratings.raters]
         parses, markings = self.trees and self.trees.parses, self.spans and self.spans.markings
         return [*of_labels, *(one.rater for one in parses or markings or ())]
+
+    def with_raters(self, change: Callable[[Rater], Rater]) -> Study:
+        """The same study with each of its raters changed, as when they get another name."""
+        variables = tuple(
+            replace(
+                one, ratings=replace(one.ratings, raters=tuple(map(change, one.ratings.raters)))
+            )
+            for one in self.variables
+        )
+        trees, spans = self.trees, self.spans
+        if trees:
+            parses = tuple(replace(one, rater=change(one.rater)) for one in trees.parses)
+            trees = replace(trees, parses=parses)
+        if spans:
+            markings = tuple(replace(one, rater=change(one.rater)) for one in spans.markings)
+            spans = replace(spans, markings=markings)
+        return replace(self, variables=variables, trees=trees, spans=spans)
 
     @property
     def schemes(self) -> list[Scheme]:

@@ -1,10 +1,15 @@
-"""Which of the authors' own writing goes out with a study that hides its names or its texts."""
+"""Tells the authors what a shared study still holds, and what was replaced in it."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from reportgen.model.audit import Occurrence
 from reportgen.model.study import Study
-from reportgen.render.text import prose
+from reportgen.render.text import one_line, prose
 from reportgen.render.wording import environment
+
+MOST_PLACES = 3
 
 
 def disclosure(study: Study, output: str) -> str | None:
@@ -26,3 +31,38 @@ def disclosure(study: Study, output: str) -> str | None:
     template = environment().get_template("terminal/disclosure.j2")
     kinds = [kind for kind, present in shared.items() if present]
     return prose(template.render(settings=study.settings, kinds=kinds))
+
+
+def renamed_coders(study: Study) -> str | None:
+    """Who is who, where only e-mail addresses were replaced."""
+    if study.settings.anonymous or not study.audit:
+        return None
+    pairs = ", ".join(f"{one.alias} is {one.text}" for one in study.audit)
+    return one_line(
+        f"E-mail addresses are kept off the pages: {pairs}. To show them, write "
+        '"share: {emails: true}" in study.yml.'
+    )
+
+
+def audit(study: Study) -> Iterator[str]:
+    """Every replacement in an anonymous study, then what is left to check, a line for each."""
+    if not study.settings.anonymous:
+        return
+    replaced = [one for one in study.audit if one.alias]
+    left = [one for one in study.audit if not one.alias]
+    if replaced:
+        yield "Replaced. To leave a phrase as it is, list it under share.keep in study.yml."
+        yield from map(_line, replaced)
+    if left:
+        yield "Left as it is, but may give you away. To replace it, list it under share.hide."
+        yield from map(_line, sorted(left, key=lambda one: (bool(one.context), one.clue)))
+    else:
+        yield "Nothing else looks like a name, an address or a link."
+
+
+def _line(one: Occurrence) -> str:
+    places = list(dict.fromkeys(one.places))
+    more = [f"{len(places) - MOST_PLACES:,} more"] if len(places) > MOST_PLACES else []
+    what = f"“{one.text}” → {one.alias}" if one.alias else f"{one.clue} “{one.text}”"
+    what += f" in “{one.context}”" if one.context not in ("", one.text) else ""
+    return "  " + one_line(f"{what} ({'; '.join([*places[:MOST_PLACES], *more])})")

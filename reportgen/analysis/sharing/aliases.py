@@ -1,26 +1,22 @@
-"""What people, files and sheets are called in an anonymous report, also inside running text."""
+"""What people, files and sheets are called in an anonymous report."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import PurePosixPath
 
+from reportgen.analysis.sharing import english
+from reportgen.analysis.sharing.names import AFFILIATION, AUTHOR, SOMEONE, NameFinder
+from reportgen.analysis.sharing.spelling import EMAIL, LINK, ROLES, words
 from reportgen.model.study import Prose, Study
 
-AUTHOR = "[author]"
-ANY_CASE_FROM = 5
-"""A shorter name, such as Mark or May, may be an everyday word where it has no capital."""
-_NOT_NAMES = frozenset([
-    "the", "and", "for", "annotator", "annotation", "annotations", "coder", "coding", "rater",
-    "rating", "ratings", "judge", "worker", "user", "label", "labels", "expert", "student", "team",
-    "group", "lab", "project", "university", "department", "institute", "final", "main", "pilot",
-    "round", "sheet", "data", "dev", "test", "train",
-])  # fmt: skip
-# Scripts from U+2E80 up put no space around a name.
-_LETTER = r"[^\W\d_\u2e80-\U0010ffff]"
+_INSTITUTION = re.compile(
+    r"univ|institu|\b(?:department|dept|school|college|faculty|cent(?:re|er)|lab|laboratory|team"
+    r"|group|project|academy|inc|ltd)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +30,6 @@ class Aliases:
     files: Mapping[str, str] = field(default_factory=dict)
     sheets: Mapping[str, str] = field(default_factory=dict)
     prose_files: Mapping[str, str] = field(default_factory=dict)
-    authors: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, study: Study) -> Aliases:
@@ -53,72 +48,66 @@ class Aliases:
             files=numbered((source.file for source in study.sources), "file {}"),
             sheets=sheets,
             prose_files=_prose_files(study),
-            authors=_people(study.about.get("authors", "")),
         )
 
-    def in_text(self, text: str) -> str:
-        """The text with every name replaced that can be told from an ordinary word."""
-        if not self._replacements:
-            return text
-        return self._pattern.sub(self._alias, text)
-
-    def _alias(self, found: re.Match[str]) -> str:
-        # The pattern and `lower` can differ on letters such as İ.
-        return self._replacements.get(found[0].lower(), ("", "[name]"))[1]
-
-    @cached_property
-    def _replacements(self) -> dict[str, tuple[str, str]]:
-        """By a name in lower case: the name as written, and its alias."""
-        people = {**dict.fromkeys(self.authors, AUTHOR), **self.coders}
-        pairs = [(part, alias) for name, alias in people.items() for part in _parts(name)]
-        pairs += [(name, alias) for name, alias in people.items() if _is_telling(name)]
+    def finder(self, study: Study) -> NameFinder:
+        """Knows all who are named as authors or raters, by what the authors wrote of them too."""
+        judges = (name for name in self.gold if _holds_a_name(name))
+        others = (name for name in study.other_coders if _holds_a_name(name) or _is_a_name(name))
+        people = dict(self.coders)
+        for name, alias in (
+            *_byline(study.about.get("authors", "")),
+            *((name, SOMEONE) for name in (*others, *judges)),
+        ):
+            people.setdefault(name, alias)
+        phrases = dict.fromkeys(study.settings.hide, SOMEONE)
         for path, alias in {**self.files, **self.prose_files}.items():
             spellings = (path, PurePosixPath(path).name)
-            pairs += [(name, alias) for name in spellings if "." in name or "/" in name]
-        return {name.lower(): (name, alias) for name, alias in pairs}
-
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        def spelt(name: str) -> str:
-            cases = "|".join(map(re.escape, (name, name.title(), name.upper())))
-            whole_number = r"(?!\d)" * name[-1].isdigit()
-            return f"(?{'i' * (len(name) >= ANY_CASE_FROM)}:{cases}){whole_number}"
-
-        names = sorted((name for name, _ in self._replacements.values()), key=len, reverse=True)
-        return re.compile(f"(?<!{_LETTER})(?:{'|'.join(map(spelt, names))})(?!{_LETTER})")
+            phrases |= {name: alias for name in spellings if "." in name or "/" in name}
+        finder = NameFinder(people, phrases, study.settings.keep)
+        written = (page.markdown for page in _written(study))
+        finder.learn([*study.about.values(), study.title or "", *written])
+        return finder
 
 
 def numbered(names: Iterable[str], form: str) -> dict[str, str]:
     return {name: form.format(n) for n, name in enumerate(dict.fromkeys(names), 1)}
 
 
+def _written(study: Study) -> list[Prose]:
+    return [*study.pages, *filter(None, [study.guidelines])]
+
+
 def _prose_files(study: Study) -> dict[str, str]:
-    written: list[Prose] = [*study.pages, *filter(None, [study.guidelines])]
     names = numbered((page.name for page in study.pages), "page-{}.md")
     if study.guidelines:
         names[study.guidelines.name] = "guidelines.md"
-    links = numbered((link for page in written for link in page.attachments), "attachment-{}")
-    for link, name in links.items():
+    links = (link for page in _written(study) for link in page.attachments)
+    for link, name in numbered(links, "attachment-{}").items():
         names[link] = name + PurePosixPath(re.split(r"[?#]", link)[0]).suffix
     prompts = (model.about["prompt"] for model in study.models if "prompt" in model.about)
     return {**numbered(prompts, "prompt {}"), **names}
 
 
-def _people(byline: str) -> tuple[str, ...]:
+def _byline(byline: str) -> Iterator[tuple[str, str]]:
+    """Each person and institution in it, with their alias.
+
+    >>> dict(_byline("A. Coder and B. Rater (Some Place)"))
+    {'Some Place': '[affiliation]', 'A. Coder': '[author]', 'B. Rater': '[author]'}
     """
-    >>> _people("A. Coder and B. Rater (Some University)")
-    ('A. Coder', 'B. Rater', 'Some University')
-    """
-    return tuple(filter(None, map(str.strip, re.split(r"[,;&()<>、，・]|\band\b", byline))))
+    yield from ((address, AUTHOR) for address in EMAIL.findall(byline))
+    byline, bracketed = LINK.sub(",", EMAIL.sub(",", byline)), r"\((.*?)\)"
+    places = ",".join(re.findall(bracketed, byline))
+    for text, alias in ((places, AFFILIATION), (re.sub(bracketed, ",", byline), AUTHOR)):
+        pieces = re.split(r"[,;&<>/\n\d*†¹²³、，・]|\b(?:and|with|und|et al|et)\b", text)
+        for name in filter(None, (piece.strip(" .") for piece in pieces)):
+            yield name, AFFILIATION if _INSTITUTION.search(name) else alias
 
 
-def _parts(name: str) -> list[str]:
-    """A first name or a surname gives a person away as well as both do."""
-    words = re.findall(r"[^\W\d_]+", name.partition("@")[0])
-    return [word for word in words if _is_telling(word) and (len(word) > 2 or not word.isascii())]
+def _holds_a_name(heading: str) -> bool:
+    return any(word.text.istitle() and not english.is_word(word.text) for word in words(heading))
 
 
-def _is_telling(name: str) -> bool:
-    """Not so for A, 12 or coder, which a text will hold for other reasons."""
-    letters = "".join(filter(str.isalpha, name))
-    return len(letters) > 1 and name.lower() not in _NOT_NAMES
+def _is_a_name(heading: str) -> bool:
+    """Not so "cefr_level", though its column holds labels as a coder's does."""
+    return all(word.key in ROLES or english.may_be_name(word.text) for word in words(heading))

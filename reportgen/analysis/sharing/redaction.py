@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath, PureWindowsPath
@@ -13,28 +13,32 @@ import numpy as np
 
 from reportgen.analysis.core.items import split_leak
 from reportgen.analysis.sharing.aliases import Aliases, numbered
+from reportgen.analysis.sharing.editor import Editor
+from reportgen.analysis.sharing.emails import without_emails
 from reportgen.analysis.tasks import TASKS
 from reportgen.model.arrays import Texts
+from reportgen.model.audit import Clue
 from reportgen.model.notices.base import InFile, Mark, Notice
 from reportgen.model.ratings import Rater
 from reportgen.model.scheme import Scheme
-from reportgen.model.spans import Spans
 from reportgen.model.study import Factor, Items, Model, Prose, SourceAccount, Study, Variable
-from reportgen.model.trees import Trees
 
 Key = TypeVar("Key")
 WITHHELD = "withheld"
 NO_LEMMA = "_"
+MOST_TERMS = 200
 _ABSOLUTE_PATH = re.compile(r"(/|~/|\\\\|[A-Za-z]:[\\/])\S.*")
 # Such as 17, s-17, doc3:12 or a hash: a digit, and no run of letters long enough to say much.
 _CODE = re.compile(r"(?=.*\d)(?!.*[A-Za-z]{6})[A-Za-z\d_.:#/-]{1,40}|[a-f\d-]{16,64}")
 
 
 def as_shared(study: Study) -> Study:
-    """Apply the settings `anonymous` and `withhold_text`."""
+    """Apply the settings under `share`. The study's `audit` then says what was replaced."""
     models = tuple(replace(model, about=_without_paths(model.about)) for model in study.models)
     study = replace(study, about=_without_paths(study.about), models=models)
     settings = study.settings
+    if not settings.anonymous and not settings.emails:
+        study = without_emails(study)
     return _Redaction(study).apply() if settings.anonymous or settings.withhold_text else study
 
 
@@ -47,80 +51,119 @@ def _without_paths(about: Mapping[str, str]) -> dict[str, str]:
 
 
 class _Redaction:
+    """Takes the names, the texts or both out of one study."""
+
     def __init__(self, study: Study) -> None:
         self.study, self.task = study, TASKS[study.task]
         self.anonymous, self.withhold = study.settings.anonymous, study.settings.withhold_text
         self.aliases = aliases = Aliases.of(study) if self.anonymous else Aliases()
-        self.in_text = aliases.in_text
-        models = self._distinct([model.name for model in study.models], "Model {}", aliases.models)
+        self.finder = aliases.finder(study) if self.anonymous else None
+        labels = (label for one in study.variables for label in one.scheme.choices[:MOST_TERMS])
+        self.editor = self.finder and Editor(self.finder, labels)
+        for place, given in (("coders", aliases.coders), ("files", aliases.files)):
+            for name, alias in given.items():
+                self._note(name, alias, place)
+        self.terms: dict[str, str] = {}
+        models = self._distinct([model.name for model in study.models], "Model", aliases.models)
         self.names = {"coder": aliases.coders, "gold": aliases.gold, "model": models}
-        self.rounds = self._distinct(study.rounds, "{}", aliases.rounds)
-        self.runs = self._distinct([r.run for r in study.raters if r.run], "{}", {})
+        self.rounds = self._distinct(study.rounds, "round", aliases.rounds)
+        self.runs = self._distinct([r.run for r in study.raters if r.run], "run")
+        self.variables = self._distinct([one.name for one in study.variables], "variable")
 
     def apply(self) -> Study:
-        study = self.study
+        study = self.study.with_raters(self._rater)
         about = {k: said for k, said in study.about.items() if k != "authors" or not self.anonymous}
-        return replace(
+        trees, spans = study.trees, study.spans
+        shared = replace(
             study,
+            title=study.title and self._edited(study.title, "title"),
+            about=self._about(about, "about"),
             items=self._items(study.items),
             variables=tuple(map(self._variable, study.variables)),
-            title=study.title and self.in_text(study.title),
             rounds=tuple(self.rounds.values()),
             models=tuple(map(self._model, study.models)),
-            about=self._in_values(about),
             guidelines=study.guidelines and self._prose(study.guidelines),
             pages=tuple(map(self._prose, study.pages)),
             sources=tuple(map(self._source, study.sources)),
             notices=tuple(map(self._notice, [*study.notices, *self._checks_of_texts()])),
-            trees=study.trees and self._trees(study.trees),
-            spans=study.spans and self._spans(study.spans),
+            trees=trees and replace(trees, sentence_ids=self._ids(trees.sentence_ids)),
+            spans=spans and replace(spans, scheme=self._scheme(spans.scheme)),
+            other_coders=(),
+            settings=replace(study.settings, hide=(), keep=()),
         )
+        return replace(shared, audit=self.editor.audit) if self.editor else shared
+
+    def _edited(self, text: str, place: str) -> str:
+        return self.editor.edited(text, place) if self.editor else text
+
+    def _note(self, name: str, alias: str | None, place: str, clue: Clue = "name") -> None:
+        if self.editor:
+            self.editor.note(name, alias, place, clue)
 
     def _distinct(
-        self, names: Sequence[str], form: str, given: Mapping[str, str]
+        self, names: Sequence[str], kind: str, given: Mapping[str, str] | None = None
     ) -> dict[str, str]:
         """Each name as it will be shown. If two would then be the same, all are numbered."""
-        shown = {name: given.get(name) or self.in_text(name) for name in names}
-        return shown if len(set(shown.values())) == len(shown) else numbered(names, form)
+        place, given = f"names of {kind.lower()}s", given or {}
+        shown = {
+            name: given.get(name) or self._edited(name, place) for name in dict.fromkeys(names)
+        }
+        if len(set(shown.values())) < len(shown):
+            shown = given = numbered(names, "{}" if kind in ("round", "run") else f"{kind} {{}}")
+        for name, alias in given.items():
+            self._note(name, alias, place)
+        self.terms = shown | self.terms
+        return shown
 
-    def _in_values(self, texts: Mapping[Key, str]) -> dict[Key, str]:
-        return {key: self.in_text(text) for key, text in texts.items()}
+    def _about(self, about: Mapping[str, str], place: str) -> dict[str, str]:
+        return {
+            self._edited(key, place): self._edited(said, f"{place}.{key}")
+            for key, said in about.items()
+        }
 
-    def _remarks(self, texts: Mapping[Key, str]) -> dict[Key, str]:
+    def _remarks(self, texts: Mapping[Key, str], place: Callable[[Key], str]) -> dict[Key, str]:
         """Notes and raw replies, which may quote an item or name a coder."""
-        return {} if self.withhold else self._in_values(texts)
+        kept = {} if self.withhold else texts
+        return {key: self._edited(text, place(key)) for key, text in kept.items()}
 
     def _items(self, items: Items) -> Items:
         group = items.group
-        if group and self._give_away(group.names):
+        if group and self._give_away(group.names, "groups"):
             group = Factor(group.codes, tuple(numbered(group.names, "group {}").values()))
+        if self.editor and items.texts is not None and not self.withhold:
+            self.editor.inspect(items.texts.tolist(), items.ids.tolist(), "text of item {}")
         texts_as_ids = self.withhold and _hold_their_texts(items)
         return replace(
             items,
             ids=_counting(len(items)) if texts_as_ids else self._ids(items.ids),
             texts=None if self.withhold else items.texts,
             group=group,
-            subset=items.subset and self._factor(items.subset, "subset {}"),
-            split=items.split and self._factor(items.split, "split {}"),
-            notes=self._remarks(items.notes),
+            subset=items.subset and self._factor(items.subset, "subset"),
+            split=items.split and self._factor(items.split, "split"),
+            notes=self._remarks(items.notes, lambda at: f"note on item {items.ids[at]}"),
         )
 
     def _ids(self, ids: Texts) -> Texts:
-        return _counting(len(ids)) if self._give_away(ids.tolist()) else ids
+        return _counting(len(ids)) if self._give_away(ids.tolist(), "ids") else ids
 
-    def _give_away(self, names: Sequence[str]) -> bool:
+    def _give_away(self, names: Sequence[str], place: str) -> bool:
         """Whether any of these ids is text, or holds a person's or a file's name."""
         if self.withhold and not all(map(_CODE.fullmatch, names)):
             return True
+        if not self.finder or not self.editor or not names:
+            return False
         joined = "\n".join(names)
-        words = " ".join(set(re.sub(r"\d+", " ", joined).split()))
+        forms = "\n".join(set(re.sub(r"\d+", "0", joined).splitlines()))
         stems = {PurePosixPath(file).stem for file in self.aliases.files}
         in_ids = (stem in joined for stem in stems if len(stem) > 2 and not stem.isdigit())
-        are_files = self.anonymous and self.task.ids_name_files
-        return are_files or any(in_ids) or self.in_text(words) != words
+        if self.task.ids_name_files or any(in_ids) or self.finder.is_in_code(forms):
+            self.editor.note(f"{names[0]}, …", "numbers", place)
+            return True
+        self.editor.survey(names[:MOST_TERMS], place)
+        return False
 
-    def _factor(self, factor: Factor, form: str) -> Factor:
-        return Factor(factor.codes, tuple(self._distinct(factor.names, form, {}).values()))
+    def _factor(self, factor: Factor, kind: str) -> Factor:
+        return Factor(factor.codes, tuple(self._distinct(factor.names, kind).values()))
 
     def _rater(self, rater: Rater) -> Rater:
         return Rater(
@@ -131,17 +174,29 @@ class _Redaction:
         )
 
     def _scheme(self, scheme: Scheme) -> Scheme:
-        return replace(scheme, definitions=self._in_values(scheme.definitions))
+        if self.editor:
+            self.editor.inspect(scheme.choices, scheme.choices, "the label {}")
+        definitions = {
+            label: self._edited(text, f"definition of {label}")
+            for label, text in scheme.definitions.items()
+        }
+        return replace(scheme, definitions=definitions)
 
     def _variable(self, variable: Variable) -> Variable:
-        scheme, raters = self._scheme(variable.scheme), variable.ratings.raters
+        scheme = variable.scheme
         if self._withholds_labels_of(variable.name):
             shown = numbered(scheme.labels, "lemma {}") | {NO_LEMMA: NO_LEMMA}
             labels = tuple(shown[label] for label in scheme.labels)
             scheme = replace(scheme, labels=labels, definitions={})
-        ratings = replace(variable.ratings, scheme=scheme, raters=tuple(map(self._rater, raters)))
-        replies = self._remarks(variable.invalid_replies)
-        return replace(variable, ratings=ratings, invalid_replies=replies)
+        ids = (variable.items or self.study.items).ids
+        replies = self._remarks(variable.invalid_replies, lambda at: f"reply to item {ids[at[1]]}")
+        return replace(
+            variable,
+            name=self.variables[variable.name],
+            ratings=replace(variable.ratings, scheme=self._scheme(scheme)),
+            invalid_replies=replies,
+            items=variable.items and self._items(variable.items),
+        )
 
     def _withholds_labels_of(self, variable: str | None) -> bool:
         return self.withhold and variable in self._spelling_words
@@ -160,27 +215,27 @@ class _Redaction:
             or 4 * sum(label.casefold() in words for label in own.scheme.labels) > len(own.scheme)
         }
 
-    def _trees(self, trees: Trees) -> Trees:
-        parses = tuple(replace(parse, rater=self._rater(parse.rater)) for parse in trees.parses)
-        return replace(trees, parses=parses, sentence_ids=self._ids(trees.sentence_ids))
-
-    def _spans(self, spans: Spans) -> Spans:
-        markings = tuple(replace(own, rater=self._rater(own.rater)) for own in spans.markings)
-        return replace(spans, markings=markings, scheme=self._scheme(spans.scheme))
-
     def _model(self, model: Model) -> Model:
+        ids = self.study.items.ids
         return replace(
             model,
             name=self.names["model"][model.name],
-            about={self.in_text(key): said for key, said in self._in_values(model.about).items()},
-            prompt=model.prompt and self.in_text(model.prompt),
-            notes=self._remarks(model.notes),
+            about=self._about(model.about, f"{model.name}’s about"),
+            prompt=model.prompt and self._edited(model.prompt, f"{model.name}’s prompt"),
+            notes=self._remarks(model.notes, lambda at: f"{model.name}’s note on item {ids[at]}"),
         )
 
     def _prose(self, page: Prose) -> Prose:
         names = self.aliases.prose_files
-        attachments = {names.get(link, link): data for link, data in page.attachments.items()}
-        return Prose(names.get(page.name, page.name), self.in_text(page.markdown), attachments)
+        self._note(page.name, names.get(page.name, page.name), "files")
+        for link in page.attachments:
+            self._note(link, None, page.name, "file")
+        return replace(
+            page,
+            name=names.get(page.name, page.name),
+            markdown=self._edited(page.markdown, page.name),
+            attachments={names.get(link, link): data for link, data in page.attachments.items()},
+        )
 
     def _source(self, source: SourceAccount) -> SourceAccount:
         """A checksum would find the file, and so its authors, in any public repository."""
@@ -211,7 +266,7 @@ class _Redaction:
         sources = [s for s in self.study.sources if (s.file, s.sheet) == here]
         places = {c[0]: str(n) for s in sources for n, c in enumerate(s.columns, 1)}
         variable = getattr(notice, "variable", None) or notice.where.get("variable")
-        aliases = self.aliases
+        aliases, replaced = self.aliases, self.finder.replaced if self.finder else str
 
         def shown(mark: Mark, text: str) -> str | None:
             match mark:
@@ -226,13 +281,11 @@ class _Redaction:
                 case "item id":
                     return None
                 case "text":
-                    return None if self.withhold else self.in_text(text)
+                    return None if self.withhold else replaced(text)
                 case "label":
                     return WITHHELD if self._withholds_labels_of(variable) else text
                 case "name":
-                    return (
-                        self.names["model"].get(text) or self.rounds.get(text) or self.in_text(text)
-                    )
+                    return self.terms.get(text) or replaced(text)
                 case "term":
                     return text
 

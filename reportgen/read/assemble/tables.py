@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen import progress
 from reportgen.model.arrays import Ints
-from reportgen.model.study import Items, Study
+from reportgen.model.study import Items, Study, Variable
 from reportgen.read.align.frame_index import with_ids_from_index
 from reportgen.read.align.matching import match_items
 from reportgen.read.align.rows import Rows
@@ -30,6 +30,8 @@ from reportgen.read.layout.sheets import LabelSheet, read_sheets, variables_of
 from reportgen.read.layout.worksheet import is_worksheet
 from reportgen.read.worksheets.coding import coded_rows
 from reportgen.read.worksheets.updating import up_to_date
+
+MOST_CELLS_SEEN = 100
 
 
 def lay_out(files: Sequence[TableFile], request: Request, choice: int = 0) -> list[LabelSheet]:
@@ -76,7 +78,8 @@ def assemble(sheets: list[LabelSheet], request: Request) -> Assembly:
 
     progress.report("Reading labels")
     account = RowAccount(rows)
-    judgements = _of_chosen_coders(gather_judgements(rows, list(vocabularies)), request, account)
+    everyones = gather_judgements(rows, list(vocabularies))
+    judgements = _of_chosen_coders(everyones, request, account)
     rated = make_variables(account, matching, judgements, vocabularies, senses)
     items = make_items(rows, matching, rated.kept, rated.item)
     if senses:
@@ -94,6 +97,7 @@ def assemble(sheets: list[LabelSheet], request: Request) -> Assembly:
             *alignment_doubts(rows, matching, judgements, rated, items),
         ),
         coders_known=all(sheet.table.coders_known for sheet in sheets),
+        other_coders=_other_coders(everyones, sheets, rated.variables),
     )
 
     active = {rater for variable in rated.variables for rater in variable.ratings.raters}
@@ -140,6 +144,22 @@ def _of_chosen_coders(
     for given in judgements.values():
         account.record(given.row[~chosen[given.rater]], RowOutcome.CODER_NOT_CHOSEN)
     return {name: given.where(chosen[given.rater]) for name, given in judgements.items()}
+
+
+def _other_coders(
+    everyones: Mapping[str, Judgements], sheets: Sequence[LabelSheet], variables: Sequence[Variable]
+) -> tuple[str, ...]:
+    """Those who were not chosen or rated nothing, and the headings of unused columns of labels."""
+    named = [r.name for r in next(iter(everyones.values())).raters if r.role == "coder"]
+    labels = {label.casefold() for variable in variables for label in variable.scheme.labels}
+    for sheet in sheets:
+        used = {*sheet.layout.about.values(), *(answers.column for answers in sheet.layout.answers)}
+        for place, column in enumerate(sheet.table.columns):
+            cells = [] if place in used else column.values[:MOST_CELLS_SEEN]
+            given = {cell.strip().casefold() for cell in cells} - {""}
+            named += [sheet.table.names[place]] * (2 * len(given & labels) > len(given))
+    active = {rater.name for variable in variables for rater in variable.ratings.raters}
+    return tuple(name for name in dict.fromkeys(named) if name not in active)
 
 
 def _require_words(items: Items, place: Place) -> None:

@@ -48,7 +48,13 @@ def assemble(files: Sequence[TextFile], request: Request) -> Assembly:
         specs[rater.name] += [
             contribution.file.source.spec for contribution in contributions[rater]
         ]
-    study = replace(study, sources=tuple(_accounts(files)), notices=(*notices, *study.notices))
+    everyone = assign(files, replace(request, coders=None)) if request.coders else ()
+    study = replace(
+        study,
+        sources=tuple(_accounts(files)),
+        notices=(*notices, *study.notices),
+        other_coders=tuple(rater.name for rater in everyone if rater not in contributions),
+    )
     return Assembly(study, list(contributions), specs)
 
 

@@ -121,6 +121,9 @@ def make_request(inputs: Sequence[str | Path], options: Options) -> Request:
         epsilon=spec.benchmark.epsilon,
         anonymous=options.anonymous or spec.share.anonymous,
         withhold_text=options.withhold_text or spec.share.withhold_text,
+        emails=spec.share.emails,
+        hide=tuple(spec.share.hide),
+        keep=tuple(spec.share.keep),
         random_sample=spec.corpus.sample == "random",
     )
     variables = variables_of(spec, options)

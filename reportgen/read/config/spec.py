@@ -169,6 +169,9 @@ class CorpusSpec(KnownKeys):
 class ShareSpec(KnownKeys):
     anonymous: bool = False
     withhold_text: bool = False
+    emails: bool = False
+    hide: list[str] = []
+    keep: list[str] = []
 
 
 def _registered_task(name: str) -> str:

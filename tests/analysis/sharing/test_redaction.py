@@ -1,26 +1,8 @@
 import pytest
 
-from reportgen.analysis.sharing.aliases import Aliases
 from reportgen.analysis.sharing.redaction import as_shared
 from reportgen.read import Options, read_study
 from tests.read.texts import put
-
-
-@pytest.mark.parametrize(
-    ("coder", "text", "shown"),
-    [
-        ("Firstname Lastname", "lastname’s turn; Firstname Lastname", "Coder 1’s turn; Coder 1"),
-        ("firstname@example.org", "Firstname, for example", "Coder 1, for example"),
-        ("mark", "Mark would remark on marks", "Coder 1 would remark on marks"),
-        ("Mark", "mark each one", "mark each one"),
-        ("A", "A sentence", "A sentence"),
-        ("rater_2", "each rater: rater_2, rater_23", "each rater: Coder 1, rater_23"),
-        ("甲乙", "甲乙が分類した", "Coder 1が分類した"),
-        ("Prénom", "PRÉNOM, prénom2", "Coder 1, Coder 12"),
-    ],
-)
-def test_names_are_replaced_in_text_where_they_can_be_told_from_words(coder, text, shown):
-    assert Aliases(coders={coder: "Coder 1"}).in_text(text) == shown
 
 
 @pytest.mark.parametrize(
@@ -33,6 +15,8 @@ def test_names_are_replaced_in_text_where_they_can_be_told_from_words(coder, tex
         (["第1文です", "第2文です"], "withhold_text", False),
         (["rain", "snow"], "anonymous", True),
         (["firstname-1", "firstname-2"], "anonymous", False),
+        (["coderFirstname1", "x2"], "anonymous", False),
+        (["a@example.org 1", "x2"], "anonymous", False),
         (["batch:1", "batch:2"], "anonymous", False),
     ],
 )

@@ -1,0 +1,50 @@
+"""Keeps coders' e-mail addresses off the pages: some tools' exports name coders by no other."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from itertools import count
+
+from reportgen.analysis.sharing.spelling import EMAIL
+from reportgen.model.audit import Occurrence
+from reportgen.model.notices.base import Mark
+from reportgen.model.study import SourceAccount, Study
+
+_DATA: tuple[Mark, ...] = ("text", "label", "item id", "term")
+
+
+def without_emails(study: Study) -> Study:
+    """Each such coder is called "Coder N", also in the names of files, sheets and columns."""
+    people = dict.fromkeys(rater.name for rater in study.raters if rater.role != "model")
+    coders = list(dict.fromkeys(rater.name for rater in study.raters if rater.role == "coder"))
+    names = list(dict.fromkeys([*coders, *people, *study.other_coders]))
+    aliases: dict[str, str] = {}
+    for place, name in enumerate(names, 1):
+        if "@" in name and EMAIL.search(name):
+            taken = {*names, *aliases.values()}
+            aliases[name] = next(f"Coder {n}" for n in count(place) if f"Coder {n}" not in taken)
+    if not aliases:
+        return study
+    known = re.compile("|".join(map(re.escape, sorted(aliases, key=len, reverse=True))))
+
+    def shown(text: str) -> str:
+        return known.sub(lambda found: aliases[found[0]], text)
+
+    def account(source: SourceAccount) -> SourceAccount:
+        return replace(
+            source,
+            file=shown(source.file),
+            sheet=source.sheet and shown(source.sheet),
+            columns=tuple((shown(name), role) for name, role in source.columns),
+        )
+
+    return replace(
+        study.with_raters(lambda rater: replace(rater, name=aliases.get(rater.name, rater.name))),
+        sources=tuple(map(account, study.sources)),
+        notices=tuple(
+            notice.rewritten(lambda mark, text: text if mark in _DATA else shown(text))
+            for notice in study.notices
+        ),
+        audit=tuple(Occurrence(*pair, "address", ("coders",)) for pair in aliases.items()),
+    )
