@@ -102,6 +102,10 @@ LAS:
 macro-F1:
   meaning: The mean of the labels’ F1 scores, so that a rare label counts as much as a common one.
   lesson: f1
+margin:
+  meaning: Half the width of a confidence interval. Halving it takes about four times the items.
+  forms: []
+  lesson: size
 MASI:
   meaning: A distance between two sets of labels, which is smaller the more they overlap, and when one holds the other.
   lesson: choosing
@@ -127,6 +131,8 @@ p-value:
 precision:
   meaning: Of the items that a model gave a label, the share that have it in gold.
   lesson: f1
+prediction-powered inference:
+  meaning: Estimating a share from a model’s labels of a whole corpus, with its errors corrected by a random sample that people coded.
 recall:
   meaning: Of the items that have a label in gold, the share that a model found.
   lesson: f1

@@ -1,4 +1,20 @@
 # Field names are BibTeX's. `cite` is the mention in running text.
+angelopoulos2023:
+  type: techreport
+  cite: Angelopoulos, Duchi and Zrnic 2023
+  author: Angelopoulos, A. N. and Duchi, J. C. and Zrnic, T.
+  year: 2023
+  title: "PPI++: Efficient prediction-powered inference"
+  institution: arXiv:2311.01453
+bloch1989:
+  type: article
+  cite: Bloch and Kraemer 1989
+  author: Bloch, D. A. and Kraemer, H. C.
+  year: 1989
+  title: "2 × 2 kappa coefficients: Measures of agreement or association"
+  journal: Biometrics
+  volume: 45
+  pages: 269–287
 brennan1981:
   type: article
   cite: Brennan and Prediger 1981
@@ -51,6 +67,15 @@ conger1980:
   journal: Psychological Bulletin
   volume: 88
   pages: 322–328
+dawid1979:
+  type: article
+  cite: Dawid and Skene 1979
+  author: Dawid, A. P. and Skene, A. M.
+  year: 1979
+  title: Maximum likelihood estimation of observer error-rates using the EM algorithm
+  journal: Journal of the Royal Statistical Society, Series C
+  volume: 28
+  pages: 20–28
 fleiss1971:
   type: article
   cite: Fleiss 1971
@@ -207,6 +232,15 @@ sokolova2009:
   journal: Information Processing and Management
   volume: 45
   pages: 427–437
+stuart1955:
+  type: article
+  cite: Stuart 1955
+  author: Stuart, A.
+  year: 1955
+  title: A test for homogeneity of the marginal distributions in a two-way classification
+  journal: Biometrika
+  volume: 42
+  pages: 412–416
 wilson1927:
   type: article
   cite: Wilson 1927

@@ -15,12 +15,13 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from reportgen.cli import preparing, reporting, reviewing, sampling, teaching
+from reportgen.cli import planning, preparing, reporting, reviewing, sampling, teaching
 
 COMMANDS = (
     reporting.build,
     reporting.stats,
     reporting.serve,
+    planning.plan,
     sampling.sample,
     preparing.init,
     preparing.adjudicate,

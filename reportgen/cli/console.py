@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import time
 import webbrowser
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.live import Live
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.text import Text
@@ -52,7 +52,7 @@ def point_to(folder: Path, open_browser: bool) -> None:
         webbrowser.open(index.resolve().as_uri())
 
 
-def say_account(results: StudyResults) -> None:
+def say_account(results: StudyResults, advice: bool = True) -> None:
     from reportgen.render import terminal
     from reportgen.render.wording import message
 
@@ -61,7 +61,7 @@ def say_account(results: StudyResults) -> None:
     for notice in results.notices:
         style = "yellow" if notice.severity == "warning" else "cyan"
         say(message(notice), style, f"{notice.severity} [{notice.code}]: ")
-    for block in terminal.report(results, "advice"):
+    for block in terminal.report(results, "advice") if advice else ():
         _errors().print(block, style="green", soft_wrap=True)
 
 
@@ -93,9 +93,13 @@ def show_verification(outcome: Verification) -> None:
 def show(results: StudyResults, place: str) -> None:
     from reportgen.render import terminal
 
+    print_out(terminal.report(results, place))
+
+
+def print_out(blocks: Iterable[RenderableType]) -> None:
     console = Console(highlight=False)
     console.width = min(console.width, 110) if console.is_terminal else 110
-    for block in terminal.report(results, place):
+    for block in blocks:
         console.line()
         console.print(block)
 

@@ -55,20 +55,24 @@ def aligned(table: Table) -> Table:
     return replace(table, columns=tuple(fix(c, whole or places([c])) for c in table.columns))
 
 
+def places_of(estimate: Estimate) -> int:
+    return 0 if estimate.kind.written == "count" else 3
+
+
 def value_of(estimate: Estimate) -> str:
     if estimate.value is not None and estimate.kind.written == "p-value":
         return numbers.p_value(estimate.value)
     if estimate.value is not None and estimate.kind.written == "signed":
         return numbers.signed(estimate.value)
-    return numbers.decimal(estimate.value)
+    return numbers.decimal(estimate.value, places_of(estimate))
 
 
 def interval_of(estimate: Estimate) -> str:
     """Empty where there is none."""
-    interval = estimate.interval
-    return (
-        f"[{numbers.decimal(interval.low)}, {numbers.decimal(interval.high)}]" if interval else ""
-    )
+    if (interval := estimate.interval) is None:
+        return ""
+    low, high = (numbers.decimal(end, places_of(estimate)) for end in (interval.low, interval.high))
+    return f"[{low}, {high}]"
 
 
 def is_numeric(cell: Any) -> bool:

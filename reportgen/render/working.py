@@ -8,7 +8,7 @@ from reportgen.analysis.core.results import LayerResults, StudyResults
 from reportgen.model.estimate import COMPARISON, Estimate, Family
 from reportgen.render.addresses import Addresses
 
-BREAKDOWNS = ("round", "split", "variant", "run", "subset", "coders", "label")
+BREAKDOWNS = ("round", "split", "coder", "variant", "run", "subset", "coders", "label")
 
 
 @dataclass

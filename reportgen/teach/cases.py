@@ -14,12 +14,18 @@ from reportgen.analysis.core.evaluating import evaluate
 from reportgen.analysis.core.evaluation import Evaluation
 from reportgen.analysis.core.items import patterns, splits
 from reportgen.analysis.core.recorder import Recorder
+from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.on_demand import MetricsOnDemand
 from reportgen.analysis.sections.comparison import benchmarks, compare
+from reportgen.analysis.sections.corpus import ThreeShares, corpus_shares
 from reportgen.analysis.tasks.categories import LabelLayer
 from reportgen.analysis.tasks.replies import against_gold
+from reportgen.metrics.agreement.kappa import CohenKappa
 from reportgen.metrics.core.tables import names
+from reportgen.metrics.sampling.size import AssumedCoders, ItemsNeeded, Simulation
 from reportgen.model.estimate import Estimate
+from reportgen.model.scheme import Scheme
+from reportgen.model.settings import IntervalSettings
 from reportgen.model.step import Equation, solve
 from reportgen.model.table import Column, Table
 from reportgen.read import read_study
@@ -62,6 +68,13 @@ class Case:
         assert comparison
         return comparison.contrasts[0]
 
+    def corpus(self, label: str) -> ThreeShares:
+        """By the study's first model."""
+        found, evaluation = LayerResults(self._layer), self.evaluation(self.study.models[0].name)
+        shares = corpus_shares(found, evaluation, self._recorder)
+        assert shares
+        return next(one for one in shares.labels if one.label == label)
+
     def sheet(self, heading: str) -> Table:
         """Each item's text, under this heading, and every rater's label."""
         assert self.study.items.texts is not None
@@ -87,6 +100,24 @@ class Case:
 
 
 case = cache(Case)
+
+
+class Planned:
+    """The sizes of a study with two coders and two labels, of which the first has this share."""
+
+    def __init__(self, share: float, kappa: float) -> None:
+        scheme, shares = Scheme(("yes", "no"), declared=True), np.array([share, 1 - share])
+        coders, self._kappa = AssumedCoders(scheme, shares, kappa, 2), kappa
+        self._simulation = Simulation(CohenKappa(), coders, IntervalSettings(), studies=60)
+
+    def for_margin(self, margin: float) -> Estimate:
+        return ItemsNeeded(self._simulation, margin).estimate()
+
+    def to_clear(self, target: float) -> Estimate:
+        return ItemsNeeded(self._simulation, self._kappa - target, side=-1).estimate()
+
+
+planned = cache(Planned)
 
 
 def equation_for(estimate: Estimate, symbol: str) -> Equation:

@@ -8,6 +8,7 @@ from typing import Any
 
 from reportgen.model import bands
 from reportgen.model.estimate import Estimate
+from reportgen.model.step import solve
 from reportgen.model.table import Column, Table
 from reportgen.render import cells, numbers
 from reportgen.render.document.blocks import Link
@@ -77,6 +78,8 @@ def _composer(included: Sequence[Lesson], charts: Any) -> Composer:
         see=see,
         charts=charts,
         case=cases.case,
+        planned=cases.planned,
+        solve=solve,
         part=cases.equation_for,
         alpha_by_hand=cases.alpha_by_hand,
         bands=bands,

@@ -163,7 +163,7 @@ def test_false_alarms_are_rare_and_a_careless_coder_is_found(name):
 def test_the_steps_give_the_values(level, raters, groups):
     data = random_study(level, raters=raters, missing=0.2, groups=groups).patterns()
     metrics = [KappaWithRest(1), Preference(1, 1), Severity(1), KappaMax(), StuartMaxwell()]
-    for metric in (*metrics, CoderTest(examine_coders(data, range(2))[1])):
+    for metric in (*metrics, CoderTest(examine_coders(data, range(2))[1], 1)):
         if metric.applies(data):
             estimate = metric.estimate(data)
             last = estimate.steps[-1].equations[-1]

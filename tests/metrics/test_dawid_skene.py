@@ -40,7 +40,7 @@ def test_it_finds_the_coders_accuracies_and_beats_the_vote():
     true = random.integers(2, size=(3000, 1))
     ratings = ratings_of(np.where(random.random((3000, 5)) < skills, true, 1 - true), 2)
     model = DawidSkene.fit(ratings)
-    assert model.accuracies() == pytest.approx(skills, abs=0.04)
+    assert [one.right / one.n for one in model.accuracies()] == pytest.approx(skills, abs=0.04)
     assert np.mean(model.labels() == true.T) > np.mean(ratings.plurality()[0] == true.T) + 0.05
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from reportgen.metrics.sampling.size import ItemsNeeded, items_like_these
 from reportgen.model.estimate import Estimate
 
 HOPELESS = 50
-"""A target is too close to call if settling it would take this many times the items."""
+"""A target is too close to call if the interval clears it only with this many times the items."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +18,7 @@ class Judgement:
 
     estimate: Estimate
     target: float
+    items_needed: Estimate | None = None
 
     def _margin(self, value: float) -> float:
         """By how much a value is on the good side of the target."""
@@ -35,14 +37,11 @@ class Judgement:
         worst, best = sorted(map(self._margin, (interval.low, interval.high)))
         return "met" if worst >= 0 else "missed" if best < 0 else "open"
 
-    @property
-    def more_items(self) -> int | None:
-        """Roughly how many would settle it if the value held: an interval narrows as 1/√n."""
-        interval, value = self.estimate.interval, float(self.estimate)
+    def planned_size(self) -> ItemsNeeded | None:
+        """Of a study that would probably settle the target, if the value held."""
+        interval, gap = self.estimate.interval, float(self.estimate) - self.target
         if interval is None or self.verdict != "open":
             return None
-        reach = value - interval.low if value > self.target else interval.high - value
-        if reach**2 >= HOPELESS * (value - self.target) ** 2:
+        if ((interval.high - interval.low) / 2) ** 2 >= HOPELESS * gap**2:
             return None
-        more = self.estimate.n * ((reach / (value - self.target)) ** 2 - 1)
-        return max(5, int(float(f"{more:.{1 if more < 100 else 2}g}")))
+        return items_like_these(self.estimate, abs(gap), -1 if gap > 0 else 1)

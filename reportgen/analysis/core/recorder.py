@@ -56,7 +56,9 @@ class Recorder:
         self, metric: Calculation[Any], sample: Sample, narrowing: dict[str, Any] | None = None
     ) -> Estimate:
         scope = self.scope.but(**narrowing) if narrowing else self.scope
-        estimate = metric.estimate(sample, scope, self.study.settings.intervals)
+        return self.keep(metric.estimate(sample, scope, self.study.settings.intervals))
+
+    def keep(self, estimate: Estimate) -> Estimate:
         if not self.worth_working(estimate):
             estimate = replace(estimate, working=None)
         self.estimates.append(estimate)

@@ -1,8 +1,11 @@
 """The sections of a report, in the order in which they are computed and shown."""
 
+from reportgen.analysis.sections.advice import AdviceSection
 from reportgen.analysis.sections.agreement import AgreementSection
 from reportgen.analysis.sections.checks import ChecksSection
+from reportgen.analysis.sections.coders import CodersSection
 from reportgen.analysis.sections.comparison import ComparisonSection
+from reportgen.analysis.sections.corpus import CorpusSection
 from reportgen.analysis.sections.data import DataSection
 from reportgen.analysis.sections.gold import GoldSection
 from reportgen.analysis.sections.models import ModelsSection
@@ -15,10 +18,13 @@ __all__ = ["SECTIONS", "Section", "register"]
 SECTIONS: Registry[Section] = Registry(
     DataSection(),
     AgreementSection(),
+    CodersSection(),
     GoldSection(),
     ModelsSection(),
     ComparisonSection(),
+    CorpusSection(),
     PlanSection(),
+    AdviceSection(),
     ChecksSection(),
 )
 register = SECTIONS.register

@@ -7,6 +7,7 @@ from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.sections.section import Section
 from reportgen.model.errors import InputError
+from reportgen.model.estimate import Estimate
 from reportgen.model.notices.checks import BelowTarget, PlanForModels, PlanWaits
 
 
@@ -28,10 +29,16 @@ class PlanSection(Section):
             recorder.notice(PlanForModels(metric=plan.metric, instead=coders.headline.metric))
         if plan.target is None:
             return None
-        judgements = tuple(Judgement(estimate, plan.target) for estimate in judged)
+        judgements = tuple(_judged(estimate, plan.target, recorder) for estimate in judged)
         for judgement in judgements:
             _check_target(judgement, recorder)
         return judgements or None
+
+
+def _judged(estimate: Estimate, target: float, recorder: Recorder) -> Judgement:
+    if size := Judgement(estimate, target).planned_size():
+        return Judgement(estimate, target, recorder.keep(size.estimate(estimate.scope)))
+    return Judgement(estimate, target)
 
 
 def _await_or_refuse(found: LayerResults, metric: str, recorder: Recorder) -> None:

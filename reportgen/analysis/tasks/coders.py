@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
@@ -19,23 +18,12 @@ from reportgen.metrics.agreement.chance import ChanceCorrected
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import ratio, tally
-from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import CodedRatings, Rater
 from reportgen.model.study import Factor, Study
 
 TELLING = 5
 """A label with fewer ratings is not singled out."""
-
-
-@dataclass(frozen=True, eq=False)
-class CoderSummary:
-    """For each coder: ratings of shared items, and the mean share of others who gave the same."""
-
-    names: tuple[str, ...]
-    ratings: Floats
-    agreement: Floats
 
 
 class CoderLabels(Panel):
@@ -139,19 +127,6 @@ class CoderLabels(Panel):
         if abs(higher[0] - higher[1]) <= 3 * sum(higher) ** 0.5:
             return None
         return data.raters[higher[1] > higher[0]], max(higher), min(higher)
-
-    @cached_property
-    def coders(self) -> CoderSummary | None:
-        if not self._several:
-            return None
-        data = self.data
-        weights, coders = data.count[data.row], len(data.raters)
-        ratings = tally(data.rater, weights, coders)
-        if not data.n:
-            return CoderSummary(data.raters, ratings, ratings * np.nan)
-        same = (data.label_counts[data.row, data.label] - 1) / (data.sizes[data.row] - 1)
-        agreement = ratio(tally(data.rater, weights * same, coders), ratings)
-        return CoderSummary(data.raters, ratings, agreement)
 
 
 def of_coders(metrics: Iterable[Metric[Patterns]], data: Patterns) -> list[Measurement]:

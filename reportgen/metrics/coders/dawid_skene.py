@@ -7,10 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.metrics.core.families import CODERS
 from reportgen.metrics.core.sums import distinct, scatter, shares, tally
 from reportgen.metrics.core.tables import names
+from reportgen.metrics.intervals.bounds import Bounds
+from reportgen.metrics.intervals.proportions import wilson
 from reportgen.model.arrays import MISSING, Floats, Ints
+from reportgen.model.estimate import Estimate, Interval, Kind, Scope
 from reportgen.model.ratings import CodedRatings
+from reportgen.model.settings import IntervalSettings
 from reportgen.model.step import Step, solve
 from reportgen.model.table import Column, Table
 
@@ -25,6 +30,39 @@ TIE = 1e-6
 def cells_needed(ratings: CodedRatings) -> int:
     """The size of the largest table that a fit would hold."""
     return len(ratings.scheme) * max(ratings.n_items, len(ratings.raters) * len(ratings.scheme))
+
+
+@dataclass(frozen=True)
+class ExpectedRight:
+    """The working of a coder's accuracy, which counts each rating by its probability."""
+
+    right: float
+    n: int
+
+    kind = Kind("estimated_accuracy", "Estimated accuracy", CODERS, "dawid1979", written="share")
+
+    def estimate(self, scope: Scope, settings: IntervalSettings) -> Estimate:
+        if not self.n:
+            return Estimate(self.kind, None, 0, "later rounds replaced this coder’s ratings", scope)
+        return Estimate(self.kind, self.right / self.n, self.n, None, scope, settings, self)
+
+    def interval(self, settings: IntervalSettings) -> Interval:
+        low, high = map(float, self._bounds(settings))
+        caveat = "it takes the model’s probabilities for true"
+        return Interval(low, high, "wilson", settings.confidence, caveat)
+
+    def interval_steps(self, settings: IntervalSettings) -> tuple[Step, ...]:
+        return tuple(self._bounds(settings).steps())
+
+    def _bounds(self, settings: IntervalSettings) -> Bounds:
+        return wilson(self.right, self.n, settings.confidence).within((0, 1), self.right / self.n)
+
+    def steps(self) -> tuple[Step, ...]:
+        why = (
+            "For each of the coder’s n ratings, take the probability that its label is the "
+            "item’s true one; these add up to s."
+        )
+        return (Step("Add up", why, (solve("accuracy = s / n", s=self.right, n=self.n),)),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +125,12 @@ class DawidSkene:
         certainty[self.items] = self.probabilities.max(axis=1)
         return certainty
 
-    def accuracies(self) -> Floats:
-        """For each coder, the chance of giving an item its true label."""
-        return np.einsum("t,ctt->c", self.shares, self.confusions)
+    def accuracies(self) -> list[ExpectedRight]:
+        """For each coder, how many of their ratings the model expects to be right."""
+        ratings, coders = self.ratings, len(self.ratings.raters)
+        right = self.probabilities[np.searchsorted(self.items, ratings.item), ratings.label]
+        totals = tally(ratings.rater, right, coders), np.bincount(ratings.rater, minlength=coders)
+        return [ExpectedRight(float(hits), int(n)) for hits, n in zip(*totals, strict=True)]
 
     def steps(self, item: int) -> Iterator[Step]:
         """How one item's two most probable labels are weighed."""

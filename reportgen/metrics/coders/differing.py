@@ -14,7 +14,7 @@ import numpy as np
 from scipy import special
 
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
-from reportgen.metrics.coders.rest import Preference, distance_to_others
+from reportgen.metrics.coders.rest import AgainstTheRest, Preference, distance_to_others, items_of
 from reportgen.metrics.core.distances import unit_values
 from reportgen.metrics.core.families import CODERS
 from reportgen.metrics.core.metric import Calculation
@@ -169,8 +169,13 @@ class CoderTest(Calculation[Patterns]):
 
     kind = Kind("coder_p", "p-value of differing, adjusted", CODERS, written="p-value")
 
-    def __init__(self, evidence: Evidence) -> None:
-        self.evidence = evidence
+    needs = AgainstTheRest.needs
+
+    def __init__(self, evidence: Evidence, coder: int) -> None:
+        self.evidence, self.coder = evidence, coder
+
+    def select(self, data: Patterns) -> Patterns:
+        return items_of(data, self.coder)
 
     def value(self, data: Patterns) -> float:
         return self.evidence.p_value

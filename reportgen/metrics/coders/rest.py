@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,10 @@ def mean_of_others(data: Patterns, score: Floats) -> Floats:
     return (tally(data.row, score, len(data))[data.row] - score) / (data.sizes[data.row] - 1)
 
 
+def items_of(data: Patterns, coder: int) -> Patterns:
+    return data.where(tally(data.row, data.rater == coder, len(data)) > 0)
+
+
 def ratings_by_coder(data: Patterns) -> Floats:
     return tally(data.rater, data.count[data.row], len(data.raters))
 
@@ -73,15 +78,21 @@ class AgainstTheRest(RatingMetric):
         return np.concatenate([statistic.formula(dense(statistic.contributions[s])) for s in lines])
 
     def select(self, data: Patterns) -> Patterns:
-        return data.where(tally(data.row, data.rater == self.coder, len(data)) > 0)
+        """The coder becomes the first rater. Who the others are does not matter."""
+        data = items_of(data, self.coder)
+        order = np.lexsort((data.label, data.rater != self.coder, data.row))
+        row = data.row[order]
+        turn = np.arange(len(row)) - np.searchsorted(row, row)
+        raters = (data.raters[self.coder], *["another"] * int(turn.max(initial=1)))
+        lined_up = replace(data, row=row, rater=turn, label=data.label[order], raters=raters)
+        return lined_up.keeping(row >= 0)
 
     def statistic(self, data: Patterns) -> Statistic:
-        given = np.flatnonzero(data.rater == self.coder)
+        given = np.flatnonzero(data.rater == 0)
         return self.sums(data, scatter(data.row[given], given, (len(data), len(data.row))))
 
     def priors(self, data: Patterns) -> list[Prior]:
-        other = (self.coder + 1) % len(data.raters)
-        return [Prior(([self.coder], [other]), AGREEING, DISAGREEING)]
+        return [Prior(([0], [1]), AGREEING, DISAGREEING)]
 
     def totals(self, data: Patterns) -> Floats:
         return self.statistic(data).totals(data.count)
@@ -109,7 +120,7 @@ class KappaWithRest(AgainstTheRest):
         return Statistic.of(formula, gather.sum(axis=1), apart, gather @ label, others)
 
     def steps(self, data: Patterns) -> Iterator[Step]:
-        totals, name = self.totals(data), data.raters[self.coder]
+        totals, name = self.totals(data), data.raters[0]
         coder, rest = totals[2:].reshape(2, -1) / data.n
         used = np.flatnonzero(coder + rest > 1e-12)
         if data.scheme.level == "nominal":
@@ -169,7 +180,7 @@ class Leaning(AgainstTheRest):
         _, coder, rest = self.totals(data)
         yield Step(
             "Compare on the same items",
-            f"Of the n = {data.n:,} items that {data.raters[self.coder]} shares, "
+            f"Of the n = {data.n:,} items that {data.raters[0]} shares, "
             f"{self.sums_in_words(data)}.",
             (solve("Delta = (a - b) / n", a=coder, b=rest, n=data.n),),
         )

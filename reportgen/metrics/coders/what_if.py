@@ -6,18 +6,39 @@ sums, and none needs a new analysis.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
 
 from reportgen.metrics.agreement.alpha import KrippendorffAlpha
 from reportgen.metrics.coders.rest import distance_to_others
+from reportgen.metrics.core.families import CODERS
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import batches, dense, distinct, ratio, scatter, tally
 from reportgen.model.arrays import Floats, Ints
+from reportgen.model.step import Step
 
 MOST_LEVELS_MERGED = 12
+
+
+class AlphaWithout(KrippendorffAlpha):
+    """α of all coders but one, with an interval and the last steps of its working."""
+
+    needs = "without this coder, no item has two ratings"
+
+    def __init__(self, alpha: KrippendorffAlpha, coder: int) -> None:
+        super().__init__(alpha.overlap)
+        self.coder, self.kind = coder, replace(alpha.kind, family=CODERS)
+
+    def select(self, data: Patterns) -> Patterns:
+        return data.among([other for other in range(len(data.raters)) if other != self.coder])
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        """The study's α has laid the ratings out, and shown how they become pairs."""
+        return islice(super().steps(data), 2, None)
 
 
 def alpha_without_each(alpha: KrippendorffAlpha, data: Patterns) -> Floats:

@@ -79,12 +79,14 @@ class Calculation(ABC, Generic[Data]):
     ) -> Estimate:
         data = self.select(data)
         value = self.value(data) if data.n else math.nan
-        known = Estimate(
-            self.kind, None, data.n, None, scope or Scope(), settings, _Working(self, data)
-        )
-        if not math.isfinite(value):
-            return replace(known, undefined=self.fails if data.n else self.needs)
-        return replace(known, value=_settled(value, self.kind))
+        known = self.valued(value, data.n, scope or Scope())
+        return replace(known, settings=settings, working=Worked(self, data))
+
+    def valued(self, value: float, n: int, scope: Scope) -> Estimate:
+        """An estimate with no interval or working, of a value that may be NaN."""
+        if not (n and math.isfinite(value)):
+            return Estimate(self.kind, None, n, self.fails if n else self.needs, scope)
+        return Estimate(self.kind, _settled(float(value), self.kind), n, None, scope)
 
 
 class Metric(Calculation[Data]):
@@ -179,7 +181,7 @@ def _settled(value: float, kind: Kind) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class _Working:
+class Worked:
     """A calculation with its data."""
 
     calculation: Calculation[Any]

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import special
 
 from reportgen.metrics.core.families import PLANNING
-from reportgen.metrics.core.metric import Calculation
+from reportgen.metrics.core.metric import Calculation, Worked
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sample import Origin, Sample
 from reportgen.metrics.core.sums import dense
@@ -31,6 +31,7 @@ LEAST_ITEMS, MOST_SIMULATED = 10, 5000
 """Beyond the greatest size that is simulated, an interval narrows as 1/√n."""
 MOST_TRIALS, CLOSE = 6, 1.15
 RESAMPLES = 600
+STUDIES_IN_A_REPORT = 25
 ROWS_AFFORDED = 40
 """A study with more distinct items than this costs more, and so fewer are simulated."""
 
@@ -38,7 +39,7 @@ ROWS_AFFORDED = 40
 class Population(ABC):
     """Where simulated studies come from. `least` is the smallest that makes sense."""
 
-    least = LEAST_ITEMS
+    least, group_size = LEAST_ITEMS, 1.0
     description: str
 
     @abstractmethod
@@ -71,9 +72,9 @@ class LikeThese(Population):
     description = "items drawn at random, with replacement, from those already coded"
 
     def __init__(self, data: Sample) -> None:
-        grouped = data.groups is not None and data.groups.shape[0] > 1
-        self.data = data if grouped else data.ungrouped()
-        self.group_size = data.n / data.groups.shape[0] if grouped else 1.0  # type: ignore[union-attr]
+        self.data = data.ungrouped()
+        if data.groups is not None and data.groups.shape[0] > 1:
+            self.data, self.group_size = data, data.n / data.groups.shape[0]
         self.least = max(LEAST_ITEMS, math.ceil(3 * self.group_size))
 
     def draw(self, items: int, random: np.random.Generator) -> Sample:
@@ -123,7 +124,9 @@ class Simulation:
             wanted = min(
                 wanted, self.studies * share_of_studies * (ROWS_AFFORDED / len(data)) ** 0.5
             )
-            settings = replace(self.settings, seed=len(reaches))
+            # Of scores by sentence or document, only the jackknife follows the rows' new counts.
+            method = self.settings.method if isinstance(data, Patterns) else "jackknife"
+            settings = replace(self.settings, seed=len(reaches), method=method)
             estimate = self.metric.estimate(data, settings=settings)
             if interval := estimate.interval:
                 value = float(estimate)
@@ -193,7 +196,9 @@ class ItemsNeeded:
     def estimate(self, scope: Scope | None = None) -> Estimate:
         """Its `n` counts the simulated studies."""
         studies, settings = len(self.trials[-1].below), self.simulation.settings
-        return Estimate(self.kind, self.items, studies, None, scope or Scope(), settings, self)
+        return Estimate(
+            self.kind, float(self.items), studies, None, scope or Scope(), settings, self
+        )
 
     def interval(self, settings: IntervalSettings) -> Interval | None:
         low, high = (round(float(end)) for end in self.interval_steps(settings)[-1].equations[-2:])
@@ -245,3 +250,14 @@ class ItemsNeeded:
             f"Take whole items, and never fewer than {least:,}.",
             (solve(f"N = {self.items}"),),
         )
+
+
+def items_like_these(estimate: Estimate, allowed: float, side: int = 0) -> ItemsNeeded | None:
+    """A quick plan for more items of the kind behind an estimate, if its value holds."""
+    interval, working = estimate.interval, estimate.working
+    if not (interval and estimate.settings and isinstance(working, Worked)):
+        return None
+    population = LikeThese(working.data)
+    simulation = Simulation(working.calculation, population, estimate.settings, STUDIES_IN_A_REPORT)
+    reach = (interval.high - interval.low) / 2 * (1.4 if side else 1)
+    return ItemsNeeded(simulation, allowed, side, round(estimate.n * (reach / allowed) ** 2))

@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from reportgen.analysis.core.comparison import Benchmark, Comparison
 from reportgen.analysis.core.evaluation import Breakdown, Evaluation
 from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.sections.corpus import ThreeShares
 from reportgen.render.charts import Point
+from reportgen.render.sections.corpus import CORRECTED, MODEL, SAMPLE
 
 MOST_ROWS = 30
 MOST_SERIES = 6
@@ -76,4 +78,21 @@ def labels(results: LayerResults) -> list[Point]:
         for one in leading
         for label in one.labels
         if label.name == wanted.name
+    ]
+
+
+def three_shares(shares: Sequence[ThreeShares]) -> list[Point]:
+    """Of the commonest labels, or of the largest subsets."""
+    largest = sorted(shares, key=lambda one: (-one.model.n, -float(one.corrected)))[
+        : MOST_ROWS // 3
+    ]
+    return [
+        Point(one.subset or one.label, estimate, series)
+        for one in shares
+        if one in largest
+        for series, estimate in (
+            (CORRECTED, one.corrected),
+            (SAMPLE, one.sample),
+            (MODEL, one.model),
+        )
     ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
@@ -16,8 +17,9 @@ from reportgen.analysis.core.results import LayerResults, StudyResults
 from reportgen.metrics.core.tables import names
 from reportgen.model.arrays import MISSING, Texts, spelt
 from reportgen.model.estimate import NARROWING, Estimate
+from reportgen.model.notices.base import Notice
 from reportgen.model.ratings import Rater
-from reportgen.model.study import Items
+from reportgen.model.study import Items, Study
 from reportgen.model.table import Table
 from reportgen.read.files.formulas import as_text
 from reportgen.render.downloads.lists import head_columns, span_list
@@ -79,20 +81,29 @@ def _matrix_record(matrix: Matrix) -> dict[str, Any]:
 
 
 def results_json(results: StudyResults) -> str:
-    study = results.study
     compared = [one for layer in results.layers for one in layer.rounds]
     compared += [one for layer in results.layers for one in layer.evaluations]
+    matrices = [one.matrix for one in compared if one.matrix]
+    return estimates_json(results.estimates, results.study, results.notices, matrices)
+
+
+def estimates_json(
+    estimates: Iterable[Estimate],
+    study: Study,
+    notices: Iterable[Notice] = (),
+    matrices: Iterable[Matrix] = (),
+) -> str:
     document = {
         "format": FORMAT,
-        "estimates": [_record(estimate) for estimate in results.estimates],
+        "estimates": [_record(estimate) for estimate in estimates],
         "notices": [
             {"code": notice.code, "severity": notice.severity, "message": message(notice)}
-            for notice in results.notices
+            for notice in notices
         ],
         "settings": asdict(study.settings),
         "versions": versions(),
         "inputs": {source.file: source.checksum for source in study.sources},
-        "matrices": [_matrix_record(one.matrix) for one in compared if one.matrix],
+        "matrices": [_matrix_record(matrix) for matrix in matrices],
     }
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
 

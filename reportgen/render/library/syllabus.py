@@ -28,6 +28,7 @@ LESSONS = (
     Lesson("choosing", "More coders, and which coefficient"),
     Lesson("f1", "Precision, recall and F1"),
     Lesson("certainty", "How sure can we be?"),
+    Lesson("size", "How many items?"),
 )
 
 

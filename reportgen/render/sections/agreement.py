@@ -4,22 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from reportgen.analysis.core.evaluation import Breakdown, Evaluation
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.tasks.coders import CoderSummary
-from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.metrics.registry import by_design
 from reportgen.model.estimate import Estimate
 from reportgen.model.scheme import Scheme
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Bare, Percentage
+from reportgen.render.cells import Bare
 from reportgen.render.document.blocks import Link
 from reportgen.render.sections.columns import estimate_columns, optional
-
-MOST_CODERS_LISTED = 10
 
 
 def reading(estimate: Estimate) -> str:
@@ -98,34 +92,6 @@ def labels_by_round(results: LayerResults) -> Table:
             Column(one.scope.round or "", [own.get(label) for label in labels])
             for one, own in zip(results.rounds, found, strict=True)
         ),
-    )
-
-
-def coders(summary: CoderSummary) -> Table:
-    """All of a few coders; of a crowd, those who agree least among its more active half."""
-    shown = np.flatnonzero(summary.ratings)
-    if len(shown) > MOST_CODERS_PAIRED:
-        active = shown[summary.ratings[shown] >= np.median(summary.ratings[shown])]
-        shown = active[np.argsort(summary.agreement[active], kind="stable")[:MOST_CODERS_LISTED]]
-    return Table.of(
-        Column("Coder", [summary.names[coder] for coder in shown]),
-        Column("Ratings", summary.ratings[shown]),
-        Column("Agrees with the others", [Percentage(share) for share in summary.agreement[shown]]),
-    )
-
-
-def crowd(summary: CoderSummary) -> Table:
-    active, points = summary.ratings > 0, (0, 0.25, 0.5, 0.75, 1)
-    ratings, agreement = (
-        np.quantile(p[active], points, method="nearest")
-        for p in (summary.ratings, summary.agreement)
-    )
-    return Table.of(
-        Column(
-            "Among the coders", ["Lowest", "Lower quartile", "Median", "Upper quartile", "Highest"]
-        ),
-        Column("Ratings", ratings),
-        Column("Agrees with the others", [Percentage(share) for share in agreement]),
     )
 
 

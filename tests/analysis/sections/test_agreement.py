@@ -80,7 +80,7 @@ def test_a_crowd_is_summarised_and_has_no_pairs(write):
     ]
     results = compute([write("crowd.csv", [("item", "worker", "label"), *rows])], Options())
     assert not [e for e in results.estimates if e.scope.coders]
-    assert results.variables[0].agreement.panel.coders.ratings.sum() == 600
+    assert sum(e.n for e in results.estimates if e.metric == "kappa_with_rest") == 600
 
 
 def test_many_values_share_a_short_axis_and_lose_no_item(analysed):

@@ -101,21 +101,20 @@ def judged(metric, value, low, high, target):
 
 
 @pytest.mark.parametrize(
-    ("metric", "target", "verdict", "more"),
+    ("metric", "target", "verdict"),
     [
-        ("cohen_kappa", 0.6, "met", None),
-        ("cohen_kappa", 0.85, "missed", None),
-        # Half as far as the interval reaches takes four times the items.
-        ("cohen_kappa", 0.65, "open", 300),
-        ("cohen_kappa", 0.75, "open", 300),
-        ("cohen_kappa", 0.7, "open", None),
-        ("mae", 0.85, "met", None),
-        ("mae", 0.5, "missed", None),
+        ("cohen_kappa", 0.6, "met"),
+        ("cohen_kappa", 0.85, "missed"),
+        ("cohen_kappa", 0.65, "open"),
+        ("cohen_kappa", 0.75, "open"),
+        ("cohen_kappa", 0.7, "open"),
+        ("mae", 0.85, "met"),
+        ("mae", 0.5, "missed"),
     ],
 )
-def test_the_plan_is_judged_by_the_whole_interval(metric, target, verdict, more):
+def test_the_plan_is_judged_by_the_whole_interval(metric, target, verdict):
     judgement = judged(metric, 0.7, 0.6, 0.8, target)
-    assert (judgement.verdict, judgement.more_items) == (verdict, more)
+    assert judgement.verdict == verdict
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,175 @@
+"""Corpus: how common each label is among all that a model labelled, corrected by the sample."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analysis.core.evaluating import MOST_SUBSETS_WORKED
+from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.core.items import splits
+from reportgen.analysis.core.labels import scored_choices
+from reportgen.analysis.core.recorder import Recorder
+from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.gold.standard import Route
+from reportgen.analysis.sections.section import Section
+from reportgen.metrics.core.sums import tally
+from reportgen.metrics.sampling import counts
+from reportgen.metrics.sampling.counts import LabelCounts
+from reportgen.metrics.sampling.prevalence import ItemsGained, ModelShare, Prevalence, SampleShare
+from reportgen.model.arrays import MISSING, Flags, Ints
+from reportgen.model.estimate import Estimate
+from reportgen.model.notices.decisions import CorpusUndeclared, NoCorpus, SampleUnlikeCorpus
+from reportgen.model.study import Factor
+
+MANY_MORE, LEAST_UNCODED = 2, 100
+"""With this many times the coded items, and at least so many, a model has labelled a corpus."""
+
+
+@dataclass(frozen=True, eq=False)
+class ThreeShares:
+    """One label's share, in the corpus or a subset: by the model, by the sample, and by both."""
+
+    label: str
+    subset: str | None
+    model: Estimate
+    sample: Estimate
+    corrected: Estimate
+    gained: Estimate | None
+
+    @property
+    def miscount(self) -> float:
+        return float(self.model) - float(self.corrected)
+
+    @property
+    def is_miscounted(self) -> bool:
+        """Whether the model's count lies outside the corrected interval."""
+        interval = self.corrected.interval
+        return bool(interval and not interval.low <= float(self.model) <= interval.high)
+
+
+@dataclass(frozen=True, eq=False)
+class CorpusShares:
+    """The shares by one model. `open` items were sampled but have no gold.
+
+    `focus` is the planned label, or else that which the model miscounts most for its size.
+    """
+
+    model: str
+    split: str | None
+    labels: tuple[ThreeShares, ...]
+    subsets: tuple[ThreeShares, ...]
+    focus: ThreeShares
+    open: int
+    left_out: int
+
+    @property
+    def coded(self) -> int:
+        return self.focus.sample.n
+
+    @property
+    def items(self) -> int:
+        return self.focus.model.n
+
+
+class CorpusSection(Section):
+    """Finds the shares by each model that labelled more than people did, the best model first."""
+
+    name, title, template = "corpus", "Corpus", "corpus"
+
+    def applies(self, found: LayerResults) -> bool:
+        return bool(found.layer.details_labels and found.splits)
+
+    def compute(self, found: LayerResults, recorder: Recorder) -> tuple[CorpusShares, ...] | None:
+        # The rest of a corpus is often in no split, and then makes one in which nothing is scored.
+        scored = [split for split in found.splits if any(one.n for one in split.evaluations)]
+        evaluations = [one for one in scored[-1].ranking if one.n] if scored else []
+        uncoded = found.gold.routes == Route.UNRATED
+        beyond = {one: int((_answered(found, one) & uncoded).sum()) for one in evaluations}
+        if not recorder.study.settings.random_sample:
+            most = max(evaluations, key=beyond.__getitem__, default=None)
+            if most and beyond[most] >= max(LEAST_UNCODED, MANY_MORE * int((~uncoded).sum())):
+                notice = CorpusUndeclared(model=str(most.scope.model), uncoded=beyond[most])
+                recorder.notice_of_study(notice)
+            return None
+        if evaluations and not any(beyond.values()):
+            recorder.notice(NoCorpus())
+        shares = (corpus_shares(found, one, recorder) for one in evaluations if beyond[one])
+        return tuple(filter(None, shares)) or None
+
+
+def _answered(found: LayerResults, evaluation: Evaluation) -> Flags:
+    return found.variable.ratings.of_model(str(evaluation.scope.model)).per_item() > 0
+
+
+def corpus_shares(
+    found: LayerResults, evaluation: Evaluation, recorder: Recorder
+) -> CorpusShares | None:
+    gold, items, scheme = found.gold, recorder.study.items, found.variable.scheme
+    model, split = str(evaluation.scope.model), evaluation.scope.split
+    replies, recorder = found.variable.ratings.of_model(model), recorder.but(model=model)
+    runs, uncoded = replies.per_item(), gold.routes == Route.UNRATED
+    # Coded items of other splits may have shaped the prompt, and are no random sample.
+    corpus = np.flatnonzero((runs > 0) & (uncoded | splits(items)[split]))
+    groups = items.group.codes if items.group else None
+    given = np.bincount(np.append(gold.ratings.label, replies.label), minlength=len(scheme) + 1)
+    choices = scored_choices(scheme, 1.0 * given)
+    subsets = _by_subset(corpus, uncoded, items.subset)
+    is_small = len(subsets) * len(choices) <= 3 * MOST_SUBSETS_WORKED
+    labels, in_subsets, unlike = [], [], []
+    for choice in choices:
+        holds, label = scheme.holds(choice), scheme.choices[choice]
+        proposed = tally(gold.coders.item, holds[gold.coders.label], len(items)) > 0
+        people = np.select(
+            [uncoded, gold.labels != MISSING, proposed],
+            [
+                counts.UNCODED,
+                np.where(holds[gold.labels], counts.THIS, counts.OTHER),
+                counts.OPEN_EITHER,
+            ],
+            counts.OPEN_OTHER,
+        )
+        said = tally(replies.item, holds[replies.label], len(items)) / np.maximum(runs, 1)
+        whole = LabelCounts.of(corpus, people[corpus], said[corpus], groups)
+        labels.append(_three_shares(whole, recorder.but(label=label)))
+        unlike += [label] * counts.is_unlike_the_rest(whole, tests=len(choices))
+        worked = is_small or label == found.layer.plan.positive
+        for name, within in subsets.items():
+            data = LabelCounts.of(within, people[within], said[within], groups)
+            narrower = recorder.but(label=label, subset=name, worked=worked)
+            in_subsets.append(_three_shares(data, narrower))
+    if not labels:
+        return None
+    if unlike:
+        recorder.notice(SampleUnlikeCorpus(labels=unlike))
+    planned = (one for one in labels if one.label == found.layer.plan.positive)
+    focus = next(planned, None) or max(labels, key=_relative_miscount)
+    undecided = int((gold.routes[corpus] == Route.OPEN).sum())
+    left_out = int((runs > 0).sum()) - len(corpus)
+    return CorpusShares(model, split, tuple(labels), tuple(in_subsets), focus, undecided, left_out)
+
+
+def _by_subset(corpus: Ints, uncoded: Flags, subset: Factor | None) -> dict[str, Ints]:
+    """None unless the uncoded items have subsets too, as there would be nothing to correct."""
+    if subset is None or (subset.codes[corpus[uncoded[corpus]]] == MISSING).all():
+        return {}
+    within = {name: corpus[subset.codes[corpus] == code] for code, name in enumerate(subset.names)}
+    return {name: items for name, items in within.items() if len(items)}
+
+
+def _three_shares(data: LabelCounts, recorder: Recorder) -> ThreeShares:
+    scope = recorder.scope
+    return ThreeShares(
+        str(scope.label),
+        scope.subset,
+        corrected=recorder.measure(Prevalence(), data),
+        sample=recorder.measure(SampleShare(), data, {"variant": "sample-only"}),
+        model=recorder.measure(ModelShare(), data, {"variant": "model-only"}),
+        gained=None if scope.subset else recorder.measure(ItemsGained(), data),
+    )
+
+
+def _relative_miscount(shares: ThreeShares) -> tuple[bool, float]:
+    size = float(shares.model) + float(shares.corrected)
+    return shares.is_miscounted, abs(shares.miscount) / (size**0.5 or 1)

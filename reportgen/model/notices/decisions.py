@@ -1,0 +1,40 @@
+"""What limits a crowd's gold and a corpus's shares."""
+
+from collections.abc import Sequence
+
+from reportgen.model.notices.base import Label, Name, Notice
+
+
+class UnsettledFit(Notice):
+    """Dawid and Skene's model was still changing after the greatest number of rounds."""
+
+    code, title = "unsettled-fit", "The crowd’s gold is not settled"
+    severity = "warning"
+
+    rounds: int
+
+
+class CorpusUndeclared(Notice):
+    """A model labelled many more items than people did, and the sampling is not declared."""
+
+    code, title = "corpus-undeclared", "A corpus could be estimated"
+    audience = "author"
+
+    model: Name
+    uncoded: int
+
+
+class NoCorpus(Notice):
+    """A random sample is declared, but no model labelled anything beyond it."""
+
+    code, title = "no-corpus", "No corpus beyond the sample"
+    audience = "author"
+
+
+class SampleUnlikeCorpus(Notice):
+    """A model gave labels at rates in the sample that a random draw would hardly show."""
+
+    code, title = "sample-unlike-corpus", "The sample may not be random"
+    severity = "warning"
+
+    labels: Sequence[Label]

@@ -1,0 +1,113 @@
+"""The tables and chart of the Coders page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.analysis.core.results import StudyResults
+from reportgen.analysis.sections.coders import CoderPair, CoderProfile, Team
+from reportgen.model.table import Column, Table
+from reportgen.render.cells import Bare
+from reportgen.render.sections.columns import optional
+
+MOST_VARIABLES_ACROSS = 6
+
+
+def _habit(coder: CoderProfile) -> str:
+    if not coder.leaning or not coder.leans:
+        return ""
+    if (label := coder.leaning.scope.label) is not None:
+        return f"favours “{label}”"
+    return "rates higher" if float(coder.leaning) > 0 else "rates lower"
+
+
+def _finding(coder: CoderProfile) -> str:
+    return ", ".join(filter(None, ("agrees less" * coder.agrees_less, _habit(coder))))
+
+
+def agreement(coders: Sequence[CoderProfile], team: Team) -> Table:
+    sizes = [coder.agreement.n for coder in coders]
+    return Table.of(
+        Column("Coder", [coder.name for coder in coders]),
+        Column("Items", sizes) if set(sizes) != {team.alpha.n} else None,
+        Column("κ with the rest", [coder.agreement for coder in coders]),
+        Column("α without them", [coder.without for coder in coders]),
+        optional("Clearly", [_finding(coder) for coder in coders]),
+    )
+
+
+def leanings(coders: Sequence[CoderProfile], team: Team) -> Table | None:
+    found = [coder.leaning for coder in coders]
+    if not any(found):
+        return None
+    labels = optional("Favours most", [one and one.scope.label for one in found])
+    return Table.of(
+        Column("Coder", [coder.name for coder in coders]),
+        labels,
+        Column("Share beyond the rest’s" if labels else "Rating beyond the rest’s", found),
+        Column("Adjusted p", [coder.test for coder in coders]) if team.testable else None,
+    )
+
+
+def everyone(team: Team) -> Table:
+    """As plain numbers, for a download."""
+    coders = team.coders
+    return Table.of(
+        Column("coder", [coder.name for coder in coders]),
+        Column("items", [coder.agreement.n for coder in coders]),
+        Column("kappa_with_rest", [coder.agreement.value for coder in coders]),
+        Column("alpha_without", [coder.without.value for coder in coders]),
+        optional("favours_most", [coder.leaning and coder.leaning.scope.label for coder in coders]),
+        optional("beyond_the_rest", [coder.leaning and coder.leaning.value for coder in coders]),
+        Column("adjusted_p", [coder.test.value for coder in coders]),
+        Column("clearly", [_finding(coder) for coder in coders]),
+    )
+
+
+def spread(team: Team) -> Table | None:
+    """The quartiles of a crowd's workloads and agreement."""
+    known = [coder.agreement for coder in team.coders if coder.agreement.value is not None]
+    if not known:
+        return None
+    places = np.rint(np.linspace(0, len(known) - 1, 5)).astype(int)
+    sizes, by_value = sorted(one.n for one in known), sorted(known, key=float)
+    names = ["Lowest", "Lower quartile", "Median", "Upper quartile", "Highest"]
+    return Table.of(
+        Column("Among the coders", names),
+        Column("Items", [sizes[place] for place in places]),
+        Column("κ with the rest", [Bare(by_value[place]) for place in places]),
+    )
+
+
+def label_use(pair: CoderPair) -> Table:
+    first, second = pair.names
+    return Table.of(
+        Column("Label", [one.difference.scope.label for one in pair.labels]),
+        Column(first, [one.counts[0] for one in pair.labels]),
+        Column(second, [one.counts[1] for one in pair.labels]),
+        Column("Difference in share", [one.difference for one in pair.labels]),
+    )
+
+
+def teams(results: StudyResults) -> dict[str, Team]:
+    found = {one.name: one.findings.get("coders") for one in results.variables}
+    return {name: coders.team for name, coders in found.items() if coders and coders.team}
+
+
+def grid(results: StudyResults) -> Table | None:
+    """A codebook's variables by the coders whom any lists. With two coders there is none."""
+    by_variable = {
+        name: {coder.name: Bare(coder.agreement) for coder in team.coders}
+        for name, team in teams(results).items()
+    }
+    if len(by_variable) < 2:
+        return None
+    listed = (coder.name for team in teams(results).values() for coder in team.listed)
+    names = sorted(set(listed))
+    if len(names) > len(by_variable) <= MOST_VARIABLES_ACROSS:
+        columns = (Column(v, list(map(row.get, names))) for v, row in by_variable.items())
+        return Table.of(Column("Coder", names), *columns)
+    columns = (Column(name, [row.get(name) for row in by_variable.values()]) for name in names)
+    return Table.of(Column("Variable", list(by_variable)), *columns)

@@ -1,0 +1,44 @@
+"""The tables of the Corpus page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from reportgen.analysis.sections.corpus import CorpusShares, ThreeShares
+from reportgen.model.table import Column, Table
+from reportgen.render.sections.columns import optional
+
+MODEL, SAMPLE, CORRECTED = "Model’s count", "Sample alone", "Corrected"
+
+
+def three_ways(shares: Sequence[ThreeShares]) -> Table:
+    by_subset = shares[0].subset is not None
+    return Table.of(
+        optional("Subset", [one.subset for one in shares]),
+        Column("Label", [one.label for one in shares])
+        if not by_subset or len({one.label for one in shares}) > 1
+        else None,
+        Column("Coded", [one.sample.n for one in shares]) if by_subset else None,
+        Column(CORRECTED, [one.corrected for one in shares]),
+        Column(SAMPLE, [one.sample for one in shares]),
+        Column(MODEL, [one.model for one in shares]),
+    )
+
+
+def gains(found: CorpusShares) -> Table:
+    return Table.of(
+        Column("Label", [one.label for one in found.labels]),
+        Column("Further coded items", [one.gained for one in found.labels]),
+    )
+
+
+def by_model(found: Sequence[CorpusShares]) -> Table:
+    """Every model's figures for the label that the first leads with."""
+    label = found[0].focus.label
+    rows = [(one.model, row) for one in found for row in one.labels if row.label == label]
+    return Table.of(
+        Column("Model", [model for model, _ in rows]),
+        Column(CORRECTED, [row.corrected for _, row in rows]),
+        Column(MODEL, [row.model for _, row in rows]),
+        Column("Worth, in coded items", [row.gained for _, row in rows]),
+    )
