@@ -1,4 +1,4 @@
-from reportgen.cli.commands import main
+from reportgen.cli import main
 
 if __name__ == "__main__":
     main()

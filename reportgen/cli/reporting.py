@@ -13,6 +13,7 @@ from reportgen.cli import console
 from reportgen.cli.arguments import Open, Strict, Title, reads_data
 from reportgen.cli.console import BAD_INPUT, FAILED_CHECK
 from reportgen.read import Options
+from reportgen.render import drawing
 
 if TYPE_CHECKING:
     from reportgen.analysis.core.results import StudyResults
@@ -30,9 +31,9 @@ def build(
     title: Title = None,
 ) -> None:
     """Build the report as a website. Several study files give one site with an index."""
-    from reportgen.publish.report import build_report
+    with drawing.warming_up(), console.working():
+        from reportgen.publish.report import build_report
 
-    with console.working():
         studies = build_report(inputs, options, output, title)
     for results in studies:
         if len(studies) > 1:

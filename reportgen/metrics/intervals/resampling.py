@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse, special
@@ -20,6 +21,7 @@ from reportgen.model.table import Column
 MOST_CELLS = 20_000_000
 """With more units × totals, the jackknife deletes random blocks of units and not single ones."""
 LEAST_BLOCKS, MOST_BLOCKS = 50, 500
+MOST_DRAWS_SHARED = 500_000
 FURTHEST = 20
 """How far the jackknife may reach on the scale of the logit, beyond which nothing changes."""
 
@@ -35,8 +37,9 @@ def bayesian(
     random = np.random.default_rng(settings.seed)
 
     def draw(times: int) -> Floats:
-        draws = random.standard_gamma(expected[:, None], (len(expected), times)).T
-        return draws * (expected.sum() / draws.sum(axis=1, keepdims=True))
+        if times == settings.resamples and times * len(expected) <= MOST_DRAWS_SHARED:
+            return _shared_dirichlet(tuple(expected.tolist()), times, settings.seed)
+        return _dirichlet(expected, times, random)
 
     def rows() -> tuple[str, list[Column]]:
         why = (
@@ -53,6 +56,17 @@ def bayesian(
         ]
 
     return _percentiles("bayesian", statistic, statistic.contributions, draw, rows, settings)
+
+
+def _dirichlet(expected: Floats, times: int, random: np.random.Generator) -> Floats:
+    draws = random.standard_gamma(expected[:, None], (len(expected), times)).T
+    return draws * (expected.sum() / draws.sum(axis=1, keepdims=True))
+
+
+@lru_cache(maxsize=8)
+def _shared_dirichlet(expected: tuple[float, ...], times: int, seed: int) -> Floats:
+    """The metrics of one table would each draw the very same weights."""
+    return _dirichlet(np.array(expected), times, np.random.default_rng(seed))
 
 
 def percentile(statistic: Statistic, sample: Sample, settings: IntervalSettings) -> Bounds:

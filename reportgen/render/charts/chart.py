@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from altair.utils.schemapi import debug_mode
 from markupsafe import Markup, escape
 
 from reportgen.render.charts.names import FONT_SIZE, LONGEST_NAME, NAME_FROM_KEY, text_width
+from reportgen.render.drawing import svg_of
 from reportgen.render.text import one_line
 
 INK, BLACK = "currentColor", "#000000"
@@ -74,7 +76,7 @@ class Chart:
 
     @cached_property
     def _drawn(self) -> str:
-        return vl_convert.vegalite_to_svg(self.specification())
+        return svg_of(json.dumps(self.specification()))
 
     @property
     def width(self) -> float:
