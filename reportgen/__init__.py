@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         build,
         cohen_kappa,
         evaluate,
+        items_needed,
         krippendorff_alpha,
     )
 
@@ -34,6 +35,7 @@ __all__ = [
     "build",
     "cohen_kappa",
     "evaluate",
+    "items_needed",
     "krippendorff_alpha",
 ]
 

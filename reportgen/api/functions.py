@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 import pandas as pd
 
+from reportgen.analysis.core.planning import Wishes, plan_from_shares
 from reportgen.api.analysis import Analysis as Analysis
 from reportgen.api.analysis import analyse as analyse
 from reportgen.api.result import Result as Result
@@ -164,6 +165,26 @@ def evaluate(
     return Results(
         data, registry.offered("model"), registry.offered("model by label"), coded.choices
     )
+
+
+def items_needed(
+    shares: Sequence[float],
+    expected: float,
+    *,
+    margin: float | None = None,
+    target: float | None = None,
+    per_item: int = 2,
+) -> Result:
+    """How many items to code, if labels have these `shares` and κ or α is as `expected`.
+
+    The 95% interval then reaches ± `margin` (by default 0.1), or clears `target` in four studies
+    of five. Given both, this is the larger number. It comes of a seeded simulation.
+
+    >>> 150 < items_needed([0.7, 0.3], 0.8, margin=0.1).value < 200
+    True
+    """
+    plan = plan_from_shares(Wishes(margin, target, shares, expected, per_item), brief=True)
+    return Result(max(plan.answers, key=float))
 
 
 def build(study: str | os.PathLike[str], output: str | os.PathLike[str] = "report") -> Path:

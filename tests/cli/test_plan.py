@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+import reportgen
+
 ASSUMED = ("plan", "--shares", "0.7,0.3", "--expected", 0.8)
 
 
@@ -23,6 +25,7 @@ def test_assumed_shares_give_bloch_and_kraemers_number_every_time(run):
     done = run(*ASSUMED, "--margin", 0.1, "--json")
     assert needed(done)[None] == pytest.approx(166, rel=0.1)
     assert needed(done)["margin-0.05"] == pytest.approx(666, rel=0.1)
+    assert reportgen.items_needed([0.7, 0.3], 0.8, margin=0.1).value == needed(done)[None]
 
 
 def test_a_third_coder_saves_items_and_a_rare_label_gets_a_word(run):

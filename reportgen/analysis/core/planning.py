@@ -84,7 +84,8 @@ class SizePlan:
         return list(dict.fromkeys([*self.answers, *self.margins.values()]))
 
 
-def plan_from_shares(wishes: Wishes, settings: IntervalSettings | None = None) -> SizePlan:
+def plan_from_shares(wishes: Wishes, brief: bool = False) -> SizePlan:
+    """A `brief` plan has no other margins than the one asked for."""
     if wishes.shares is None or wishes.expected is None:
         raise InputError(
             "A plan needs a pilot's files, or both the labels' shares and the agreement that you "
@@ -95,10 +96,8 @@ def plan_from_shares(wishes: Wishes, settings: IntervalSettings | None = None) -
     if wishes.level not in (None, "nominal", "ordinal"):
         raise InputError("Without a pilot, the level is nominal or ordinal. Name a pilot's files.")
     level: Level = "ordinal" if wishes.level == "ordinal" else "nominal"
-    simulation = _assumed(
-        Scheme(labels, level, True), shares, wishes, settings or IntervalSettings()
-    )
-    plan = _plan("label", simulation, wishes, wishes.expected, None)
+    simulation = _assumed(Scheme(labels, level, True), shares, wishes, IntervalSettings())
+    plan = _plan("label", simulation, wishes, wishes.expected, None, brief)
     return replace(plan, rarest=_rarest(labels, shares, plan.items))
 
 
