@@ -12,7 +12,7 @@ from reportgen.publish.appendix import docx, html, pdf
 from reportgen.publish.bundle.packing import as_bundle
 from reportgen.publish.files import replacing
 from reportgen.publish.report import Inputs, compute
-from reportgen.read import Options
+from reportgen.read import Options, input_paths
 from reportgen.render.appendix import Appendix, render_appendix
 
 Warn = Callable[[str], None]
@@ -26,6 +26,12 @@ _WRITERS: dict[str, Callable[[StudyResults, Appendix, Warn], bytes]] = {
 
 def export_appendix(inputs: Inputs, options: Options, target: Path, warn: Warn) -> StudyResults:
     check_target(target)
+    if target.exists() and any(
+        p.exists() and p.samefile(target) for p in input_paths(inputs, options)
+    ):
+        raise InputError(
+            f"{target}: the study reads this file, so it is left as it is. Name another."
+        )
     results = compute(inputs, options)
     write_appendix(results, target, warn)
     return results

@@ -9,6 +9,7 @@ from reportgen.analysis.core.results import StudyResults
 from reportgen.analysis.driver import analyse
 from reportgen.analysis.sharing.redaction import as_shared
 from reportgen.model.errors import InputError
+from reportgen.publish.site.folder import refuse_to_replace
 from reportgen.read import Options, input_paths, is_study_file, read_study
 
 Inputs = Sequence[str | Path]
@@ -29,6 +30,7 @@ def build_report(
         raise InputError("--gold and --pred belong to one study. Name them in its study file.")
     if title and not several:
         raise InputError('--title names a site of several studies. Set "title" in study.yml.')
+    refuse_to_replace(report_inputs(inputs, options), folder)
     studies = [(_compute_one_of_several if several else compute)(own, options) for own in each]
     write_report(studies, folder, title)
     return studies

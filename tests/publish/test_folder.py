@@ -93,3 +93,19 @@ def test_a_full_disk_gets_a_message_and_leaves_the_report_whole(folder, run, wri
     assert done.exit_code == 2
     assert "No space left" in done.stderr
     assert marks(folder) == {"old"}
+
+
+@pytest.mark.parametrize("role", ["annotations: [c.csv, {}]", "annotations: c.csv\npages: {}"])
+@pytest.mark.parametrize("place", ["site_src/mine.txt", "site/mine.txt"])
+def test_an_input_that_a_build_would_delete_is_refused(folder, run, write, role, place):
+    write("c.csv", "id,A,B\n1,x,x\n2,x,y\n")
+    (folder / place).write_text("id,C\n1,x\n2,y\n")
+    refused = run("build", write("study.yml", role.format(folder / place)), "-o", folder)
+    assert (refused.exit_code, (folder / place).exists()) == (2, True)
+    assert "mine.txt: this input lies in what a build replaces" in refused.stderr
+
+
+def test_an_appendix_never_takes_the_place_of_an_input(run, write):
+    write("c.csv", "id,A,B\n1,x,x\n2,x,y\n")
+    study = write("study.yml", f"annotations: c.csv\npages: {write('page.html', 'Mine')}")
+    assert "the study reads this file" in run("appendix", study, "-o", "page.html").stderr

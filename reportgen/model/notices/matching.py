@@ -18,7 +18,7 @@ class MisalignedItems(InFile):
     """Replies fit people's labels far better if matched in another way.
 
     `now` and `then` are accuracies, or correlations if `numeric`. The ids or rows may be ahead by
-    a `step`, or the replies may follow the `other` file, or be sorted by id.
+    a `step`, or the replies may follow the `other` file, be sorted by id, or be numbered by theirs.
     """
 
     code, title = "misaligned-items", "Replies that may belong to other items"
@@ -27,7 +27,7 @@ class MisalignedItems(InFile):
     numeric: bool
     now: float
     then: float
-    how: Literal["ids", "rows", "file", "sorted"]
+    how: Literal["ids", "rows", "file", "sorted", "numbered"]
     step: int = 0
     other: File = ""
 

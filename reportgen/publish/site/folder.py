@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,26 +11,39 @@ from filelock import FileLock
 
 from reportgen.model.errors import InputError
 
-OWN = ".reportgen"
+PRIVATE = ".reportgen"
 _NOTE = "reportgen made this folder. Each build replaces mkdocs.yml, site_src and site.\n"
+
+
+def refuse_to_replace(inputs: Iterable[Path], folder: Path) -> None:
+    """Stop if a file that the report is made from lies where the build would delete it."""
+    replaced = [folder.resolve() / name for name in ("mkdocs.yml", "site_src", "site", PRIVATE)]
+    for path in filter(Path.exists, inputs):
+        # A link may lie there, or lead there.
+        places = (path.resolve(), path.parent.resolve() / path.name)
+        if any(place.is_relative_to(doomed) for place in places for doomed in replaced):
+            raise InputError(
+                f"{path}: this input lies in what a build replaces in {folder}, and would be "
+                "deleted. Move it out of there, or name another folder with -o."
+            )
 
 
 @contextmanager
 def rebuilding(folder: Path) -> Iterator[Path]:
     """Yield an empty folder, whose entries take the place of their namesakes if all goes well."""
-    own = folder / OWN
-    if folder.exists() and not own.is_dir() and (not folder.is_dir() or any(folder.iterdir())):
+    private = folder / PRIVATE
+    if folder.exists() and not private.is_dir() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(
             f"{folder}: this is not a folder that reportgen made, so it is left as it is. "
             "Name a new or empty folder with -o."
         )
-    own.mkdir(parents=True, exist_ok=True)
-    draft, previous = own / "draft", own / "previous"
-    with FileLock(own / "lock"):
+    private.mkdir(parents=True, exist_ok=True)
+    draft, previous = private / "draft", private / "previous"
+    with FileLock(private / "lock"):
         _restore(previous, folder)
         shutil.rmtree(draft, ignore_errors=True)
         try:
-            (own / "README").write_text(_NOTE, encoding="utf-8")
+            (private / "README").write_text(_NOTE, encoding="utf-8")
             draft.mkdir()
             yield draft
             _swap(draft, previous, folder)

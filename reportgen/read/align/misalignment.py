@@ -20,6 +20,7 @@ from reportgen.read.content.spelling import natural, number, plain_id
 from reportgen.read.content.table import origin
 
 _FAR_BETTER, _BEYOND_LUCK, _AT_CHANCE, _ENOUGH_TO_TELL = 0.3, 4.0, 0.2, 30
+_MANY_ROWS = 50_000
 _LAST_NUMBER = re.compile(r"(.*?)([0-9]{1,18})(\D*)")
 
 
@@ -70,6 +71,10 @@ class Misalignment:
                     then = self._fit(replies.label, shifted)
                     if then.beyond_chance >= now.beyond_chance:
                         return MisalignedItems(**facts, then=then.figure, how="ids", step=step)
+        if (numbered := self._as_numbered(replies)) is not None:
+            then = self._fit(replies.label, numbered)
+            if then.beyond_chance > now.beyond_chance:
+                return MisalignedItems(**facts, then=then.figure, how="numbered")
         if now.beyond_chance > 1 - _FAR_BETTER:
             return None
         tried = [(self._fit(replies.label, item), how) for item, how in self._others(replies)]
@@ -86,7 +91,10 @@ class Misalignment:
     def _others(self, replies: ReplyRun) -> Iterator[tuple[Ints, dict[str, Any]]]:
         """Each other item per row, with the fields that say how it comes about."""
         rows, item = self.rows, replies.item
-        for step, shifted in () if replies.by_position else self._shifted_ids(replies):
+        # Parsing very many ids is slow, and worth it only if some are of no item.
+        quick = len(item) < _MANY_ROWS
+        by_ids = not replies.by_position and (quick or (item < 0).any())
+        for step, shifted in self._shifted_ids(replies) if by_ids else ():
             yield shifted, {"how": "ids", "step": step}
         for step in (1, -1):
             yield np.roll(item, step), {"how": "rows", "step": step}
@@ -97,10 +105,20 @@ class Misalignment:
                 for order in orders(rows, self.item, among, [position]):
                     if len(order.items) == len(item):
                         yield order.items, {"how": "file", "other": order.files[0]}
-        if (item >= 0).all() and len(item) < 100_000:
+        if (item >= 0).all() and quick:
             ids = self.items.ids[item].tolist()
             for keys in (list(map(natural, ids)), ids):
                 yield item[sorted(range(len(ids)), key=keys.__getitem__)], {"how": "sorted"}
+
+    def _as_numbered(self, replies: ReplyRun) -> Ints | None:
+        """Each row's item if the replies' ids count the items, as request-1 and request-2 do."""
+        if not replies.by_position or not self.rows.sheets[replies.sheet].has("id"):
+            return None
+        ids = self.rows.column("id").take(replies.row).cells
+        numbers = np.array([(_numbered(name) or ("", MISSING))[1] for name in ids])
+        places = numbers - numbers.min()
+        counts = np.array_equal(np.sort(places), np.arange(len(places)))
+        return replies.item[places] if counts else None
 
     def _shifted_ids(self, replies: ReplyRun) -> Iterator[tuple[int, Ints]]:
         """By how much the replies' ids may be too high, and each row's item if so."""

@@ -41,10 +41,13 @@ def with_shared_keys(sheets: Sequence[LabelSheet]) -> list[LabelSheet]:
 def _shared_keys(
     sheets: Sequence[LabelSheet], earlier: Sequence[int], sheet: LabelSheet
 ) -> Iterator[SharedKey]:
-    if "id" in sheet.source.spec.columns or not sheet.table.has_header:
+    if not sheet.table.has_header:
         return
     spare = [column for column in range(len(sheet.table.names)) if column not in sheet.layout.used]
     keys = [sheet.layout.about[role] for role in ("id", "text") if role in sheet.layout.about]
+    # A stated id is the only key, though the other file may have it beside its own id.
+    if stated := sheet.layout.is_stated("id"):
+        spare, keys = [], keys[:1]
     for position in earlier:
         other = sheets[position]
         if not spare and len(other.layout.used) == len(other.table.names) and _alike(other, sheet):
@@ -52,14 +55,17 @@ def _shared_keys(
         if _overlap(other.column("text"), sheet.column("text")):
             return
         by_ids = _overlap(other.column("id"), sheet.column("id"))
-        if by_ids and not _numbers_rows(sheet.column("id")):
+        if by_ids and (stated or not _numbers_rows(sheet.column("id"))):
             return
-        for theirs, ours in _pairs(other, sheet, [*spare, *keys]):
+        columns = [
+            n for n in (*spare, *keys) if not (by_ids and _is_numeric(sheet.table.columns[n]))
+        ]
+        for theirs, ours in _pairs(other, sheet, columns):
             first, second = other.table.columns[theirs], sheet.table.columns[ours]
             same_name = keyword(other.table.names[theirs]) == keyword(sheet.table.names[ours])
             is_id = (theirs, ours) == (other.layout.about.get("id"), sheet.layout.about.get("id"))
             # Any two columns of small numbers overlap.
-            telling = not _is_numeric(second) or (same_name and not by_ids)
+            telling = not _is_numeric(second) or same_name
             if telling and not is_id and (overlap := _overlap(first, second)):
                 yield SharedKey(overlap + same_name, position, theirs, ours)
 

@@ -19,6 +19,9 @@ def alignment_doubts(
 ) -> Iterator[Notice]:
     """At most one doubt for each sheet of predictions."""
     waiting = {n for n, sheet in enumerate(rows.sheets) if sheet.kind == "predictions"}
+    # Bare lists by people follow the order of a model that has ids, which is as open to doubt.
+    by_people = rows.in_sheets([sheet.kind != "predictions" for sheet in rows.sheets])
+    bare = matching.by_position[by_people].all()
     for variable in rated.variables if waiting else ():
         given, ratings = judgements[variable.name], variable.ratings
         check = Misalignment(rows, rated.item, items, ratings)
@@ -30,7 +33,9 @@ def alignment_doubts(
             for sheet in sorted(waiting.intersection(np.unique(rows.sheet[answered]).tolist())):
                 row = answered[rows.sheet[answered] == sheet]
                 item = rated.item[row]
-                run = ReplyRun(sheet, row, labels[item], item, bool(matching.by_position[row[0]]))
+                run = ReplyRun(
+                    sheet, row, labels[item], item, bool(bare or matching.by_position[row[0]])
+                )
                 doubt = check.doubt(run)
                 # A model may well be at chance on one question of several.
                 if doubt and (len(rated.variables) == 1 or doubt.code == "misaligned-items"):

@@ -160,3 +160,17 @@ def test_honest_models_draw_no_doubt(seed):
     assert not warnings(scored(gold, table("pred", replies)))
     assert not warnings(scored(gold, table("pred", "x" * len(truth))))
     assert not warnings(scored(gold, table("id pred", enumerate((truth[n] for n in order), 1))))
+
+
+def test_a_batch_in_any_order_is_doubted_beside_gold_without_ids():
+    study = scored("label\nx\nx\ny\ny\n", "custom_id,pred\nr-3,y\nr-1,x\nr-4,y\nr-2,x\n")
+    doubt = found(study, "misaligned-items")
+    assert (doubt.now, doubt.then) == (0.5, 1)
+    assert "the numbers in their own ids" in message(doubt)
+
+
+def test_a_stated_id_may_be_another_column_of_the_gold_file():
+    files = {"g.csv": "id,file,label\n1,a.png,x\n2,b.png,y\n3,c.png,y\n"}
+    files |= {"m.csv": "file,pred\nc.png,x\na.png,x\nb.png,y\n"}
+    study = read(files, "gold: g.csv\npredictions: {file: m.csv, columns: {id: file}}")
+    assert given(study)["m"] == "x y x"
