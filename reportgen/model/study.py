@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from reportgen.model.arrays import Ints, Texts
 from reportgen.model.audit import Occurrence
+from reportgen.model.guesses import Guesses
 from reportgen.model.notices.base import Notice
 from reportgen.model.ratings import CodedRatings, Rater
 from reportgen.model.scheme import Scheme
@@ -95,6 +96,9 @@ class SourceAccount:
     `file` is never an absolute path. `columns` pairs each column's name with its role, which may
     be "ignored". `skipped` counts rows by a short reason such as "empty", and `rows` includes
     them. `ratings` counts the labels taken, and `blanks` the places that held none.
+
+    A table also gives a code for the reason of each column's role, and its first rows, less the
+    cells of unused columns: those may hold anything, and were never meant for a report.
     """
 
     file: str
@@ -106,6 +110,8 @@ class SourceAccount:
     skipped: Mapping[str, int]
     ratings: int
     blanks: int
+    reasons: tuple[str, ...] = ()
+    first_rows: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +142,7 @@ class Study:
     sources: tuple[SourceAccount, ...] = ()
     notices: tuple[Notice, ...] = ()
     coders_known: bool = True
+    guesses: Guesses = field(default_factory=Guesses)
     trees: Trees | None = None
     spans: Spans | None = None
     other_coders: tuple[str, ...] = ()

@@ -5,21 +5,25 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
 import yaml
 
+from reportgen.analysis.doubts import doubts_about
 from reportgen.model.errors import InputError
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.suspicions import MaybeMissingCode
 from reportgen.model.scheme import Scheme
+from reportgen.model.study import Study
 from reportgen.publish.files import refuse_existing, replacing
 from reportgen.read import Options
 from reportgen.read.assemble.account import roles_of
 from reportgen.read.config.request import (
     STUDY_FILE,
     UNNAMED_VARIABLE,
-    Request,
     make_request,
     study_file_among,
 )
@@ -30,6 +34,7 @@ from reportgen.read.files.text import shown_name
 from reportgen.read.labels.vocabulary import PLACEHOLDERS
 from reportgen.read.layout.sheets import LabelSheet, variables_of
 from reportgen.read.layout.statement import KINDS, as_yaml, sources, summary, whole_study_file
+from reportgen.render.wording import message
 from reportgen.resources import EXAMPLES, TEMPLATES
 
 _PLAIN_SCALAR = re.compile(r"\w([\w ./()+-]*[\w)])?")
@@ -83,11 +88,15 @@ def write_study_file(inputs: Sequence[str | Path], options: Options, target: Pat
             f"The files can be read in several ways. This is the likeliest: {summary(sheets)}. "
             "The others are at the end of the study file."
         )
-    codebook = _codebook(request, likeliest)
+    doubts = [] if isinstance(study, InputError) or not sheets else _doubts(study)
+    cautions += [message(doubt) for doubt in doubts]
+    codebook = _codebook(likeliest, doubts)
     text = starter_text(
         "study.yml.j2",
         cautions=cautions,
         sources=sources(request, sheets, target.parent),
+        # A stated role is never doubted, so a doubted one is left for the author to state.
+        open_roles=not others and len(codebook) == 1 and any(map(_is_about_roles, doubts)),
         unused=_unused(sheets),
         request=request,
         codebook=codebook if list(codebook) != [UNNAMED_VARIABLE] else {},
@@ -110,18 +119,35 @@ class VariableDraft(NamedTuple):
     missing: Sequence[str] = ()
 
 
-def _codebook(request: Request, way: WayToRead) -> dict[str, VariableDraft]:
+def _doubts(study: Study) -> list[Notice]:
+    return [
+        replace(doubt, where={"variable": variable.name} if len(study.variables) > 1 else {})
+        for variable in study.variables
+        for doubt in doubts_about(study, variable)
+    ]
+
+
+def _is_about_roles(doubt: Notice) -> bool:
+    return "label" not in doubt.marks().values() or "column" in doubt.marks().values()
+
+
+def _codebook(way: WayToRead, doubts: Sequence[Notice]) -> dict[str, VariableDraft]:
     study = way.outcome
     if isinstance(study, InputError):
         return dict.fromkeys(variables_of(way.sheets) or [UNNAMED_VARIABLE], VariableDraft())
     if way.sheets:
-        return {variable.name: _drafted(variable.scheme) for variable in study.variables}
+        codes = {
+            doubt.where.get("variable", study.variables[0].name): doubt.labels
+            for doubt in doubts
+            if isinstance(doubt, MaybeMissingCode)
+        }
+        return {v.name: _drafted(v.scheme, codes.get(v.name, ())) for v in study.variables}
     # The study file's "labels" say nothing of trees, or of several columns of tags.
     sole = study.schemes[0].choices if len(study.schemes) == 1 and not study.trees else ()
     return {UNNAMED_VARIABLE: VariableDraft(sole if len(sole) <= _MOST_NAMES else ())}
 
 
-def _drafted(scheme: Scheme, codes: Sequence[str] = ()) -> VariableDraft:
+def _drafted(scheme: Scheme, codes: Sequence[str]) -> VariableDraft:
     missing = [x for x in scheme.choices if x in codes or fold(x) in PLACEHOLDERS - {"none"}]
     labels = [label for label in scheme.choices if label not in missing]
     values = [value for label in labels if (value := number(label)) is not None]

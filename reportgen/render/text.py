@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -123,3 +124,21 @@ def in_sentence(title: str) -> str:
     ('quadratic κ', 'Cohen’s κ', 'ICC(2,1)')
     """
     return title[0].lower() + title[1:] if re.match(r"[A-Z][a-z]+([ -]|$)", title) else title
+
+
+def shell_word(text: str) -> str:
+    """A word of a command, in the quotation marks that every shell knows if it needs any."""
+    return text if re.fullmatch(r"[\w,.+/-]+", text) else json.dumps(text, ensure_ascii=False)
+
+
+def yaml_text(text: str) -> str:
+    """
+    >>> print(yaml_text("Ann Lee"), yaml_text("-99"), yaml_text("3,17"))
+    Ann Lee -99 "3,17"
+    """
+    plain = re.fullmatch(r"-?\w([\w ./()+-]*[\w)])?", text)
+    return text if plain else json.dumps(text, ensure_ascii=False)
+
+
+def yaml_list(texts: Iterable[str]) -> str:
+    return f"[{', '.join(map(yaml_text, texts))}]"

@@ -34,9 +34,12 @@ _FILTERS: dict[str, Any] = {
     "quoted": text.quoted,
     "runs": lambda things, key: [list(run) for _, run in groupby(things, attrgetter(key))],
     "sentence_case": text.sentence_case,
+    "shell_word": text.shell_word,
     "shortened": text.shortened,
     "spelt": text.spelt,
     "value_of": cells.value_of,
+    "yaml_list": text.yaml_list,
+    "yaml_text": text.yaml_text,
 }
 
 

@@ -31,20 +31,22 @@ def without_emails(study: Study) -> Study:
     def shown(text: str) -> str:
         return known.sub(lambda found: aliases[found[0]], text)
 
+    def marked(mark: Mark, text: str) -> str:
+        return text if mark in _DATA else shown(text)
+
     def account(source: SourceAccount) -> SourceAccount:
         return replace(
             source,
             file=shown(source.file),
             sheet=source.sheet and shown(source.sheet),
+            first_rows=tuple(tuple(map(shown, row)) for row in source.first_rows),
             columns=tuple((shown(name), role) for name, role in source.columns),
         )
 
     return replace(
         study.with_raters(lambda rater: replace(rater, name=aliases.get(rater.name, rater.name))),
         sources=tuple(map(account, study.sources)),
-        notices=tuple(
-            notice.rewritten(lambda mark, text: text if mark in _DATA else shown(text))
-            for notice in study.notices
-        ),
+        notices=tuple(notice.rewritten(marked) for notice in study.notices),
+        guesses=study.guesses.rewritten(lambda file, sheet: marked),
         audit=tuple(Occurrence(*pair, "address", ("coders",)) for pair in aliases.items()),
     )

@@ -18,6 +18,7 @@ from reportgen.analysis.sharing.emails import without_emails
 from reportgen.analysis.tasks import TASKS
 from reportgen.model.arrays import Texts
 from reportgen.model.audit import Clue
+from reportgen.model.guesses import Shown
 from reportgen.model.notices.base import InFile, Mark, Notice
 from reportgen.model.ratings import Rater
 from reportgen.model.scheme import Scheme
@@ -86,6 +87,7 @@ class _Redaction:
             pages=tuple(map(self._prose, study.pages)),
             sources=tuple(map(self._source, study.sources)),
             notices=tuple(map(self._notice, [*study.notices, *self._checks_of_texts()])),
+            guesses=study.guesses.rewritten(self._showing),
             trees=trees and replace(trees, sentence_ids=self._ids(trees.sentence_ids)),
             spans=spans and replace(spans, scheme=self._scheme(spans.scheme)),
             other_coders=(),
@@ -243,6 +245,7 @@ class _Redaction:
             source,
             file=self.aliases.files.get(source.file, source.file),
             sheet=source.sheet and self.aliases.sheets.get(source.sheet, source.sheet),
+            first_rows=(),
             checksum=WITHHELD if self.anonymous else source.checksum,
             columns=tuple(
                 (self._column(place, name, role), role)
@@ -262,10 +265,14 @@ class _Redaction:
         return list(split_leak(self.study.items)) if self.withhold else []
 
     def _notice(self, notice: Notice) -> Notice:
-        here = (notice.file, notice.sheet) if isinstance(notice, InFile) else None
-        sources = [s for s in self.study.sources if (s.file, s.sheet) == here]
-        places = {c[0]: str(n) for s in sources for n, c in enumerate(s.columns, 1)}
+        file, sheet = (notice.file, notice.sheet) if isinstance(notice, InFile) else (None, None)
         variable = getattr(notice, "variable", None) or notice.where.get("variable")
+        return notice.rewritten(self._showing(file, sheet, variable))
+
+    def _showing(self, file: str | None, sheet: str | None, variable: str | None = None) -> Shown:
+        """What may be shown of each kind of text, in something about this table or variable."""
+        sources = [s for s in self.study.sources if (s.file, s.sheet) == (file, sheet)]
+        places = {c[0]: str(n) for s in sources for n, c in enumerate(s.columns, 1)}
         aliases, replaced = self.aliases, self.finder.replaced if self.finder else str
 
         def shown(mark: Mark, text: str) -> str | None:
@@ -289,7 +296,7 @@ class _Redaction:
                 case "term":
                     return text
 
-        return notice.rewritten(shown)
+        return shown
 
 
 def _hold_their_texts(items: Items) -> bool:

@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterator, Sequence
 from reportgen.analysis.core.evaluation import Panel
 from reportgen.analysis.core.layer import Check, Layer, Task
 from reportgen.analysis.core.matrix import Axis
+from reportgen.analysis.doubts import check_reading
 from reportgen.analysis.gold.standard import GoldStandard, make_gold
 from reportgen.analysis.tasks import checks
 from reportgen.analysis.tasks.coders import CoderLabels
 from reportgen.analysis.tasks.replies import ModelLabels
-from reportgen.analysis.tasks.suspicions import check_reading
 from reportgen.metrics import registry
 from reportgen.model.arrays import Flags
 from reportgen.model.estimate import Scope

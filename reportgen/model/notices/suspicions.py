@@ -1,11 +1,13 @@
 """Signs that a file was meant otherwise than it was read."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from reportgen.model.notices.base import (
     Coder,
     ColumnName,
     InFile,
+    ItemId,
     Label,
     Name,
     Notice,
@@ -33,13 +35,106 @@ class MaybeSeveralLabels(Notice):
     labels: Sequence[Label]
 
 
-class MaybeNotACoder(InFile):
-    """Columns among the coders are named like a model or the final label."""
+class BothWays(Notice):
+    """A doubt that gives a figure's `value` as the files were read, and what it is `otherwise`.
 
-    code, title = "maybe-not-a-coder", "A column that may be no coder"
+    The figure is Krippendorff's α for coders, and accuracy for a model.
+    """
+
+    value: float | None = None
+    otherwise: float | None = None
+
+
+CoderSign = Literal["name", "selective", "derived", "chance", "consensus"]
+
+
+class MaybeNotACoder(BothWays):
+    """Some `coders` show a `sign` of being something else. `others` are the rest of `everyone`."""
+
+    code, title = "maybe-not-a-coder", "A coder who may be none"
     severity = "warning"
 
-    columns: Sequence[ColumnName]
+    sign: CoderSign
+    coders: Sequence[Coder]
+    others: Sequence[Coder]
+    everyone: Sequence[Coder]
+
+
+class MaybeSeveralVariables(BothWays):
+    """The `coders` agree among themselves, and so do the `others`. With neither, nobody agrees."""
+
+    code, title = "maybe-several-variables", "Columns that may be different variables"
+    severity = "warning"
+
+    coders: Sequence[Coder]
+    others: Sequence[Coder]
+    everyone: Sequence[Coder]
+
+
+class UnusedCoder(BothWays, InFile):
+    """An unused column goes with the `coders`' labels, once its `spellings` are those `labels`."""
+
+    code, title = "unused-coder", "An unused column that may be a coder"
+    severity = "warning"
+
+    column: ColumnName
+    coders: Sequence[Coder]
+    spellings: Sequence[Label]
+    labels: Sequence[Label]
+
+
+class UnusedLabels(BothWays, InFile):
+    """An unused column may hold the real labels of a coder or model, and not the one `used`."""
+
+    code, title = "unused-labels", "An unused column that may hold the labels"
+    severity = "warning"
+
+    column: ColumnName
+    used: ColumnName
+    role: Literal["coder", "model"]
+
+
+class MaybeCopiedGold(BothWays, InFile):
+    """A column taken for a model never differs from gold, unlike the `others` beside it."""
+
+    code, title = "maybe-copied-gold", "A model that may be a copy of gold"
+    severity = "warning"
+
+    model: Name
+    others: Sequence[Name]
+
+
+class MaybeMissingCode(BothWays):
+    """Labels in a `count` of cells lie far off the scale from `low` to `high`."""
+
+    code, title = "maybe-missing-code", "A number that may mean “missing”"
+    severity = "warning"
+
+    labels: Sequence[Label]
+    count: int
+    low: float
+    high: float
+
+
+class MaybeTicks(BothWays):
+    """There is one label, and a `count` of empty cells."""
+
+    code, title = "maybe-ticks", "Blanks that may mean “no”"
+    severity = "warning"
+
+    label: Label
+    count: int
+
+
+class MaybeSummaryRow(BothWays):
+    """A `count` of last items have `labels` of a kind that no other has."""
+
+    code, title = "maybe-summary-row", "A row that may be a summary"
+    severity = "warning"
+
+    items: Sequence[ItemId]
+    count: int
+    labels: Sequence[Label]
 
 
 class MaybeCounts(InFile):
@@ -52,8 +147,8 @@ class MaybeCounts(InFile):
     total: float
 
 
-class MaybeTransposed(Notice):
-    """There are `count` coders, and a `total` of far fewer items."""
+class MaybeTransposed(BothWays):
+    """A `count` of coders and a `total` of items look as if each were the other."""
 
     code, title = "maybe-transposed", "A table that may be turned round"
     severity = "warning"
@@ -62,13 +157,15 @@ class MaybeTransposed(Notice):
     total: int
 
 
-class NoSharedLabel(Notice):
-    """Coders used no label that another used."""
+class NoSharedLabel(BothWays):
+    """Coders used no label that another used. Their `spellings` go with these `labels`."""
 
     code, title = "no-shared-label", "No shared label"
     severity = "warning"
 
     coders: Sequence[Coder]
+    spellings: Sequence[Label] = ()
+    labels: Sequence[Label] = ()
 
 
 class NumbersWithoutOrder(Notice):

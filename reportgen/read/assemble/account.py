@@ -9,15 +9,14 @@ import numpy as np
 from reportgen.model.arrays import Ints
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.reading import IgnoredColumns, SkippedSheet, UnknownItems
-from reportgen.model.notices.suspicions import MaybeCounts, MaybeNotACoder
 from reportgen.model.study import SourceAccount
 from reportgen.read.align.rows import Rows
 from reportgen.read.config.request import UNNAMED_VARIABLE
-from reportgen.read.content.names import LIKE_A_MODELS_NAME
-from reportgen.read.content.spelling import keyword
 from reportgen.read.content.table import origin
 from reportgen.read.layout.draft import INDEX, LABEL
 from reportgen.read.layout.sheets import LabelSheet
+
+FIRST_ROWS = 3
 
 
 class RowOutcome(IntEnum):
@@ -75,6 +74,8 @@ class RowAccount:
             skipped=dict(+skipped),
             ratings=ratings,
             blanks=blanks,
+            reasons=tuple(_reasons(sheet)) if sheet.layout.answers else (),
+            first_rows=tuple(_first_rows(sheet)) if sheet.layout.answers else (),
         )
 
     def notices(self, sheets: Sequence[LabelSheet]) -> Iterator[Notice]:
@@ -93,9 +94,6 @@ class RowAccount:
                 ]
                 if ignored:
                     yield IgnoredColumns(**origin(table.place), columns=ignored)
-                if doubtful := _doubtful_coders(sheet):
-                    yield MaybeNotACoder(**origin(table.place), columns=doubtful)
-                yield from _maybe_counts(sheet)
             elif len(table) and not taken:
                 yield SkippedSheet(**origin(table.place))
         for position, sheet in enumerate(self.rows.sheets):
@@ -105,28 +103,23 @@ class RowAccount:
                 yield UnknownItems(**origin(sheet.table.place), count=count)
 
 
-def _doubtful_coders(sheet: LabelSheet) -> list[str]:
-    """Columns taken for coders by their content, though named unlike the others."""
-    coders = [a.rater for a in sheet.layout.answers if a.role == "coder" and a.rater]
-    doubtful = [
-        name
-        for name in dict.fromkeys(coders)
-        if keyword(name) == "label" or LIKE_A_MODELS_NAME.search(keyword(name))
-    ]
-    return [] if sheet.source.spec.columns or set(doubtful) == set(coders) else doubtful
+def _reasons(sheet: LabelSheet) -> Iterator[str]:
+    claims = {claim.column: claim for claim in sheet.layout.claims}
+    for position, cells in enumerate(sheet.saved.columns):
+        if claim := claims.get(position):
+            yield "not-the-id" if claim.role == INDEX else claim.reason
+        else:
+            yield "other-values" if cells.filled.any() else "empty"
 
 
-def _maybe_counts(sheet: LabelSheet) -> Iterator[Notice]:
-    """Coders' ratings do not add up to the same total in every row, but counts per label do."""
-    coders = [a.column for a in sheet.layout.answers if a.role == "coder"]
-    columns = [sheet.table.columns[column] for column in coders]
-    small = (len(c.values) < 100 and all(map(str.isdecimal, c.values)) for c in columns)
-    if len(coders) < 2 or len(sheet.table) < 5 or sheet.source.spec.columns or not all(small):
-        return
-    totals = sum(column.values.astype(float)[column.codes] for column in columns)
-    if np.ptp(totals) == 0 and np.max(totals) > 1 and any(len(c.values) > 1 for c in columns):
-        names = [sheet.table.names[c] for c in coders]
-        yield MaybeCounts(**origin(sheet.table.place), columns=names, total=float(np.max(totals)))
+def _first_rows(sheet: LabelSheet) -> Iterator[tuple[str, ...]]:
+    """A coder's e-mail address is left out as well."""
+    table, used, coder = sheet.saved, sheet.layout.used, sheet.layout.about.get("coder")
+    for row in range(min(FIRST_ROWS, len(table))):
+        yield tuple(
+            cells[row][:200] if i in used and not (i == coder and "@" in cells[row]) else ""
+            for i, cells in enumerate(table.columns)
+        )
 
 
 def roles_of(sheet: LabelSheet) -> list[str]:

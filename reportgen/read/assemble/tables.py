@@ -15,6 +15,7 @@ from reportgen.read.align.shared_keys import with_shared_keys
 from reportgen.read.assemble.account import RowAccount, RowOutcome
 from reportgen.read.assemble.alignment_doubts import alignment_doubts
 from reportgen.read.assemble.assembly import Assembly, rounds_of
+from reportgen.read.assemble.guesses import guesses_of
 from reportgen.read.assemble.items import check_texts, make_items, notes_of
 from reportgen.read.assemble.judgements import Judgements, gather_judgements
 from reportgen.read.assemble.variables import make_variables
@@ -96,6 +97,9 @@ def assemble(sheets: list[LabelSheet], request: Request) -> Assembly:
             *rated.notices,
             *alignment_doubts(rows, matching, judgements, rated, items),
         ),
+        guesses=guesses_of(
+            rows, rated.item, rated.variables, matching.n_items, bool(request.coders)
+        ),
         coders_known=all(sheet.table.coders_known for sheet in sheets),
         other_coders=_other_coders(everyones, sheets, rated.variables),
     )
@@ -153,9 +157,9 @@ def _other_coders(
     named = [r.name for r in next(iter(everyones.values())).raters if r.role == "coder"]
     labels = {label.casefold() for variable in variables for label in variable.scheme.labels}
     for sheet in sheets:
-        used = {*sheet.layout.about.values(), *(answers.column for answers in sheet.layout.answers)}
+        used = sheet.layout.used
         for place, column in enumerate(sheet.table.columns):
-            cells = [] if place in used else column.values[:MOST_CELLS_SEEN]
+            cells = column.values[: 0 if place in used else MOST_CELLS_SEEN]
             given = {cell.strip().casefold() for cell in cells} - {""}
             named += [sheet.table.names[place]] * (2 * len(given & labels) > len(given))
     active = {rater.name for variable in variables for rater in variable.ratings.raters}

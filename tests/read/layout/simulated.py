@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import random
 from collections import Counter
 from dataclasses import dataclass, field
@@ -25,7 +26,8 @@ def alpha(columns):
     observed = sum(
         sum(a != b for a in labels for b in labels) / (len(labels) - 1) for labels in units
     )
-    return 1 - observed * (n - 1) / (n * n - sum(count**2 for count in totals.values()))
+    expected = n * n - sum(count**2 for count in totals.values())
+    return 1 - observed * (n - 1) / expected if expected else math.nan
 
 
 def as_csv(rows):

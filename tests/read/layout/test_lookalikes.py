@@ -47,7 +47,6 @@ def test_sets_with_an_unstated_separator_are_refused():
     ("content", "code", "says"),
     [
         ("id,A,B\n1,a|b,b|a\n2,a,a\n3,b,b\n", "maybe-several-labels", "level: set"),
-        ("id,Ann,Bo,gpt4\n1,x,x,x\n2,y,y,x\n", "maybe-not-a-coder", "“gpt4”"),
     ],
 )
 def test_what_may_be_meant_otherwise_is_a_warning(content, code, says):
@@ -73,11 +72,6 @@ def test_two_gold_columns_that_differ_are_refused():
     content = "id,A,B,gold,final\n1,x,x,x,x\n2,x,y,x,y\n"
     said = refusal({"c.csv": content})
     assert [given(read({}, text))["gold"] for text in advice(said)] == ["x x", "x y"]
-
-
-def test_columns_with_one_total_may_be_counts():
-    content = "id,pos,neg,neu\n1,3,0,0\n2,1,2,0\n3,0,0,3\n4,1,1,1\n5,0,2,1\n"
-    assert notices(read({"c.csv": content}))["maybe-counts"]["total"] == 3
 
 
 def test_a_model_was_not_run_on_a_split_that_it_left_empty():

@@ -1,0 +1,201 @@
+"""Doubts about who is a coder: a consensus, a flag, a property of the item, another variable."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.analysis.doubts import signs
+from reportgen.analysis.doubts.subject import Subject, alpha_of
+from reportgen.metrics.core.sums import distinct
+from reportgen.model.arrays import Floats, Ints
+from reportgen.model.guesses import GuessedRater
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.suspicions import (
+    CoderSign,
+    MaybeNotACoder,
+    MaybeSeveralVariables,
+    NoSharedLabel,
+)
+
+TELLING_RATINGS = 10
+TELLING_ITEMS = 40
+MOST_IN_ROWS = 8
+"""More coders than this in a table with a row per rating are a crowd, with its own strays."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    """The coders who are still taken to be coders, by their columns in the subject's table."""
+
+    subject: Subject
+    related: Floats
+    columns: list[int]
+
+    def guess(self, column: int) -> GuessedRater | None:
+        guess = self.subject.guessed(self.subject.names[column])
+        return (
+            None if guess and guess.holder == "rows" and len(self.columns) > MOST_IN_ROWS else guess
+        )
+
+    @cached_property
+    def suspects(self) -> list[int]:
+        """From the last, where a consensus usually stands. Two coders must be left."""
+        return [i for i in self.columns[::-1] if len(self.columns) > 2 and self.guess(i)]
+
+    def others(self, column: int) -> list[int]:
+        return [i for i in self.columns if i != column]
+
+    def split(self, column: int) -> tuple[Ints, Ints]:
+        table = self.subject.table
+        return table[:, column], table[:, self.others(column)]
+
+    def within(self, block: list[int]) -> float:
+        return signs.mean_relation(self.related, block, block)
+
+    def noise(self, first: list[int], second: list[int]) -> float:
+        """About the standard error of a κ between these groups, if they have nothing in common."""
+        rated = self.subject.table >= 0
+        shared = rated[:, first].any(axis=1) & rated[:, second].any(axis=1)
+        return float(1 / np.sqrt(max(1, shared.sum())))
+
+
+def _named_otherwise(lineup: Lineup) -> list[int]:
+    likes = {i: guess.like for i in lineup.columns if (guess := lineup.guess(i))}
+    odd = [i for i, like in likes.items() if like == "other"]
+    return odd if len(odd) < len(lineup.columns) else []
+
+
+def _tie_breaker(lineup: Lineup) -> list[int]:
+    return [i for i in lineup.suspects if signs.rates_selectively(*lineup.split(i))][:1]
+
+
+def _derived(lineup: Lineup) -> list[int]:
+    """Of three columns of yes and no, each says whether the other two agree."""
+    numbers = None if np.isnan(lineup.subject.numbers).any() else lineup.subject.numbers
+    derived = [i for i in lineup.suspects if signs.follows_from(*lineup.split(i), numbers)]
+    return sorted(derived, key=lambda i: -np.nan_to_num(lineup.within(lineup.others(i))))[:1]
+
+
+def _unrelated(lineup: Lineup) -> list[int]:
+    """Those who agree with the rest at chance, while the rest agree among themselves."""
+    if len(lineup.columns) < 3:
+        return []
+    rest, apart = signs.two_blocks(lineup.related, lineup.columns)
+    if lineup.within(apart) > 2 * lineup.noise(apart, apart):
+        return []
+    across, within = signs.mean_relation(lineup.related, rest, apart), lineup.within(rest)
+    noise = lineup.noise(rest, apart)
+    at_chance = across < max(0.25 * within, min(1.6 * noise, 0.5 * within))
+    told_apart = within - across > 1.4 * noise and within > 1.8 * noise
+    return apart if at_chance and told_apart and all(map(lineup.guess, apart)) else []
+
+
+def _consensus(lineup: Lineup) -> list[int]:
+    """One who never stands apart from the others, though each of them at times does."""
+    if not lineup.suspects:
+        return []
+    table = lineup.subject.table[:, lineup.columns]
+    outvoted, alone, *beyond = signs.dissents(table, lineup.subject.positions)
+    excess = {}
+    for suspect in lineup.suspects:
+        guess, at = lineup.guess(suspect), lineup.columns.index(suspect)
+        usual = guess and guess.holder != "rows" and suspect == lineup.columns[-1]
+        likely = (
+            0.002 if guess and guess.like == "coder" else 0.14 if usual else 0.04 / len(table.T)
+        )
+        chances = [signs.chance_of_no_dissent(table, way, at) for way in (outvoted, *beyond)]
+        if likely > 0.1:
+            # After a discussion, the consensus may go against the majority.
+            chances.append(30 * signs.chance_of_no_dissent(table, alone, at))
+        excess[suspect] = min(chances) / likely
+    return [i for i in sorted(excess, key=excess.__getitem__)[:1] if excess[i] < 1]
+
+
+_SIGNS: dict[CoderSign, Callable[[Lineup], list[int]]] = {
+    "name": _named_otherwise,
+    "selective": _tie_breaker,
+    "derived": _derived,
+    "chance": _unrelated,
+    "consensus": _consensus,
+}
+
+
+def no_coders(subject: Subject) -> Iterator[Notice]:
+    """Each sign is looked for again among those who are left, since one can hide another."""
+    width = subject.table.shape[1]
+    if width < 2 or not any(map(subject.guessed, subject.names)):
+        return
+    lineup = Lineup(subject, signs.relations(subject.table, subject.positions), [*range(width)])
+    found: dict[CoderSign, list[str]] = {}
+    while odd := next(((s, c) for s, look in _SIGNS.items() if (c := look(lineup))), None):
+        found.setdefault(odd[0], []).extend(subject.names[i] for i in odd[1])
+        lineup = replace(lineup, columns=[i for i in lineup.columns if i not in odd[1]])
+    doubted = [name for names in found.values() for name in names]
+    for sign, names in found.items():
+        yield MaybeNotACoder(
+            sign=sign,
+            coders=names,
+            others=subject.coders_but(doubted),
+            everyone=subject.coders_but(()),
+            value=subject.alpha,
+            otherwise=subject.alpha_without(doubted),
+        )
+    yield from _several_variables(lineup)
+
+
+def _several_variables(lineup: Lineup) -> Iterator[Notice]:
+    """Columns that fall into blocks which agree only within themselves, or do not agree at all."""
+    subject, guesses = lineup.subject, list(map(lineup.guess, lineup.columns))
+    if len(guesses) < 2 or not all(guess and guess.holder == "column" for guess in guesses):
+        return
+    first, second = signs.two_blocks(lineup.related, lineup.columns)
+    across, noise = signs.mean_relation(lineup.related, first, second), lineup.noise(first, second)
+    within = np.minimum(lineup.within(first), lineup.within(second))
+    in_blocks = within > 2 * noise and across < max(
+        0.2 * within, min(0.6 * within, within - 2 * noise)
+    )
+    unnamed = not any(guess and guess.like == "coder" for guess in guesses)
+    at_chance = lineup.within(lineup.columns) < max(0.05, min(0.15, 1.4 * noise))
+    if in_blocks or (unnamed and at_chance and noise**-2 >= TELLING_ITEMS):
+        names = [[subject.names[i] for i in block] for block in (first, second)]
+        yield MaybeSeveralVariables(
+            coders=names[0] if in_blocks else [],
+            others=names[1] if in_blocks else [],
+            everyone=subject.coders_but(()),
+            value=subject.alpha,
+            otherwise=subject.alpha_without(set(subject.names) - set(names[0]))
+            if in_blocks
+            else None,
+        )
+
+
+def other_spellings(subject: Subject) -> Iterator[Notice]:
+    """Coders who used several labels, and none that anyone else used."""
+    coders, labels = subject.coders, subject.scheme.labels
+    if subject.scheme.numeric or len(coders.raters) < 2:
+        return
+    width = len(labels) + 1
+    cells, _ = distinct(coders.rater.astype(np.int64) * width + coders.label)
+    rater, label = np.divmod(cells, width)
+    shares_one = np.bincount(rater, np.bincount(label)[label] > 1) > 0
+    telling = (np.bincount(rater) > 1) & (np.bincount(coders.rater) >= TELLING_RATINGS)
+    if not len(apart := np.flatnonzero(telling & ~shares_one)):
+        return
+    meant = np.arange(len(labels))
+    if subject.table.shape[1] and len(labels) <= 100:
+        # If all stand apart, the first one's spellings are the labels.
+        strays = apart[1:] if len(apart) == len(coders.raters) else apart
+        for stray in strays:
+            others = np.delete(subject.table, strays, axis=1)
+            mapped = signs.one_to_one(subject.table[:, stray], others, len(labels))
+            meant = np.where(mapped >= 0, mapped, meant)
+    changed = np.flatnonzero(meant != np.arange(len(labels)))
+    yield NoSharedLabel(
+        coders=[subject.names[i] for i in apart],
+        spellings=[labels[code] for code in changed],
+        labels=[labels[code] for code in meant[changed]],
+        value=subject.alpha,
+        otherwise=alpha_of(replace(coders, label=meant[coders.label])) if len(changed) else None,
+    )

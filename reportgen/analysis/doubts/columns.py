@@ -1,0 +1,242 @@
+"""Doubts about which columns were used, and which way round."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analysis.doubts import signs
+from reportgen.analysis.doubts.subject import Subject, alpha_of, alpha_of_columns
+from reportgen.model.arrays import MISSING, Ints
+from reportgen.model.guesses import SpareColumn
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.suspicions import (
+    MaybeCopiedGold,
+    MaybeCounts,
+    MaybeTransposed,
+    UnusedCoder,
+    UnusedLabels,
+)
+from reportgen.model.ratings import CodedRatings, Rater, looks_transposed
+
+TELLING_ITEMS = 10
+
+
+def counts_per_label(subject: Subject) -> Iterator[Notice]:
+    """Coders' ratings do not add up to the same total in every row, but counts per label do."""
+    table, numbers = subject.table, subject.numbers
+    guesses = [g for g in map(subject.guessed, subject.names) if g and g.holder == "column"]
+    if len(guesses) < max(2, len(subject.names)) or len(table) < 5 or not table.size:
+        return
+    if (table >= 0).all() and (numbers >= 0).all() and (numbers % 1 == 0).all():
+        totals = numbers[table].sum(axis=1)
+        if np.ptp(totals) == 0 and totals[0] > 1 and np.ptp(table, axis=0).any():
+            file, sheet = guesses[0].file, guesses[0].sheet
+            yield MaybeCounts(file=file, sheet=sheet, columns=subject.names, total=float(totals[0]))
+
+
+def turned_round(subject: Subject) -> Iterator[Notice]:
+    """Far more coders than items, or labels that go with the columns and not with the rows."""
+    coders, guesses = subject.coders, list(map(subject.guessed, subject.names))
+    count, items = len(coders.raters), coders.n_items
+    if not subject.study.coders_known or count < 5 or not any(guesses):
+        return
+    by_column = all(guess and guess.holder == "column" and not guess.like for guess in guesses)
+    too_many = looks_transposed(count, items)
+    if not (too_many or (by_column and 1 < items <= 500)):
+        return
+    rows = tuple(Rater(str(row)) for row in range(items))
+    otherwise = alpha_of(
+        CodedRatings(coders.rater, coders.item, coders.label, coders.scheme, rows, count)
+    )
+    value = subject.alpha
+    if too_many or (otherwise and value is not None and value < 0.1 and otherwise > value + 0.15):
+        yield MaybeTransposed(count=count, total=items, value=value, otherwise=otherwise)
+
+
+def _labels_of(spare: SpareColumn, labels: Ints | None = None) -> Ints:
+    return np.append(spare.labels if labels is None else labels, MISSING)[spare.codes]
+
+
+def _holds_labels(spare: SpareColumn) -> bool:
+    filled = spare.codes >= 0
+    return bool(filled.any() and (_labels_of(spare)[filled] >= 0).mean() > 0.7)
+
+
+def _by_item(spare: SpareColumn, n_items: int, labels: Ints | None = None) -> Ints:
+    column = np.full(n_items + 1, MISSING)
+    column[spare.item] = _labels_of(spare, labels)
+    return column[:-1]
+
+
+def _are_equal(first: Ints, second: Ints) -> bool:
+    both = (first >= 0) & (second >= 0)
+    return bool(both.sum() >= min(TELLING_ITEMS, len(both)) and (first == second)[both].all())
+
+
+def copied_labels(subject: Subject) -> Iterator[Notice]:
+    """The coders never differ, while unused columns beside theirs hold the same kind of labels."""
+    table = subject.table
+    if (
+        table.shape[1] < 2
+        or not signs.are_paired(table).any()
+        or not signs.are_unanimous(table).all()
+    ):
+        return
+    first: dict[tuple[str, str | None], SpareColumn] = {}
+    for spare in subject.study.guesses.spare:
+        if spare.role == "coder" and spare.holder != "column" and _holds_labels(spare):
+            first.setdefault((spare.file, spare.sheet), spare)
+    if not (spares := list(first.values())):
+        return
+    item = np.concatenate([spare.item for spare in spares])
+    label = np.concatenate([_labels_of(spare) for spare in spares])
+    order = np.flatnonzero((item >= 0) & (label >= 0))
+    order = order[np.argsort(item[order], kind="stable")]
+    item, label = item[order], label[order]
+    nth = np.arange(len(item)) - np.searchsorted(item, item)
+    raters = tuple(Rater(str(n)) for n in range(nth.max(initial=0) + 1))
+    otherwise = alpha_of(replace(subject.coders, item=item, rater=nth, label=label, raters=raters))
+    if otherwise is not None and otherwise < 1:
+        spare = spares[0]
+        yield UnusedLabels(
+            file=spare.file,
+            sheet=spare.sheet,
+            column=spare.name,
+            used=spare.used,
+            role="coder",
+            value=subject.alpha,
+            otherwise=otherwise,
+        )
+
+
+def unused_coder(subject: Subject) -> Iterator[Notice]:
+    """An unused column goes with the coders' labels as another coder's would."""
+    table, scheme, positions = subject.table, subject.scheme, subject.positions
+    spares = [s for s in subject.study.guesses.spare if (s.role, s.holder) == ("coder", "column")]
+    if not spares or table.shape[1] < 2:
+        return
+    everyone = [*range(table.shape[1])]
+    within = signs.mean_relation(signs.relations(table, positions), everyone, everyone)
+    for spare in spares:
+        codes = subject.sampled(spare.item, spare.codes)[:, 0]
+        spelt, labels = _holds_labels(spare), spare.labels
+        if not spelt:
+            common = np.bincount(codes[codes >= 0]) > 0.02 * (codes >= 0).sum()
+            if not 1 < common.sum() <= len(np.unique(table[table >= 0])) <= 100:
+                continue
+            labels = signs.one_to_one(codes, table, len(spare.values))
+        column = np.append(labels, MISSING)[codes]
+        found = [signs.relation(column, coder, positions if spelt else None) for coder in table.T]
+        across = np.nanmean(found) if not np.isnan(found).all() else np.nan
+        noise = 1 / np.sqrt(max(1, (column >= 0).sum()))
+        if not across > max(0.55 * np.nan_to_num(within), (1.8 if spelt else 2.2) * noise):
+            continue
+        if _is_made_from(column, table, subject):
+            continue
+        columns = [subject.coders.column(i) for i in everyone]
+        respelt = [
+            (v, scheme.labels[c]) for v, c in zip(spare.values, labels, strict=True) if c >= 0
+        ]
+        respelt = [(value, label) for value, label in respelt if value != label.casefold()]
+        yield UnusedCoder(
+            file=spare.file,
+            sheet=spare.sheet,
+            column=spare.name,
+            coders=subject.coders_but(()),
+            spellings=[value for value, _ in respelt],
+            labels=[label for _, label in respelt],
+            value=subject.alpha,
+            otherwise=alpha_of_columns(
+                [*columns, _by_item(spare, len(columns[0]), labels)], scheme
+            ),
+        )
+
+
+def _is_made_from(column: Ints, table: Ints, subject: Subject) -> bool:
+    """Whether it is the coders' consensus, or a flag, and so rightly unused."""
+    whole = np.column_stack([table, column])
+    never_apart = (
+        apart[:, -1].sum() <= apart[:, :-1].sum() / table.shape[1] / 8
+        for apart in signs.dissents(whole, subject.positions)
+        if apart.sum() >= 3
+    )
+    return (
+        bool(signs.are_unanimous(whole).all())
+        or any(never_apart)
+        or signs.rates_selectively(column, table)
+        or signs.follows_from(column, table, None)
+    )
+
+
+def _reference(subject: Subject) -> Ints:
+    """Each item's gold label, or else its coders' most frequent."""
+    ratings = subject.variable.ratings
+    gold = ratings.in_role("gold").plurality()[0]
+    return np.where(gold >= 0, gold, ratings.in_role("coder").plurality()[0])
+
+
+def _accuracy(replies: Ints, reference: Ints, asked: Ints) -> float | None:
+    scored = (asked >= 0) & (reference >= 0)
+    return float((replies == reference)[scored].mean()) if scored.any() else None
+
+
+def unused_replies(subject: Subject) -> Iterator[Notice]:
+    """Beside the column taken for a model's, another holds labels that are nobody else's."""
+    ratings = subject.variable.ratings
+    spares = [s for s in subject.study.guesses.spare if s.role == "model" and s.holder != "column"]
+    for spare in filter(_holds_labels, spares):
+        model = next(
+            (
+                i
+                for i, r in enumerate(ratings.raters)
+                if r.role == "model" and r.name in spare.beside
+            ),
+            None,
+        )
+        if model is None:
+            continue
+        column, replies = _by_item(spare, ratings.n_items), ratings.column(model)
+        reference = _reference(subject)
+        people = [i for i, rater in enumerate(ratings.raters[:50]) if rater.role != "model"]
+        known = [replies, reference, *map(ratings.column, people)]
+        is_copy = _are_equal(replies, reference)
+        related = signs.relation(column, reference, None) > 0.15
+        # With a row per model or run, the column has several cells for an item.
+        comparable = is_copy or len(spare.beside) == 1 == np.bincount(spare.item + 1)[1:].max()
+        if comparable and (is_copy or related) and not any(_are_equal(column, k) for k in known):
+            yield UnusedLabels(
+                file=spare.file,
+                sheet=spare.sheet,
+                column=spare.name,
+                used=spare.used,
+                role="model",
+                value=_accuracy(replies, reference, replies),
+                otherwise=_accuracy(column, reference, replies),
+            )
+
+
+def gold_among_models(subject: Subject) -> Iterator[Notice]:
+    """Of several columns taken for models, one never differs from gold."""
+    ratings = subject.variable.ratings
+    guessed = {
+        i: guess
+        for i, rater in enumerate(ratings.raters)
+        if (guess := subject.guessed(rater.name, "model")) and rater.role == "model"
+        if guess.holder == "column"
+    }
+    reference = _reference(subject) if guessed else np.zeros(0, dtype=int)
+    copies = [i for i in guessed if _are_equal(ratings.column(i), reference)]
+    for i in copies if (reference >= 0).sum() >= TELLING_ITEMS else ():
+        guess = guessed[i]
+        beside = [j for j, g in guessed.items() if (g.file, g.sheet) == (guess.file, guess.sheet)]
+        if others := [j for j in beside if j not in copies]:
+            replies = ratings.column(others[0])
+            yield MaybeCopiedGold(
+                file=guess.file,
+                sheet=guess.sheet,
+                model=guess.name,
+                others=[guessed[j].name for j in others],
+                value=1,
+                otherwise=_accuracy(replies, reference, replies),
+            )

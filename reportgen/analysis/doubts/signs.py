@@ -1,0 +1,156 @@
+"""What can be seen in a table with a row per item and a column per rater."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from math import comb
+
+import numpy as np
+
+from reportgen.model.arrays import MISSING, Flags, Floats, Ints
+
+FEWEST_ITEMS = 15
+
+
+def relation(first: Ints, second: Ints, positions: Floats | None) -> float:
+    """How far two columns go together: κ, or on a scale their correlation if that is higher.
+
+    A rater who is always a step stricter has a κ near 0, and is a rater all the same.
+    """
+    both = (first >= 0) & (second >= 0)
+    if both.sum() < FEWEST_ITEMS:
+        return np.nan
+    first, second = first[both], second[both]
+    size = int(max(first.max(), second.max())) + 1
+    chance = np.bincount(first, minlength=size) @ np.bincount(second, minlength=size)
+    chance = chance / len(first) ** 2
+    if chance == 1:
+        return np.nan
+    kappa = float(((first == second).mean() - chance) / (1 - chance))
+    if positions is None or not (np.ptp(first) and np.ptp(second)):
+        return kappa
+    ranks = (_ranks(positions[column]) for column in (first, second))
+    return max(kappa, float(np.corrcoef(np.array(list(ranks)))[0, 1]))
+
+
+def _ranks(values: Floats) -> Floats:
+    _, place, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - counts / 2)[place]
+
+
+def relations(table: Ints, positions: Floats | None) -> Floats:
+    """Of each pair of columns. NaN on the diagonal, and for a pair with few items in common."""
+    found = np.full((table.shape[1],) * 2, np.nan)
+    for a, b in combinations(range(table.shape[1]), 2):
+        found[a, b] = found[b, a] = relation(table[:, a], table[:, b], positions)
+    return found
+
+
+def mean_relation(related: Floats, first: Sequence[int], second: Sequence[int]) -> float:
+    values = related[np.ix_(first, second)]
+    return float(np.nanmean(values)) if not np.isnan(values).all() else np.nan
+
+
+def two_blocks(related: Floats, columns: Sequence[int]) -> tuple[list[int], list[int]]:
+    """The two groups that are left when the most related are joined again and again."""
+    blocks = [[column] for column in columns]
+    while len(blocks) > 2:
+        pairs = list(combinations(blocks, 2))
+        links = np.nan_to_num([mean_relation(related, *pair) for pair in pairs], nan=-1)
+        first, second = pairs[int(links.argmax())]
+        blocks = [block for block in blocks if block not in (first, second)] + [first + second]
+    smaller, larger = sorted(blocks, key=len)
+    return sorted(larger), sorted(smaller)
+
+
+def are_unanimous(table: Ints) -> Flags:
+    return ((table == table.max(axis=1, keepdims=True)) | (table < 0)).all(axis=1)
+
+
+def are_paired(table: Ints) -> Flags:
+    return (table >= 0).sum(axis=1) > 1
+
+
+def dissents(table: Ints, positions: Floats | None) -> Iterator[Flags]:
+    """For each way to stand apart on an item with three or more ratings, who does."""
+    rated = (table >= 0) & ((table >= 0).sum(axis=1, keepdims=True) > 2)
+    votes = np.column_stack([(table == table[:, [i]]).sum(axis=1) for i in range(table.shape[1])])
+    votes *= rated
+    most = votes.max(axis=1, keepdims=True)
+    yield rated & (votes < most)
+    yield rated & (votes == 1) & (most == rated.sum(axis=1, keepdims=True) - 1)
+    if positions is not None:
+        values = np.where(rated, positions[table], np.nan)
+        low, high = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+        yield (votes == 1) & ((values == low[:, None]) | (values == high[:, None]))
+
+
+def chance_of_no_dissent(table: Ints, apart: Flags, column: int) -> float:
+    """How likely a rater like the others is never to stand apart. 1 if this one does at times."""
+    rated = table[:, column] >= 0
+    risks = apart[rated].sum(axis=1) / (table[rated] >= 0).sum(axis=1)
+    # Whoever copies a consensus into a column makes the odd slip.
+    if apart[:, column].sum() > risks.sum() / 15:
+        return 1
+    return float(np.prod(1 - risks))
+
+
+def rates_selectively(column: Ints, others: Ints) -> bool:
+    """Whether a column is filled only where the others differ, or only where they agree."""
+    paired = are_paired(others)
+    agreed, filled = are_unanimous(others)[paired], column[paired] >= 0
+    if filled.sum() < 3 or filled.all():
+        return False
+    for side in (agreed, ~agreed):
+        inside = side[filled].sum()
+        if inside >= 0.9 * filled.sum() and _chance_of_draw(side, filled) < 0.001:
+            return True
+    return False
+
+
+def _chance_of_draw(side: Flags, drawn: Flags) -> float:
+    """Of drawing at least so many from this side, in as many draws without replacement."""
+    size, draws, inside = int(side.sum()), int(drawn.sum()), int(side[drawn].sum())
+    ways = (comb(size, k) * comb(len(side) - size, draws - k) for k in range(inside, draws + 1))
+    return sum(ways) / comb(len(side), draws)
+
+
+def follows_from(column: Ints, others: Ints, numbers: Floats | None) -> bool:
+    """Whether a column says if the others agree, or gives their sum or difference."""
+    rows = (column >= 0) & are_paired(others)
+    column, others = column[rows], others[rows]
+    if len(column) < FEWEST_ITEMS:
+        return False
+    agreed = are_unanimous(others)
+    if min(agreed.sum(), (~agreed).sum()) < 3:
+        return False
+    usual = [int(np.bincount(column[side]).argmax()) for side in (agreed, ~agreed)]
+    hits = [
+        (column[side] == label).mean() for side, label in zip((agreed, ~agreed), usual, strict=True)
+    ]
+    if usual[0] != usual[1] and hits[0] >= 0.95 and hits[1] >= 0.9:
+        # Where one label is the rule, anyone gives it when the others agree.
+        return bool((others[agreed].max(axis=1) != usual[0]).sum() >= 2)
+    if numbers is None:
+        return False
+    values = np.where(others >= 0, numbers[others], np.nan)
+    sums = np.nansum(values, axis=1)
+    spread = np.nanmax(values, axis=1) - np.nanmin(values, axis=1)
+    step = np.nan_to_num(values[:, 0] - values[:, 1])
+    return any(
+        np.isclose(numbers[column], made).mean() > 0.95 for made in (sums, spread, step, -step)
+    )
+
+
+def one_to_one(codes: Ints, others: Ints, n_values: int) -> Ints:
+    """For each value of a column the label that it most goes with, none of them twice."""
+    rows, columns = np.nonzero((others >= 0) & (codes >= 0)[:, None])
+    together = np.zeros((n_values, int(others.max(initial=0)) + 1))
+    np.add.at(together, (codes[rows], others[rows, columns]), 1)
+    excess = together - np.outer(together.sum(1), together.sum(0)) / max(1, together.sum())
+    excess[together.sum(axis=1) == 0] = excess[:, together.sum(axis=0) == 0] = -np.inf
+    label = np.full(n_values, MISSING)
+    while np.isfinite(excess.max()):
+        value, best = np.unravel_index(excess.argmax(), excess.shape)
+        label[value] = best
+        excess[value] = excess[:, best] = -np.inf
+    return label

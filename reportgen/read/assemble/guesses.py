@@ -1,0 +1,114 @@
+"""Handing over what was guessed and what was left unused, for the analysis to doubt."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import numpy as np
+
+from reportgen.model.arrays import MISSING, Ints
+from reportgen.model.guesses import GuessedRater, Guesses, Holder, SpareColumn
+from reportgen.model.scheme import Scheme
+from reportgen.model.study import Variable
+from reportgen.read.align.rows import Rows, codes_of
+from reportgen.read.content import names
+from reportgen.read.content.spelling import fold, keyword, number, tidy
+from reportgen.read.layout.draft import ROLE_OF_KIND, Answers, Strength
+from reportgen.read.layout.sheets import LabelSheet
+
+_MOST_RATERS = 200
+_MOST_SPARE = 50
+
+
+def guesses_of(
+    rows: Rows, item: Ints, variables: Sequence[Variable], listed: int, coders_stated: bool
+) -> Guesses:
+    """`item` gives each row's item."""
+    raters: dict[tuple[str, str], GuessedRater] = {}
+    spare: list[SpareColumn] = []
+    for position, sheet in enumerate(rows.sheets[:_MOST_RATERS]):
+        is_own = not sheet.table.is_worksheet and sheet.table.coders_known and _own_answers(sheet)
+        if not is_own or (coders_stated and sheet.kind == "annotations" and _has_columns(sheet)):
+            continue
+        if not (coders_stated and sheet.kind == "annotations"):
+            raters |= {(rater.name, rater.role): rater for rater in _guessed_raters(sheet)}
+        if len(variables) == 1 and len(spare) < _MOST_SPARE and not _are_stated(sheet):
+            spare += _spare_columns(sheet, item[rows.span(position)], variables[0].scheme)
+    return Guesses(tuple(raters.values()), tuple(spare[:_MOST_SPARE]), listed)
+
+
+def _own_answers(sheet: LabelSheet) -> list[Answers]:
+    return [a for a in sheet.layout.answers if a.role == ROLE_OF_KIND[sheet.kind]]
+
+
+def _has_columns(sheet: LabelSheet) -> bool:
+    return len({answers.rater for answers in _own_answers(sheet)}) > 1
+
+
+def _are_stated(sheet: LabelSheet) -> bool:
+    columns = {answers.column for answers in _own_answers(sheet)}
+    claims = (claim for claim in sheet.layout.claims if claim.column in columns)
+    return any(claim.strength >= Strength.FORMAT for claim in claims)
+
+
+def _holder(sheet: LabelSheet) -> Holder:
+    return "column" if _has_columns(sheet) else "rows" if sheet.has("coder") else "table"
+
+
+def _names(sheet: LabelSheet) -> list[str]:
+    if _holder(sheet) == "rows":
+        return list(map(tidy, sheet.column("coder").distinct[:_MOST_RATERS]))
+    return list(dict.fromkeys(tidy(a.rater or sheet.name) for a in _own_answers(sheet)))
+
+
+def _guessed_raters(sheet: LabelSheet) -> Iterator[GuessedRater]:
+    holder, place = _holder(sheet), sheet.table.place
+    if holder != "column" or not _are_stated(sheet):
+        for name in _names(sheet):
+            role = ROLE_OF_KIND[sheet.kind]
+            yield GuessedRater(name, role, holder, place.file, place.sheet, _likeness(name, holder))
+
+
+def _likeness(name: str, holder: Holder) -> Literal["coder", "other"] | None:
+    word = keyword(name)
+    if holder == "column" and (word == "label" or names.LIKE_A_MODELS_NAME.search(word)):
+        return "other"
+    return "coder" if names.LIKE_A_CODER.search(word) else None
+
+
+def _spare_columns(sheet: LabelSheet, item: Ints, scheme: Scheme) -> Iterator[SpareColumn]:
+    table, used, own = sheet.table, sheet.layout.used, _own_answers(sheet)
+    # A column called gold is known for what it is.
+    used |= {c.column for c in sheet.layout.claims if c.reason in ("other-source", "stated")}
+    used |= {claim.column for claim in sheet.layout.claims if claim.reason == "second-gold"}
+    for position, column in enumerate(table.columns):
+        if position not in used and 1 < len(column.values) <= 3 * len(scheme) + 20:
+            cells = column.map(lambda cell: fold(cell.strip("\"'. ")))
+            values = tuple(cells.values)
+            yield SpareColumn(
+                table.names[position],
+                table.place.file,
+                table.place.sheet,
+                ROLE_OF_KIND[sheet.kind],
+                _holder(sheet),
+                tuple(_names(sheet)),
+                table.names[own[0].column],
+                item,
+                codes_of(cells),
+                values,
+                _spelt(values, scheme),
+            )
+
+
+def _spelt(values: Sequence[str], scheme: Scheme) -> Ints:
+    """The label that each value is, or alone begins."""
+    labels = {fold(label): code for code, label in enumerate(scheme.labels)}
+
+    def spelt(value: str) -> int:
+        if value in labels or not value or number(value) is not None or len(labels) > 100:
+            return labels.get(value, MISSING)
+        begun = [
+            c for label, c in labels.items() if label.startswith(value) or value.startswith(label)
+        ]
+        return begun[0] if len(begun) == 1 else MISSING
+
+    return np.array(list(map(spelt, values)))
