@@ -50,8 +50,6 @@ def _overview(
 
 
 def main() -> None:
-    # Searching the imported libraries for garbage, also at exit, is a sixth of a small build.
-    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Windows gives a file or pipe a legacy code page, which has no κ.

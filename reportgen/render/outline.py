@@ -24,6 +24,7 @@ from reportgen.render.library import references
 from reportgen.render.library.syllabus import lesson_for
 from reportgen.render.page import Page
 from reportgen.render.wording import finding
+from reportgen.render.working import WorkedIntervals, WorkedPage, worked_intervals, worked_pages
 
 UNTITLED = "Annotation report"
 
@@ -99,6 +100,14 @@ class Outline:
             if (page := one.layer.page)
         )
         return topics
+
+    @cached_property
+    def worked_pages(self) -> list[WorkedPage]:
+        return worked_pages(self.results, self.at)
+
+    @cached_property
+    def worked_intervals(self) -> WorkedIntervals:
+        return worked_intervals(self.results, self.worked_pages)
 
     def about(self, found: LayerResults, place: str, *more: Any) -> list[Markup]:
         """What each topic says of one layer in one place."""

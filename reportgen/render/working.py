@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from reportgen.analysis.core.results import LayerResults, StudyResults
 from reportgen.model.estimate import COMPARISON, Estimate, Family
@@ -13,7 +15,7 @@ BREAKDOWNS = ("round", "split", "coder", "variant", "run", "subset", "coders", "
 
 @dataclass
 class WorkedPage:
-    """`main` is shown open. `folded` holds the others, by what narrows them and its value."""
+    """`main` comes first. `folded` holds the others, by what narrows them and its value."""
 
     stem: str
     variable: str
@@ -29,9 +31,8 @@ class WorkedPage:
 
 def worked_pages(results: StudyResults, at: Addresses) -> list[WorkedPage]:
     """The page with a variable's headline comes first, and the headline first on it."""
-    layers = [one for one in results.layers if not one.layer.page]
     variables = {one.name: one for one in results.variables}
-    headlines = {one.headline for layer in layers for one in layer.leading}
+    headlines = _headlines(results)
     pages: dict[str, WorkedPage] = {}
     for estimate in sorted(results.estimates, key=lambda e: e not in headlines):
         if not estimate.working:
@@ -45,6 +46,34 @@ def worked_pages(results: StudyResults, at: Addresses) -> list[WorkedPage]:
         else:
             page.folded.setdefault(breakdown, []).append(estimate)
     return sorted(pages.values(), key=lambda page: (page.compares_models, bool(page.model)))
+
+
+class WorkedIntervals(NamedTuple):
+    """The estimates whose intervals are worked out, and one of them for each method."""
+
+    shown: set[Estimate]
+    examples: dict[str, Estimate]
+
+    def nearest(self, estimate: Estimate) -> Estimate | None:
+        """The estimate itself, or the one that stands for its method."""
+        if estimate in self.shown or estimate.interval is None:
+            return estimate if estimate.interval else None
+        return self.examples.get(estimate.interval.method)
+
+
+def worked_intervals(results: StudyResults, pages: Sequence[WorkedPage]) -> WorkedIntervals:
+    headlines, examples = _headlines(results), dict[str, Estimate]()
+    main = [estimate for page in pages for estimate in page.main]
+    likeliest = (*sorted(main, key=lambda e: e not in headlines), *results.estimates)
+    # At the end of its range, a value makes a poor example.
+    for estimate in sorted(likeliest, key=lambda e: e.value in e.kind.bounds):
+        if estimate.interval:
+            examples.setdefault(estimate.interval.method, estimate)
+    return WorkedIntervals({*(e for e in headlines if e.interval), *examples.values()}, examples)
+
+
+def _headlines(results: StudyResults) -> set[Estimate]:
+    return {one.headline for layer in results.layers for one in layer.leading}
 
 
 def _breakdown(estimate: Estimate, results: LayerResults | None) -> tuple[str, str | None] | None:

@@ -1,8 +1,8 @@
-// A link to a folded working opens it.
+// A link to a folded working opens it, and any fold that it lies in.
 function openTarget() {
   const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
   if (target instanceof HTMLDetailsElement) {
-    target.open = true;
+    for (let fold = target; fold; fold = fold.parentElement.closest("details")) fold.open = true;
     target.scrollIntoView();
   }
 }

@@ -174,7 +174,7 @@ class MatchLayer(Layer):
 
         groups = self.texts.groups
         return Tallies(
-            *one_row_each(lines, None if groups is None else groups[used]),
+            *one_row_each(lines, None if groups is None else groups[used], self.texts.ids[used]),
             both=counted(0, matched=True),
             first=counted(0),
             second=counted(1),

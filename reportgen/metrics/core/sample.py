@@ -59,9 +59,22 @@ class Sample:
     def ungrouped(self) -> Self:
         return replace(self, origin=replace(self.origin, groups=None))
 
-    @cached_property
+    @property
     def groups(self) -> Sparse | None:
         """How many items of each row each group holds; None where items are independent."""
+        return self._grouping and self._grouping[0]
+
+    def group_names(self) -> Column:
+        """Each group by its first item, which a reader can look up."""
+        assert self._grouping
+        first, ids = self._grouping[1], self.origin.ids
+        return Column(
+            f"Group, by its first {self.row_noun}",
+            (first + 1).astype(str) if ids is None else ids[first],
+        )
+
+    @cached_property
+    def _grouping(self) -> tuple[Sparse, Ints] | None:
         if self.origin.groups is None or not self.n:
             return None
         items, rows = self.members()
@@ -72,10 +85,15 @@ class Sample:
             return None
         # In an order that follows from their contents, so that seeded draws ignore item order.
         groups = scatter(group, rows, (len(names), len(self)))
-        return groups[np.argsort(groups @ np.random.default_rng(0).random(len(self)))]
+        order = np.argsort(groups @ np.random.default_rng(0).random(len(self)))
+        first = np.full(len(names), items.max())
+        np.minimum.at(first, group, items)
+        return groups[order], first[order]
 
 
-def one_row_each(n_items: int, groups: Ints | None = None) -> tuple[Floats, Origin, Ints]:
+def one_row_each(
+    n_items: int, groups: Ints | None = None, ids: Texts | None = None
+) -> tuple[Floats, Origin, Ints]:
     """The fields of a `Sample` in which no items are merged."""
     positions = np.arange(n_items)
-    return np.ones(n_items), Origin(positions, positions, groups), positions
+    return np.ones(n_items), Origin(positions, positions, groups, ids), positions

@@ -65,6 +65,8 @@ def widest(*each: Bounds, why: str) -> Bounds:
     lowest, highest = min(known, key=lambda one: one.low), max(known, key=lambda one: one.high)
 
     def steps() -> Iterator[Step]:
+        if len(known) > 1:
+            yield Step("More than one interval", why)
         for one in known:
             yield from one.steps() if one in (known[0], lowest, highest) else ()
         if len(known) > 1:
@@ -72,7 +74,7 @@ def widest(*each: Bounds, why: str) -> Bounds:
             highs = {f"U_{n}": one.high for n, one in enumerate(known, 1)}
             low = solve(f"lower = min({', '.join(lows)})", **lows)
             high = solve(f"upper = max({', '.join(highs)})", **highs)
-            yield Step("Take the outer bounds", why, (low, high))
+            yield Step("Take the outer bounds", "The interval covers them all.", (low, high))
 
     low, high = (
         np.fmin.reduce([one.low for one in each]),

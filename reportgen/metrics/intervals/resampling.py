@@ -173,10 +173,9 @@ def _named(sample: Sample, units: Sparse, in_blocks: bool = False) -> tuple[str,
     """What the units are called, and a name for each."""
     if sample.groups is None and not in_blocks:
         return sample.row_noun, sample.row_names()
-    unit = "random block" if in_blocks else "group"
-    sizes = enumerate(units.sum(axis=1).tolist(), 1)
-    names = [f"{n} ({size:,.0f} {sample.row_noun}{'s' * (size != 1)})" for n, size in sizes]
-    return unit, Column(unit.capitalize(), names)
+    if not in_blocks:
+        return "group", sample.group_names()
+    return "random block", Column("Block", [str(n + 1) for n in range(units.shape[0])])
 
 
 def _blocks(copies: Floats, blocks: int, seed: int) -> Sparse:

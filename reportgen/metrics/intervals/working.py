@@ -23,7 +23,7 @@ def first_draws(why: str, rows: Sequence[Column], draws: Floats, values: Floats)
         f"{value:.3f}".replace("-", "−").replace("nan", "no value")
         for value in values[: len(draws)]
     )
-    drawn = (summed(f"Draw {n}", weights) for n, weights in enumerate(draws, 1))
+    drawn = (summed(f"Draw\u00a0{n}", weights) for n, weights in enumerate(draws, 1))
     said = f"{why} With these counts in place of the real ones, the first draws give {given}."
     return Step("Draw the study again", said, table=Table.of(*rows, *drawn))
 
@@ -53,42 +53,37 @@ def percentiles(values: Floats, confidence: float) -> Step:
 
 
 def jackknife(unit: str, names: Column, copies: Floats, values: Floats) -> Iterator[Step]:
-    n = copies.sum()
-    mean = solve("M = sum(m_i * x_i, i) / n", m_i=copies, x_i=values, n=n)
-    alike = " Those that are alike give the same value, and share a row." * bool((copies > 1).any())
+    known = {"m_i": copies, "x_i": values, "n": copies.sum()}
+    alike = bool((copies > 1).any())
+    times = "m_i * " * alike
+    mean = solve(f"M = sum({times}x_i, i) / n", **known)
     yield Step(
         f"Leave out one {unit} at a time",
-        f"Work the measure out n = {n:,.0f} times, each time without one {unit}.{alike}",
+        f"Work the measure out n = {known['n']:,.0f} times, each time without one {unit}."
+        + " Those that are alike give the same value, and share a row." * alike,
         (mean,),
-        Table.of(names, summed("Times", copies, "m_i"), Column("Value without it", values, "x_i")),
+        Table.of(
+            names,
+            summed("Times", copies, "m_i") if alike else None,
+            Column("Value without it", values, "x_i"),
+        ),
     )
+    squares = solve(f"S = sum({times}(x_i - M) ** 2, i)", M=mean, **known)
     yield Step(
         "The standard error",
         f"The further these values scatter, the more the result hangs on which {unit}s were taken.",
-        (
-            solve(
-                "SE = sqrt((n - 1) / n * sum(m_i * (x_i - M) ** 2, i))",
-                m_i=copies,
-                x_i=values,
-                M=mean,
-                n=n,
-            ),
-        ),
+        (squares, solve("SE = sqrt((n - 1) / n * S)", S=squares, **known)),
     )
 
 
 def linearised(unit: str, names: Column, copies: Floats, influence: Floats) -> Step:
-    error = solve(
-        "SE = sqrt(sum(m_i * u_i ** 2, i) / (n * (n - 1)))",
-        m_i=copies,
-        u_i=influence,
-        n=copies.sum(),
-    )
+    squares = solve("S = sum(m_i * u_i ** 2, i)", m_i=copies, u_i=influence)
+    error = solve("SE = sqrt(S / (n * (n - 1)))", S=squares, n=copies.sum())
     return Step(
         "The standard error",
         f"The influence of one {unit} is how fast the measure would change if the study held a "
         "larger share of its kind. Gwet’s variance adds up the squares of these.",
-        (error,),
+        (squares, error),
         Table.of(names, summed("Times", copies, "m_i"), Column("Influence", influence, "u_i")),
     )
 

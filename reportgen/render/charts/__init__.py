@@ -2,6 +2,7 @@
 
 from reportgen.render.charts.chart import Chart
 from reportgen.render.charts.grids import label_shares, matrix
+from reportgen.render.charts.histogram import histogram
 from reportgen.render.charts.intervals import Point, estimates, intervals
 
-__all__ = ["Chart", "Point", "estimates", "intervals", "label_shares", "matrix"]
+__all__ = ["Chart", "Point", "estimates", "histogram", "intervals", "label_shares", "matrix"]

@@ -45,8 +45,8 @@ class Composer:
 
     HELPERS = (
         "anchor", "box", "calculation", "callout", "code", "definitions", "equation", "figure",
-        "fold", "in_words", "link", "math", "page_options", "prompt", "span", "styled", "term",
-        "value", "widget",
+        "fold", "in_words", "interval_working", "link", "math", "page_options", "prompt", "span",
+        "styled", "term", "value", "widget",
     )  # fmt: skip
 
     def __init__(self, **names: Any) -> None:
@@ -153,6 +153,9 @@ class Composer:
         if afresh:
             self._calculations = Calculations(self)
         return self._parser.placeholder(self._calculations.steps(estimate))
+
+    def interval_working(self, estimate: Estimate) -> Markup:
+        return self._parser.placeholder(self._calculations.interval_steps(estimate))
 
     def anchor(self, name: str) -> Markup:
         return self._parser.placeholder(b.Anchor(name))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reportgen.model.estimate import Estimate
-from reportgen.model.step import Step
+from reportgen.model.step import Equation, Step
 from reportgen.render.document import blocks as b
 
 if TYPE_CHECKING:
@@ -35,18 +35,32 @@ class Calculations:
         meaning = b.Box((b.Paragraph(self._worded("meaning", estimate)),), "meaning")
         return b.Steps((*made, meaning), name)
 
+    def interval_steps(self, estimate: Estimate) -> b.Steps:
+        """In full, and with both bounds as final results."""
+        name = self._composer.name(estimate.metric.replace("_", "-"), estimate.scope, "interval")
+        steps, made = estimate.interval_steps, []
+        for number, step in enumerate(steps, 1):
+            finals = step.equations[-2:] if step is steps[-1] else ()
+            made.append(self._in_full(step, f"{name}-step-{number}", finals))
+        return b.Steps(tuple(made), name)
+
     def _step(self, step: Step, estimate: Estimate, name: str, last: bool) -> b.Box:
         earlier = self._shown_for.setdefault(_contents(step), estimate)
         if earlier is not estimate and not last:
             opening = (b.Phrase((step.title,), "strong"), *self._worded("as_for", earlier))
             results = (b.Formula(equation, brief=True) for equation in step.equations)
             return b.Box((b.Paragraph(opening), *results), "repeated")
+        return self._in_full(step, name, step.equations[-1:] if last else ())
+
+    def _in_full(self, step: Step, name: str, finals: Sequence[Equation]) -> b.Box:
         title = b.Phrase((step.title + "." * (not step.title.endswith("?")),), "strong")
         within: list[b.Node] = [
             b.Paragraph((title, " " + step.sentence.replace(" = ", "\u00a0=\u00a0")))
         ]
         within += [b.StepTable(step.table, name)] if step.table else []
-        within += (b.Formula(one, last and one is step.equations[-1]) for one in step.equations)
+        if step.histogram:
+            within += self._composer.macro(WORDING, "draws", step.histogram, name)
+        within += (b.Formula(one, any(one is end for end in finals)) for one in step.equations)
         return b.Box(tuple(within))
 
     def _worded(self, macro: str, estimate: Estimate) -> b.Nodes:
