@@ -2,16 +2,17 @@
 (() => {
   const PAGE = 50;
   const MOST_NAMED = 8;
-  const data = window.reportItems;
+  const variables = window.reportItems.flatMap((items) => items.variables);
   const root = document.getElementById("browser");
   const form = root.querySelector("form");
   const list = root.querySelector(".found");
   const button = (name) => root.querySelector(`button[name=${name}]`);
-  const SELECTIONS = ["cell", "item", "route", "wrong", "invalid", "coders"];
+  const SELECTIONS = ["cell", "item", "route", "wrong", "invalid", "coders", "paired"];
   let query = new URLSearchParams(location.search);
   let found = [];
+  let data;
 
-  const variable = () => data.variables.find((v) => v.name === query.get("variable")) ?? data.variables[0];
+  const variable = () => variables.find((v) => v.name === query.get("variable")) ?? variables[0];
   const roundOf = (rater) => data.rounds.indexOf(rater.round);
 
   // An item's ratings: the coders' are those of the chosen round, or else of its latest.
@@ -38,13 +39,20 @@
   const inPart = (key) => (_, item) => data[key]?.names[data[key].codes[item]] === query.get(key)
     || (key === "split" && query.get(key) === "unassigned" && data.split?.codes[item] < 0);
 
+  // How many pairs of an item's ratings fall in a cell of a matrix.
   function inCell(ratings, cell) {
     const [first, row, second, column] = cell.split(".");
     const giving = (rater, place) =>
       (rater === "any" ? ratings.coders : everyone(ratings).filter((r) => r.rater === +rater))
         .filter((r) => r.place === +place);
     const others = giving(second, column);
-    return giving(first, row).some((one) => others.some((other) => other.rater !== one.rater));
+    return giving(first, row).flatMap((one) => others.filter((other) => other.rater !== one.rater)).length;
+  }
+
+  // Among several coders, a cell counts the pairs of each item divided by its other coders.
+  function coincidences(v, cell) {
+    const each = found.map((item) => ratingsOf(v, item)).map((r) => inCell(r, cell) / (r.coders.length - 1));
+    return each.reduce((sum, share) => sum + share, 0).toLocaleString("en", { maximumFractionDigits: 1 });
   }
 
   function isWrong({ gold, models }, rater) {
@@ -67,7 +75,8 @@
       cell: (ratings) => inCell(ratings, value("cell")),
       label: (ratings) => everyone(ratings).some((r) => r.place === +value("label")),
       wrong: (ratings) => isWrong(ratings, value("wrong")),
-      invalid: ({ models }) => models.some((r) => r.rater === +value("invalid") && r.place === v.axis.length - 1),
+      paired: ({ coders }) => coders.length > 1,
+      invalid: ({ gold, models }) => gold && models.some((r) => r.rater === +value("invalid") && r.place === v.axis.length - 1),
       coders: ({ coders }, item) =>
         value("coders") === (routeOf(v, item) === "agreed" ? "agreed" : coders.length > 1 ? "disagreed" : "unknown"),
       show: (ratings, item) =>
@@ -82,10 +91,12 @@
     const words = {
       cell: (cell) => {
         const [first, row, second, column] = cell.split(".");
-        return `${name(first, "one coder")} gave “${v.axis[row]}” and ${name(second, "another")} “${v.axis[column]}”`;
+        const who = `${name(first, "one coder")} gave “${v.axis[row]}” and ${name(second, "another")} “${v.axis[column]}”`;
+        return first === "any" ? `${who}; coincidences: ${coincidences(v, cell)}` : who;
       },
       route: (route) => Object.values(data.routes).find(([key]) => key === route)?.[1]?.toLowerCase(),
       wrong: (rater) => `${name(rater)} is wrong`,
+      paired: () => "with two or more ratings",
       invalid: (rater) => `${name(rater)} gave an invalid reply`,
       coders: (how) => ({ agreed: "the coders agreed", disagreed: "the coders disagreed or were overruled" })[how],
     };
@@ -152,9 +163,10 @@
   }
 
   function fillForm(v) {
+    data = window.reportItems.find((items) => items.variables.includes(v));
     const named = (names) => (names ?? []).map((name) => [name, name]);
     const several = v.raters.filter((r) => r.role === "coder").length > 1;
-    offer("variable", "", named(data.variables.map((each) => each.name)));
+    offer("variable", "", named(variables.map((each) => each.name)));
     offer("show", "All", [
       ...(several ? [["disagree", "Coders disagree"]] : []),
       ...(several && v.showGold ? [["open", "No gold"]] : []),
@@ -197,7 +209,7 @@
     go(name === "variable");
   });
   button("clear").addEventListener("click", () => {
-    query = new URLSearchParams(data.variables.length > 1 ? { variable: variable().name } : {});
+    query = new URLSearchParams(variables.length > 1 ? { variable: variable().name } : {});
     go(true);
   });
   button("more").addEventListener("click", showMore);

@@ -34,7 +34,10 @@ class Addresses:
     def __init__(self, results: StudyResults) -> None:
         study = results.study
         self._variables = {variable.name: variable for variable in study.variables}
-        self._variable_slugs = slugs(self._variables) if len(self._variables) > 1 else {}
+        beside_others = any(one.layer.folder for one in results.variables)
+        self._variable_slugs = (
+            slugs(self._variables) if len(self._variables) > 1 or beside_others else {}
+        )
         self._model_slugs = slugs(model.name for model in study.models)
 
     def stem(self, kind: str, variable: str | None = None, model: str | None = None) -> str:
@@ -63,7 +66,7 @@ class Addresses:
         return "items.html" + f"?{urlencode(wanted)}" * bool(wanted)
 
     def texts(self, **filters: str | int) -> str:
-        """The view of sentences or passages. `templates/assets/structure.js` reads the filters."""
+        """The view of sentences or passages. `templates/texts.js` reads the filters."""
         return "texts.html" + f"?{urlencode(filters)}" * bool(filters)
 
     def rater(self, scope: Scope, rater: Rater) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +14,7 @@ from reportgen.analysis.gold.standard import Route
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.tables import INVALID
 from reportgen.model.arrays import Ints
-from reportgen.model.study import Factor, Study
+from reportgen.model.study import Factor, Items, Study
 from reportgen.render.addresses import shown_raters
 from reportgen.render.sections.gold import ROUTES
 from reportgen.render.text import shortened
@@ -28,24 +28,43 @@ _SAMPLE = 2000
 
 @dataclass(frozen=True)
 class ItemData:
+    """The browser's script, and how many of all items it holds."""
+
     script: str
     shown: int
+    total: int
 
 
 def item_data(results: StudyResults) -> ItemData:
-    """As many items as a browser handles with ease."""
+    """A list for each set of items: attributes of spans have their own."""
+    by_items: dict[Items, list[LayerResults]] = {}
+    for one in results.variables:
+        by_items.setdefault(one.layer.study.items, []).append(one)
+    lists = [
+        _fitting(
+            replace(results, study=layers[0].layer.study, layers=tuple(layers)),
+            MOST_BYTES // len(by_items),
+        )
+        for layers in by_items.values()
+    ]
+    script = f"window.reportItems = [{','.join(data for data, _ in lists)}];\n"
+    return ItemData(script, sum(shown for _, shown in lists), sum(map(len, by_items)))
+
+
+def _fitting(results: StudyResults, most_bytes: int) -> tuple[str, int]:
+    """As many items as a browser handles with ease, as JSON, and their number."""
     order = _by_rarity(results)
     # A sample tells how many will fit, and saves writing all of them only to find that too much.
     sample = np.sort(order[:_SAMPLE])
     each = len(_json(results, sample).encode()) / len(sample) if len(order) > 2 * _SAMPLE else 1
-    room = max(1, min(MOST_ITEMS, int(0.95 * MOST_BYTES / each)))
+    room = max(1, min(MOST_ITEMS, int(0.95 * most_bytes / each)))
     while True:
         chosen = np.sort(order[:room])
         data = _json(results, chosen)
         size = len(data.encode())
-        if size <= MOST_BYTES or len(chosen) <= 1:
-            return ItemData(f"window.reportItems = {data};\n", len(chosen))
-        room = int(0.95 * len(chosen) * MOST_BYTES / size)
+        if size <= most_bytes or len(chosen) <= 1:
+            return data, len(chosen)
+        room = int(0.95 * len(chosen) * most_bytes / size)
 
 
 def _json(results: StudyResults, chosen: Ints) -> str:

@@ -13,6 +13,7 @@ from reportgen.render import downloads
 from reportgen.render.addresses import slugs
 from reportgen.render.document.blocks import text_of
 from reportgen.render.document.composer import Composer
+from reportgen.render.downloads.lists import label_list
 from reportgen.render.items import item_data
 from reportgen.render.library import glossary
 from reportgen.render.outline import Outline, title_of
@@ -60,13 +61,24 @@ def _item_view(results: StudyResults, files: dict[str, str | bytes]) -> Iterator
         items = item_data(results)
         files["items-data.js"] = items.script
         files["items.js"] = (TEMPLATES / "items.js").read_bytes()
-        title = "Words" if results.variables[0].layer.folder else "Items"
-        yield Page((title,), "items", "items", {"name": title, "shown_items": items.shown})
+        title = (
+            "Words"
+            if results.variables[0].layer.folder and results.task.items_are_words
+            else "Items"
+        )
+        # Where there are spans, ratings.csv lists those.
+        download = "labels.csv" if results.study.spans else "ratings.csv"
+        if results.study.spans:
+            files[download] = downloads.table_csv(label_list(results))
+        yield Page(
+            (title,), "items", "items", {"name": title, "items": items, "download": download}
+        )
 
 
 def _text_views(outline: Outline) -> Iterator[Page]:
     for found in outline.results.layers:
         if title := getattr(outline.wording(found), "texts_title", None):
+            outline.offer("texts.js", (TEMPLATES / "texts.js").read_bytes())
             yield Page((title,), "texts", "texts", {"v": found, "name": title})
 
 

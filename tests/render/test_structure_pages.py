@@ -24,7 +24,7 @@ pytestmark = pytest.mark.usefixtures("write")
 
 def cards_of(results):
     script = render_report(results, accompanying).files["texts-data.js"]
-    return json.loads(script.partition("=")[2].rstrip(";\n"))
+    return json.loads(script.partition("reportCards =")[2].rstrip(";\n"))
 
 
 @pytest.mark.parametrize("name", ["dependencies", "stance-spans", "word-senses"])
@@ -53,9 +53,12 @@ def test_overlapping_spans_are_highlighted_on_the_unchanged_text():
     gold, said = jsonl((text, (0, 7, "<a>"), (4, 12, "b"))), jsonl((text, (0, 7, "<a>")))
     (card,) = cards_of(scored(gold, said, "jsonl"))
     line = ElementTree.fromstring(card["html"]).find("dd")
-    assert "".join(line.itertext()) == '[one [two]<a> <img]≠ b&src="x">*a*'
+    assert "".join(line.itertext()) == '[one [two]<a> <img]b not in m&src="x">*a*'
     assert [mark.text for mark in line.findall("mark/mark")] == ["two"]
-    assert card["facts"] == [["alone", "b"], ["exact", "<a>"]]
+    assert card["facts"] == [
+        ["0-1", "exact", "<a>", "<a>", [0, 2]],
+        ["0-1", "first", "b", None, [1]],
+    ]
 
 
 def test_a_full_view_keeps_the_sentences_that_differ(monkeypatch):

@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.analysis.core.layer import Layer, LayerPage, Task
 from reportgen.analysis.core.recorder import Measurement
+from reportgen.analysis.tasks.categories import LabelLayer
 from reportgen.analysis.tasks.match_checks import CHECKS
 from reportgen.analysis.tasks.matching import (
     MatchLayer,
@@ -25,7 +26,7 @@ from reportgen.metrics.core.sample import one_row_each
 from reportgen.metrics.core.tables import INVALID
 from reportgen.metrics.scores import spans as metrics
 from reportgen.metrics.scores.attachment import Matches
-from reportgen.metrics.scores.spans import Outcome, Overlaps
+from reportgen.metrics.scores.spans import Outcome, Overlaps, Pairing
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.spans import Marking, Ranges, Spans
 from reportgen.model.study import Study
@@ -63,26 +64,24 @@ class SpanLayer(MatchLayer):
     def match(self, pair: Pair) -> dict[str, Matches]:
         return self._overlaps(pair).matches()
 
-    def outcomes(self, pair: Pair) -> list[Ints]:
-        """The `Outcome` of each span of either rater; `MISSING` in a text that only one has."""
-        return [
-            np.where(self.shared(pair)[self.annotations[rater].text], one, MISSING)
-            for rater, one in zip(pair, self._overlaps(pair).outcomes(), strict=True)
-        ]
+    def pairing(self, pair: Pair) -> Pairing:
+        """In the texts that both raters have."""
+        found = self._overlaps(pair).pairing()
+        shared = self.shared(pair)[self._of_either(pair, found, "text")]
+        return Pairing(*(column[shared] for column in found))
+
+    def _of_either(self, pair: Pair, found: Pairing, field: str) -> Ints:
+        """The text or the label of the first rater's span, or else of the second's."""
+        first, second = (np.append(getattr(self.annotations[r], field), MISSING) for r in pair)
+        return np.where(found.first == MISSING, second[found.second], first[found.first])
 
     def disagreements(self, pairs: Sequence[Pair], within: Flags) -> Ints:
-        """Spans by label and `Outcome`, and in a last column those that the second alone has.
-
-        Two spans that go together count once, under the first rater's label.
-        """
-        counts = np.zeros((len(self.labels), len(Outcome) + 1), dtype=int)
+        """Spans by label and `Outcome`. Two that go together count under the first's label."""
+        counts = np.zeros((len(self.labels), len(Outcome)), dtype=int)
         for pair in pairs:
-            first, second = self.outcomes(pair)
-            second = np.where(second == Outcome.ALONE, len(Outcome), MISSING)
-            for rater, outcome in zip(pair, (first, second), strict=True):
-                one = self.annotations[rater]
-                counted = (outcome != MISSING) & within[one.text]
-                np.add.at(counts, (one.label[counted], outcome[counted]), 1)
+            found = self.pairing(pair)
+            text, label = (self._of_either(pair, found, field) for field in ("text", "label"))
+            np.add.at(counts, (label[within[text]], found.outcome[within[text]]), 1)
         return counts
 
     def coefficients(self, panel: RaterPairs) -> dict[str | None, list[Measurement]]:
@@ -138,6 +137,14 @@ class SpanTask(Task):
     def layers(self, study: Study) -> Iterator[Layer]:
         if study.spans:
             yield SpanLayer(study, study.spans)
+        for variable in study.variables:
+            layer = LabelLayer(replace(study, items=variable.items or study.items), variable)
+            layer.folder = "Variables"
+            yield layer
+
+    def noun(self, study: Study) -> str:
+        """Beside documents, an attribute has ranges for its items."""
+        return self.item if any(v.items for v in study.variables) else super().noun(study)
 
     def item_noun(self, study: Study) -> str:
         return _kind_of_text(study.spans) if study.spans else self.item

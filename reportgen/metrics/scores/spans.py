@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -57,13 +58,25 @@ OVERLAP_F1, OVERLAP_PRECISION, OVERLAP_RECALL = _scores(_OVERLAP, "_overlap", "O
 
 
 class Outcome(IntEnum):
-    """How a span fares with the other rater. Each is tried on the spans that are still left."""
+    """How a span fares with the other rater. Each is tried on the spans that are still left.
+
+    The last two are for a span that only the first, or only the second, has.
+    """
 
     EXACT = 0
     BOUNDARY = 1
     LABEL = 2
     BOTH = 3
-    ALONE = 4
+    FIRST = 4
+    SECOND = 5
+
+
+class Pairing(NamedTuple):
+    """Each span of two raters once: its `Outcome`, and its position with either, or `MISSING`."""
+
+    outcome: Ints
+    first: Ints
+    second: Ints
 
 
 def along(ranges: Ranges, lengths: Ints) -> tuple[Ints, Ints]:
@@ -102,19 +115,21 @@ class Overlaps:
             _OVERLAP.name: self._one_to_one(self.same_label),
         }
 
-    def outcomes(self) -> tuple[Ints, Ints]:
-        """The `Outcome` of each of the first rater's spans, and of each of the second's."""
-        first, second = (np.full(size, Outcome.ALONE) for size in self.sizes)
+    def pairing(self) -> Pairing:
+        first, second = (np.ones(size, dtype=bool) for size in self.sizes)
+        found = []
         for outcome, fitting in (
             (Outcome.EXACT, self.same_label & self.same_range),
             (Outcome.BOUNDARY, self.same_label),
             (Outcome.LABEL, self.same_range),
             (Outcome.BOTH, ~self.same_label),
         ):
-            left = (first[self.i] == Outcome.ALONE) & (second[self.j] == Outcome.ALONE)
-            i, j = self._one_to_one(fitting & left)
-            first[i] = second[j] = outcome
-        return first, second
+            i, j = self._one_to_one(fitting & first[self.i] & second[self.j])
+            first[i] = second[j] = False
+            found.append(np.broadcast_arrays(outcome, i, j))
+        found.append(np.broadcast_arrays(Outcome.FIRST, np.flatnonzero(first), MISSING))
+        found.append(np.broadcast_arrays(Outcome.SECOND, MISSING, np.flatnonzero(second)))
+        return Pairing(*np.hstack(found))
 
     def _one_to_one(self, allowed: Flags) -> Matches:
         """As many pairs as possible, which taking them in order would not give."""

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from decimal import Decimal
 
 _NUMBER = re.compile(r"[+-]?([0-9]{1,30}(\.[0-9]{1,30})?|\.[0-9]{1,30})([eE][+-]?[0-9]{1,2})?")
 _WHOLE_NUMBER = re.compile(r"([0-9]+)(\.0)?")
+_TENTH = re.compile(r"([0-9]+)\.([1-9][0-9]{0,5}0)")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad\u200e\u200f]")
 _DIGITS = re.compile(r"([0-9]{1,30})")
 _WORD_BREAK = re.compile(r"[\s_.:?()\-]+")
@@ -41,6 +43,21 @@ def fold(text: str) -> str:
     if number(folded) is None:
         return folded
     return f"{Decimal(with_point(folded)).normalize() + 0:f}"
+
+
+def fold_outline(text: str) -> str:
+    """As `fold`, but the digits after a point are a number of their own: 1.10 follows 1.9.
+
+    >>> fold_outline("1.10") == fold_outline("1.1"), fold_outline("1.0") == fold_outline("1")
+    (False, True)
+    """
+    return tidy(text) if _TENTH.fullmatch(tidy(text)) else fold(text)
+
+
+def is_outline(labels: Collection[str]) -> bool:
+    """Whether labels count on after the point, since each such as 1.10 has its 1.9."""
+    tenths = [found for label in labels if (found := _TENTH.fullmatch(label))]
+    return bool(tenths) and all(f"{found[1]}.{int(found[2]) - 1}" in labels for found in tenths)
 
 
 def plain_id(typed: str) -> str:

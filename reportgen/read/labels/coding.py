@@ -14,7 +14,7 @@ from reportgen.model.notices.reading import LabelsMerged
 from reportgen.model.notices.suspicions import MaybeMissing, MaybeSeveralLabels
 from reportgen.model.scheme import Scheme
 from reportgen.read.content.column import TextColumn
-from reportgen.read.content.spelling import fold, natural, number
+from reportgen.read.content.spelling import fold, is_outline, natural, number
 from reportgen.read.files import limits
 from reportgen.read.files.place import listed, quoted
 from reportgen.read.labels.indicators import unreadable_row
@@ -24,6 +24,7 @@ from reportgen.read.labels.vocabulary import (
     NOT_AVAILABLE,
     PLACEHOLDERS,
     SET_JOINER,
+    OutlineVocabulary,
     Vocabulary,
 )
 
@@ -54,6 +55,8 @@ def code_labels(
     if vocabulary.verbatim:
         # A tagger's tag is a label like anyone's, unless the declared ones exclude it.
         by_model = by_model & cells.test(vocabulary.excludes)
+    elif vocabulary.level == "nominal" and (senses or is_outline(set(cells.values))):
+        vocabulary = OutlineVocabulary(vocabulary.name, vocabulary.spec, vocabulary.place)
     elif vocabulary.level == "set":
         row = unreadable_row(cells.values.tolist(), vocabulary.definitions)
         if row is not None:

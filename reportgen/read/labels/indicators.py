@@ -26,7 +26,8 @@ def indicated(cell: str, declared: Collection[str]) -> list[str] | None:
 def unreadable_row(cells: Sequence[str], declared: Collection[str]) -> int | None:
     """The position of a cell that is such a row, and that the declared labels do not fit.
 
-    No set names a label twice. `[1, 0]` could be one, unless all cells are like it.
+    A row of two, such as `[1, 0]`, could be a set, unless all cells are like it. So could `1|1`,
+    if somebody gave the same label twice.
     """
     filled = [n for n, cell in enumerate(cells) if cell]
     rows = {n: bits for n in filled if (bits := bits_in(cells[n]))}
@@ -34,8 +35,7 @@ def unreadable_row(cells: Sequence[str], declared: Collection[str]) -> int | Non
         (
             n
             for n, bits in rows.items()
-            if (len(set(bits)) < len(bits) or len(rows) == len(filled))
-            and indicated(cells[n], declared) is None
+            if (len(bits) > 2 or len(rows) == len(filled)) and indicated(cells[n], declared) is None
         ),
         None,
     )

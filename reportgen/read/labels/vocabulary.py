@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.model.arrays import Flags
 from reportgen.read.config.spec import VariableSpec
-from reportgen.read.content.spelling import fold, number, tidy, with_point
+from reportgen.read.content.spelling import fold, fold_outline, number, tidy, with_point
 from reportgen.read.files.json_text import as_cell, parse_fragment
 from reportgen.read.files.place import Place, listed, quoted, suggestion
 from reportgen.read.labels.indicators import indicated
@@ -31,6 +31,7 @@ class Vocabulary:
     """The labels of one variable. Each has a key: its declared spelling, or else its own folded."""
 
     verbatim = False
+    fold = staticmethod(fold)
 
     def __init__(self, name: str, spec: VariableSpec, place: Place) -> None:
         self.name, self.spec, self.place, self.level = name, spec, place, spec.level
@@ -39,10 +40,10 @@ class Vocabulary:
         self._check_declared()
         self._by_fold: dict[str, list[str]] = defaultdict(list)
         for label in self.definitions:
-            self._by_fold[fold(label)].append(label)
-        self._missing = {fold(word) for word in spec.missing}
+            self._by_fold[self.fold(label)].append(label)
+        self._missing = {self.fold(word) for word in spec.missing}
         self._aliases = {tidy(other): tidy(label) for other, label in spec.aliases.items()}
-        self._folded_aliases = {fold(other): label for other, label in self._aliases.items()}
+        self._folded_aliases = {self.fold(other): label for other, label in self._aliases.items()}
         for other, label in self._aliases.items():
             if self.definitions and self.key(label) is None:
                 raise place.error(
@@ -108,7 +109,7 @@ class Vocabulary:
             return spelling not in self._aliases
         if not (self._missing or self.definitions):
             return False
-        folded = fold(spelling)
+        folded = self.fold(spelling)
         if folded in NOT_AVAILABLE and self.definitions and self.key(self.meant(spelling)) is None:
             return True
         return folded in self._missing
@@ -119,15 +120,15 @@ class Vocabulary:
             return self._aliases.get(spelling, spelling)
         if spelling in self.definitions:
             return spelling
-        return self._folded_aliases.get(fold(spelling), spelling)
+        return self._folded_aliases.get(self.fold(spelling), spelling)
 
     def key(self, spelling: str) -> str | None:
         """None for a spelling outside the declared labels, or one that fits two of them."""
         if not self.definitions:
-            return fold(spelling)
+            return self.fold(spelling)
         if spelling in self.definitions:
             return spelling
-        fitting = self._by_fold.get(fold(spelling), [])
+        fitting = self._by_fold.get(self.fold(spelling), [])
         return fitting[0] if len(fitting) == 1 else None
 
     def excludes(self, cell: str) -> bool:
@@ -138,7 +139,13 @@ class Vocabulary:
         return listed(self.definitions)
 
 
-class TagVocabulary(Vocabulary):
+class OutlineVocabulary(Vocabulary):
+    """Labels that are numbered like a dictionary's senses, in which 1.10 is not 1.1."""
+
+    fold = staticmethod(fold_outline)
+
+
+class TagVocabulary(OutlineVocabulary):
     """The tags of words or spans, among which "[", "NA" and "." are tags like any other."""
 
     verbatim = True

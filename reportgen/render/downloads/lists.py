@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import astuple
+
 import numpy as np
 
+from reportgen.analysis.core.results import StudyResults
 from reportgen.metrics.core.tables import names
 from reportgen.model.spans import Spans
 from reportgen.model.study import Items
@@ -25,6 +28,18 @@ def span_list(items: Items, spans: Spans) -> Table:
     return table_of_rows(
         ("id", "rater", "role", "round", "run", "start", "end", "label", "text"), rows
     )
+
+
+def label_list(results: StudyResults) -> Table:
+    """A row per rating of each variable beside spans, whose items differ from one to the next."""
+    rows: list[tuple[object, ...]] = []
+    for one in results.variables:
+        ratings, items = one.variable.ratings, one.layer.study.items
+        labels = names(ratings.scheme, ratings.label)
+        for item, code, label in zip(ratings.item, ratings.rater, labels, strict=True):
+            text, rater = None if items.texts is None else items.texts[item], ratings.raters[code]
+            rows.append((one.name, items.ids[item], text, *astuple(rater), label))
+    return table_of_rows(("variable", "id", "text", "rater", "role", "round", "run", "label"), rows)
 
 
 def head_columns(items: Items, trees: Trees) -> list[np.ndarray]:

@@ -35,7 +35,9 @@ class RatingsSheet:
     @property
     def reads_back(self) -> bool:
         """Whether each label comes out of the file as itself and nothing else."""
-        return all(label.isprintable() and label not in ("", INVALID) for label in self.labels)
+        plain = all(label.isprintable() and label not in ("", INVALID) for label in self.labels)
+        # Where there are spans, the file lists those.
+        return plain and not self.study.spans
 
     def columns(self, raters: Sequence[Rater]) -> list[str] | None:
         """None where a heading is not the only one of its name, or there is a row per rating."""

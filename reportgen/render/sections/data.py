@@ -68,9 +68,9 @@ def roles(source: SourceAccount) -> str:
     )
 
 
-def items_used(study: Study, results: LayerResults) -> Table:
+def items_used(results: LayerResults) -> Table:
     """From the items read to those behind each result."""
-    rows: list[tuple[str, int, str]] = [("Read", len(study.items), "")]
+    rows: list[tuple[str, int, str]] = [("Read", len(results.layer.study.items), "")]
     for one in results.rounds:
         name = "Agreement" + (f", round {one.scope.round}" if one.scope.round else "")
         rows.append((name, one.n, _left_out({"with one rating": one.panel.unpaired})))

@@ -7,7 +7,6 @@ from reportgen.analysis.gold.confusions import Confusion
 from reportgen.analysis.gold.standard import GoldStandard
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.model.estimate import Scope
-from reportgen.model.study import Study
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Percentage
@@ -57,21 +56,21 @@ def confusions(results: LayerResults, at: Addresses) -> Table:
     )
 
 
-def examples(study: Study, results: LayerResults, confusion: Confusion, at: Addresses) -> Table:
+def examples(results: LayerResults, confusion: Confusion, at: Addresses) -> Table:
     return Table.of(
-        item_column(study.items, confusion.examples, Scope(results.name), at),
+        item_column(results.layer.study.items, confusion.examples, Scope(results.name), at),
         coders_column(results.gold, confusion.examples),
         gold_column(results.gold, confusion.examples) if results.gold.given else None,
     )
 
 
-def decisions(study: Study, results: LayerResults, at: Addresses) -> Table:
+def decisions(results: LayerResults, at: Addresses) -> Table:
     chosen = results.gold.decided()[:MOST_DECISIONS]
     return Table.of(
-        item_column(study.items, chosen, Scope(results.name), at),
+        item_column(results.layer.study.items, chosen, Scope(results.name), at),
         coders_column(results.gold, chosen),
         gold_column(results.gold, chosen),
-        optional("Reason", [study.items.notes.get(item) for item in chosen]),
+        optional("Reason", [results.layer.study.items.notes.get(item) for item in chosen]),
     )
 
 

@@ -10,7 +10,6 @@ from reportgen.analysis.core.evaluation import Evaluation
 from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.tasks.replies import ErrorGroup
 from reportgen.metrics.core.tables import names
-from reportgen.model.study import Study
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Bare, Percentage
@@ -109,9 +108,10 @@ def errors(evaluation: Evaluation, at: Addresses) -> Table:
 
 
 def error_examples(
-    study: Study, results: LayerResults, evaluation: Evaluation, group: ErrorGroup, at: Addresses
+    results: LayerResults, evaluation: Evaluation, group: ErrorGroup, at: Addresses
 ) -> Table:
     """The errors that the authors remarked on, then others from across the data."""
+    study = results.layer.study
     notes = next(model.notes for model in study.models if model.name == evaluation.scope.model)
     noted = np.isin(group.wrong, list(notes))
     others = group.wrong[~noted]

@@ -40,7 +40,8 @@ def drawing(layer: TreeLayer, pair: Pair, sentence: int) -> Markup:
     x = {i: end - w // 2 for i, w, end in zip(words, widths, accumulate(widths), strict=True)}
     (upper, top), (lower, bottom) = _arcs(above, x, faults, -1), _arcs(below, x, faults, 1)
     text = "".join(
-        f'<text x="{x[item]}" y="5"{_marked(faults[item])}>{_literal(word)}</text>'
+        f'<text x="{x[item]}" y="5" data-mark="{item}"{_marked(faults[item])}>'
+        f"{_literal(word)}</text>"
         for item, word in words.items()
     )
     first, second = (literal(layer.title(rater)) for rater in pair)

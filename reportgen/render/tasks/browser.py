@@ -1,4 +1,4 @@
-"""The data behind the view of sentences or passages, which `structure.js` filters."""
+"""The data behind the view of sentences or passages, which `texts.js` filters."""
 
 from __future__ import annotations
 
@@ -10,30 +10,50 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.core.items import splits
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.tasks.matching import Pair
+from reportgen.analysis.tasks.matching import MatchLayer, Pair
 from reportgen.analysis.tasks.spans import SpanLayer
 from reportgen.analysis.tasks.trees import TreeLayer
 from reportgen.metrics.scores.spans import Outcome
 from reportgen.render.tasks.arcs import drawing
-from reportgen.render.tasks.highlights import Passage, highlighted, passages
+from reportgen.render.tasks.highlights import Passage, SpanComparison, highlighted, passages
+from reportgen.render.tasks.pairs import key_of, shown_pairs
 from reportgen.render.tasks.sentences import fault, readings, words_of
 
 MOST_BYTES = 9_000_000
-MOST_PAIRS = 7
 EXAMPLES = 3
 _SEARCHED = 500
+_TELLING_FIRST = (
+    Outcome.BOUNDARY,
+    Outcome.LABEL,
+    Outcome.FIRST,
+    Outcome.SECOND,
+    Outcome.BOTH,
+    Outcome.EXACT,
+)
+
+
+class Fact(NamedTuple):
+    """What two raters made of one span or word. Tables count these, and the view finds them.
+
+    `first` and `second` are their labels, and `marks` the numbers of its parts in the drawing.
+    """
+
+    pair: str
+    kind: str
+    first: str | None
+    second: str | None
+    marks: list[int]
 
 
 class Card(NamedTuple):
-    """`facts` pair a kind of difference with the label concerned. `html` is safe to insert."""
+    """One sentence or passage. `html` is safe to insert."""
 
-    unit: int
     id: str
-    view: str
+    split: str | None
     text: str
-    facts: list[tuple[str, str]]
+    facts: list[Fact]
     html: Markup
 
 
@@ -43,19 +63,28 @@ class Cards(NamedTuple):
     total: int
 
 
-def shown_pairs(findings: LayerResults) -> list[Pair]:
-    """The first coder with each other, and each model's first run with its reference."""
-
-    def of(scored: Evaluation) -> Iterable[Pair]:
-        first = scored.panel.pairs[0]
-        return (
-            [first] if scored.scope.model else (p for p in scored.panel.pairs if p[0] == first[0])
-        )
-
-    return [pair for scored in findings.leading for pair in islice(of(scored), MOST_PAIRS)]
+def _pairs(findings: LayerResults) -> list[Pair]:
+    return [pair for scored in findings.leading for pair in shown_pairs(scored)]
 
 
-def _cards(total: int, made: Iterable[Card]) -> Cards:
+def _choices(layer: MatchLayer, findings: LayerResults) -> dict[str, str]:
+    """The title of each evaluation's pairs together, and of each pair, by their key."""
+    found = {}
+    for scored in findings.leading:
+        pairs = shown_pairs(scored)
+        found[key_of(pairs)] = scored.scope.model or "The coders"
+        found |= {key_of([pair]): " and ".join(map(layer.title, pair)) for pair in pairs}
+    return found
+
+
+def _splits(layer: MatchLayer) -> list[str | None]:
+    names = np.full(len(layer.texts), None, dtype=object)
+    for name, within in splits(layer.texts.items).items():
+        names[within[layer.texts.item]] = name
+    return names.tolist()
+
+
+def _cards(choices: dict[str, str], total: int, made: Iterable[Card]) -> Cards:
     """As many as a browser handles with ease."""
     rows, size = [], 0
     for card in made:
@@ -64,12 +93,13 @@ def _cards(total: int, made: Iterable[Card]) -> Cards:
         if size > MOST_BYTES:
             break
         rows.append(row)
-    return Cards("window.reportCards = [\n" + ",\n".join(rows) + "];\n", len(rows), total)
+    script = f"window.reportPairs = {json.dumps(list(choices.items()))};\nwindow.reportCards = [\n"
+    return Cards(script + ",\n".join(rows) + "];\n", len(rows), total)
 
 
 def of_trees(layer: TreeLayer, findings: LayerResults) -> Cards:
     """Those with a difference first."""
-    pairs = shown_pairs(findings)
+    pairs, split = _pairs(findings), _splits(layer)
     alike = {pair: sum(layer.faults(pair).values(), np.int64(0)) == 0 for pair in pairs}
     order = sorted(
         (bool(alike[pair][sentence]), sentence, pair)
@@ -78,52 +108,46 @@ def of_trees(layer: TreeLayer, findings: LayerResults) -> Cards:
     )
 
     def card(sentence: int, pair: Pair) -> Card:
-        words, (first, second) = words_of(layer, sentence), readings(layer, pair, sentence)
-        facts = {
-            (fault(first.get(item), second.get(item)) or "exact", own.relation)
-            for tree in (first, second)
-            for item, own in tree.items()
-        }
-        view, text = " and ".join(map(layer.title, pair)), " ".join(words.values())
-        html = drawing(layer, pair, sentence)
-        return Card(sentence, layer.texts.ids[sentence], view, text, sorted(facts), html)
+        words, trees, facts = words_of(layer, sentence), readings(layer, pair, sentence), []
+        for item in words:
+            first, second = (tree.get(item) for tree in trees)
+            if first or second:
+                one, other = (reading.relation if reading else None for reading in (first, second))
+                facts.append(
+                    Fact(key_of([pair]), fault(first, second) or "exact", one, other, [item])
+                )
+        text, html = " ".join(words.values()), drawing(layer, pair, sentence)
+        return Card(layer.texts.ids[sentence], split[sentence], text, facts, html)
 
-    return _cards(len(order), (card(sentence, pair) for _, sentence, pair in order))
+    cards = (card(sentence, pair) for _, sentence, pair in order)
+    return _cards(_choices(layer, findings), len(order), cards)
 
 
 def of_spans(layer: SpanLayer, findings: LayerResults) -> Cards:
     """Those with a difference first."""
-    found = sorted(passages(layer, shown_pairs(findings)), key=lambda passage: not passage.differs)
-    cards = (
-        Card(
-            passage.document,
-            layer.texts.ids[passage.document],
-            "",
-            passage.text,
-            sorted(
-                {
-                    (Outcome(mark.outcome).name.lower(), layer.labels[mark.label])
-                    for own in passage.marks.values()
-                    for mark in own
-                    if mark.outcome >= 0
-                }
-            ),
-            highlighted(layer, passage),
+    found = sorted(passages(layer, _pairs(findings)), key=lambda passage: not passage.differs)
+    split = _splits(layer)
+
+    def fact(compared: SpanComparison) -> Fact:
+        pair, outcome, *marks = compared.pair, compared.outcome, compared.first, compared.second
+        first, second = (layer.labels[mark.label] if mark else None for mark in marks)
+        return Fact(
+            key_of([pair]), outcome.name.lower(), first, second, [m.number for m in marks if m]
         )
-        for passage in found
-    )
-    return _cards(len(found), cards)
+
+    def card(passage: Passage) -> Card:
+        document, facts = passage.document, list(map(fact, passage.compared))
+        html = highlighted(layer, passage)
+        return Card(layer.texts.ids[document], split[document], passage.text, facts, html)
+
+    return _cards(_choices(layer, findings), len(found), map(card, found))
 
 
 def examples(layer: SpanLayer, findings: LayerResults) -> list[Markup]:
     """Short passages that between them show the kinds of disagreement."""
-    found = sorted(
-        islice(passages(layer, shown_pairs(findings)), _SEARCHED), key=lambda p: len(p.text)
-    )
+    found = sorted(islice(passages(layer, _pairs(findings)), _SEARCHED), key=lambda p: len(p.text))
     chosen: list[Passage] = []
-    for outcome in (Outcome.BOUNDARY, Outcome.LABEL, Outcome.ALONE, Outcome.BOTH, Outcome.EXACT):
-        showing = (
-            p for p in found if any(m.outcome == outcome for o in p.marks.values() for m in o)
-        )
+    for outcome in _TELLING_FIRST:
+        showing = (p for p in found if any(one.outcome == outcome for one in p.compared))
         chosen += islice((passage for passage in showing if passage not in chosen), 1)
     return [highlighted(layer, passage) for passage in chosen[:EXAMPLES]]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from reportgen.analysis.tasks.matching import Pair
 from reportgen.analysis.tasks.spans import SpanLayer
 from reportgen.metrics.scores.spans import Outcome
 from reportgen.model.arrays import MISSING
+from reportgen.render.tasks.pairs import key_of
 from reportgen.render.text import literal
 
 COLOURS = 6
@@ -22,14 +24,32 @@ DEEPEST = 4
 SHORTEST_PASSAGE = 100
 LONGEST_PASSAGE = 500
 _SENTENCE_END = re.compile(r"\n\s*|(?<=[.!?])\s+(?=[^a-z\d])|(?<=[。।])")
+MOST_NAMED = 4
+_DIFFERENCES = {
+    Outcome.BOUNDARY: "other boundary",
+    Outcome.LABEL: "other label",
+    Outcome.BOTH: "other boundary and label",
+}
 _HIDDEN = "·"
 
 
 class Mark(NamedTuple):
+    """A span. `number` tells it from every other rater's, and `outcomes` are by pair of raters."""
+
     start: int
     end: int
     label: int
-    outcome: int
+    number: int
+    outcomes: dict[Pair, Outcome]
+
+
+class SpanComparison(NamedTuple):
+    """What became of one span, or of two that go together."""
+
+    pair: Pair
+    outcome: Outcome
+    first: Mark | None
+    second: Mark | None
 
 
 class Passage(NamedTuple):
@@ -38,39 +58,55 @@ class Passage(NamedTuple):
     document: int
     text: str
     marks: dict[int, list[Mark]]
+    compared: list[SpanComparison]
 
     @property
     def differs(self) -> bool:
-        return any(mark.outcome > Outcome.EXACT for own in self.marks.values() for mark in own)
+        return any(one.outcome != Outcome.EXACT for one in self.compared)
 
 
 def passages(layer: SpanLayer, pairs: Sequence[Pair]) -> Iterator[Passage]:
     """The stretches that hold a span, cut at the ends of sentences and never inside a span."""
-    raters = [r for r, own in enumerate(layer.annotations) if own.rater.role == "gold"]
-    raters = sorted({*raters, *(rater for pair in pairs for rater in pair)})
-    worst = {rater: np.full(len(layer.spans.markings[rater]), MISSING) for rater in raters}
-    for pair in pairs:
-        for rater, outcomes in zip(pair, layer.outcomes(pair), strict=True):
-            worst[rater] = np.maximum(worst[rater], outcomes)
+    raters = sorted({*layer.raters("gold"), *(rater for pair in pairs for rater in pair)})
+    numbers, marks = count(), {}
     by_document: dict[int, list[tuple[int, Mark]]] = defaultdict(list)
     for rater in raters:
-        own = layer.spans.markings[rater]
-        rows = np.column_stack([own.document, own.start, own.end, own.label, worst[rater]])
-        for document, *mark in rows.tolist():
-            by_document[document].append((rater, Mark(*mark)))
-    for document, marks in sorted(by_document.items()):
+        spans = layer.spans.markings[rater]
+        rows = np.column_stack([spans.start, spans.end, spans.label]).tolist()
+        marks[rater] = [Mark(start, end, label, next(numbers), {}) for start, end, label in rows]
+        for document, mark in zip(spans.document.tolist(), marks[rater], strict=True):
+            by_document[document].append((rater, mark))
+    compared = _compared(layer, pairs, marks)
+    for document, listed in sorted(by_document.items()):
         text = _text(layer, document)
-        cuts = _cuts(text, [mark for _, mark in marks])
+        cuts = _cuts(text, [mark for _, mark in listed])
         present = [rater for rater in raters if layer.annotations[rater].covered[document]]
         found: dict[int, dict[int, list[Mark]]] = defaultdict(lambda: defaultdict(list))
-        places = np.searchsorted(cuts, [mark.start for _, mark in marks], side="right") - 1
-        for place, (rater, mark) in zip(places.tolist(), marks, strict=True):
+        places = np.searchsorted(cuts, [mark.start for _, mark in listed], side="right") - 1
+        for place, (rater, mark) in zip(places.tolist(), listed, strict=True):
             moved = mark._replace(start=mark.start - cuts[place], end=mark.end - cuts[place])
             found[place][rater].append(moved)
         for place, within in sorted(found.items()):
-            yield Passage(
-                document, text[cuts[place] : cuts[place + 1]], {r: within[r] for r in present}
+            here = [one for line in within.values() for m in line for one in compared[m.number]]
+            shown = text[cuts[place] : cuts[place + 1]]
+            yield Passage(document, shown, {rater: within[rater] for rater in present}, here)
+
+
+def _compared(
+    layer: SpanLayer, pairs: Sequence[Pair], marks: Mapping[int, Sequence[Mark]]
+) -> dict[int, list[SpanComparison]]:
+    """Each comparison under the number of its first span. Fills in the marks' outcomes."""
+    found = defaultdict(list)
+    for pair in pairs:
+        for code, *places in np.column_stack(layer.pairing(pair)).tolist():
+            first, second = (
+                marks[r][n] if n != MISSING else None for r, n in zip(pair, places, strict=True)
             )
+            both = [mark for mark in (first, second) if mark]
+            found[both[0].number].append(SpanComparison(pair, Outcome(code), first, second))
+            for mark in both:
+                mark.outcomes[pair] = Outcome(code)
+    return found
 
 
 def _text(layer: SpanLayer, document: int) -> str:
@@ -78,8 +114,8 @@ def _text(layer: SpanLayer, document: int) -> str:
     if (texts := layer.texts.items.texts) is not None:
         return texts[document]
     tokens, shown = layer.spans.tokens, [" "] * layer.spans.lengths[document]
-    own = slice(*np.searchsorted(tokens.document, [document, document + 1]))
-    for start, end in zip(tokens.start[own], tokens.end[own], strict=True):
+    inside = slice(*np.searchsorted(tokens.document, [document, document + 1]))
+    for start, end in zip(tokens.start[inside], tokens.end[inside], strict=True):
         shown[start:end] = _HIDDEN * (end - start)
     return "".join(shown)
 
@@ -100,13 +136,14 @@ def _cuts(text: str, marks: Sequence[Mark]) -> list[int]:
 
 def highlighted(layer: SpanLayer, passage: Passage) -> Markup:
     lines = "".join(
-        f"<dt>{literal(layer.title(rater))}</dt><dd>{_line(passage.text, own, layer.labels)}</dd>"
-        for rater, own in passage.marks.items()
+        f'<dt data-rater="{rater}">{literal(layer.title(rater))}</dt>'
+        f'<dd data-rater="{rater}">{_line(passage.text, marks, partial(_tag, layer, rater))}</dd>'
+        for rater, marks in passage.marks.items()
     )
     return Markup(f'<dl class="spans" data-search-exclude="">{lines}</dl>')
 
 
-def _line(text: str, marks: Sequence[Mark], labels: Sequence[str]) -> str:
+def _line(text: str, marks: Sequence[Mark], tag: Callable[[Mark], str]) -> str:
     """Overlapping spans lie on one another; brackets and a label at the end tell them apart."""
     opening: dict[int, list[Mark]] = defaultdict(list)
     closing: dict[int, list[Mark]] = defaultdict(list)
@@ -120,11 +157,19 @@ def _line(text: str, marks: Sequence[Mark], labels: Sequence[str]) -> str:
         written += (f'<b class="c{mark.label % COLOURS}">[</b>' for mark in opening[start])
         layers = [f'<mark class="c{mark.label % COLOURS}">' for mark in active[-DEEPEST:]]
         written += [*layers, literal(text[start:end]), "</mark>" * len(layers)]
-        written += (_closing(mark, labels[mark.label]) for mark in closing[end])
+        written += (f'<b class="c{mark.label % COLOURS}">]{tag(mark)}</b>' for mark in closing[end])
     return "".join(written)
 
 
-def _closing(mark: Mark, label: str) -> str:
-    differs = mark.outcome > Outcome.EXACT
-    tag = f'<small class="differs">≠ {literal(label)}' if differs else f"<small>{literal(label)}"
-    return f'<b class="c{mark.label % COLOURS}">]{tag}</small></b>'
+def _tag(layer: SpanLayer, rater: int, mark: Mark) -> str:
+    """The span's label, and how it differs from each other rater's; among many, without names."""
+    differences: dict[str, list[Pair]] = defaultdict(list)
+    for pair, outcome in mark.outcomes.items():
+        other = layer.title(sum(pair) - rater) if len(mark.outcomes) <= MOST_NAMED else "another"
+        if outcome != Outcome.EXACT:
+            differences[f"{_DIFFERENCES.get(outcome, 'not')} in {other}"].append(pair)
+    said = "".join(
+        f' <i data-pairs="{key_of(pairs)}">{literal(words)}</i>'
+        for words, pairs in differences.items()
+    )
+    return f'<small data-mark="{mark.number}">{literal(layer.labels[mark.label])}{said}</small>'

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from reportgen.analysis.core.evaluation import Breakdown, Evaluation
-from reportgen.analysis.core.results import LayerResults, SplitResults
+from reportgen.analysis.core.results import LayerResults, SplitResults, StudyResults
 from reportgen.analysis.tasks.matching import MatchLayer
 from reportgen.analysis.tasks.spans import SpanLayer
 from reportgen.metrics.scores.spans import Outcome
@@ -14,8 +16,10 @@ from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Bare
 from reportgen.render.document.blocks import Link
 from reportgen.render.sections.columns import estimate_columns, optional
+from reportgen.render.tasks.pairs import Sides, pooled
 
 MOST_ROWS = 200
+MOST_NAMED = 5
 _OUTCOME_TITLES = ("Exact", "Other boundary", "Other label", "Both differ")
 
 
@@ -53,35 +57,40 @@ def progress(findings: LayerResults) -> Table | None:
     )
 
 
-def sides(layer: MatchLayer, scored: Evaluation) -> tuple[str, str]:
-    """What to call the first and the second rater of each pair."""
-    first, second = (
-        {layer.title(rater) for rater in side} for side in zip(*scored.panel.pairs, strict=True)
-    )
-    many = ("Coders", who(scored)) if scored.scope.model else ("First coder", "Second coder")
-    return (
-        first.pop() if len(first) == 1 else many[0],
-        second.pop() if len(second) == 1 else many[1],
-    )
-
-
 def labels(layer: MatchLayer, scored: Evaluation, title: str, at: Addresses | None) -> Table | None:
     """The headline with its interval, and the other scores without, so that the table fits."""
     if not scored.labels:
         return None
     headline, *others = estimate_columns([one.estimates for one in scored.labels])
-    both, first, second = zip(*(one.counts for one in scored.labels), strict=True)
-    names = [
-        Link(layer.label_title(one.name), at.texts(label=one.name) if at else None)
-        for one in scored.labels
-    ]
-    counts = zip((*sides(layer, scored), "Matches"), (first, second, both), strict=True)
+    sides = pooled(layer, scored)
+    names = []
+    for one in scored.labels:
+        both, first, second = one.counts
+        wrong = (
+            at and 2 * both < first + second and sides.address(at, show="differs", label=one.name)
+        )
+        names.append(Link(layer.label_title(one.name), wrong or None))
     return Table.of(
         Column(title, names),
-        *(Column(name, cells) for name, cells in counts),
+        *_label_counts(layer, sides),
         Column(_short(headline.title), headline.cells),
         *(Column(_short(c.title), [e and Bare(e) for e in c.cells]) for c in others),
     )
+
+
+def _label_counts(layer: MatchLayer, sides: Sides) -> list[Column]:
+    """Among several coders each has a column, if there is room."""
+    scored = sides.scored
+    if not sides.are_alike:
+        both, first, second = zip(*(one.counts for one in scored.labels), strict=True)
+        return [Column(sides.first, first), Column(sides.second, second), Column("Matches", both)]
+    codes, given = [layer.labels.index(one.name) for one in scored.labels], {}
+    for rater in scored.panel.raters:
+        listed = layer.annotations[rater]
+        label = listed.label[scored.panel.used[listed.text] & (listed.label >= 0)]
+        given[layer.title(rater)] = np.bincount(label, minlength=len(layer.labels))[codes]
+    shown = given if len(given) <= MOST_NAMED else {"All coders": np.sum(list(given.values()), 0)}
+    return [Column(name, counts.tolist()) for name, counts in shown.items()]
 
 
 def _short(title: str) -> str:
@@ -122,25 +131,33 @@ def benchmarks(split: SplitResults) -> Table | None:
     )
 
 
-def disagreements(layer: SpanLayer, scored: Evaluation, at: Addresses) -> Table | None:
-    counts = layer.disagreements(scored.panel.pairs, scored.panel.within)
+def disagreements(layer: SpanLayer, sides: Sides, at: Addresses) -> Table | None:
+    """What became of each span. Every count leads to the spans that it counts."""
+    scored = sides.scored
+    counts = layer.disagreements(sides.pairs, scored.panel.within)
     used = [layer.labels.index(one.name) for one in scored.labels]
-    if not used:
+    if not (used := [code for code in used if counts[code].any()]):
         return None
     alone = (
         ("Missed", "Spurious")
         if scored.scope.model
-        else [f"Only {s}" for s in sides(layer, scored)]
+        else (f"Only {sides.first}", f"Only {sides.second}")
     )
-    columns = []
-    for outcome, title in enumerate((*_OUTCOME_TITLES, *alone)):
-        show = Outcome(min(outcome, Outcome.ALONE)).name.lower()
+    found = [
+        (title, outcome.name.lower(), counts[used, outcome])
+        for title, outcome in zip((*_OUTCOME_TITLES, *alone), Outcome, strict=True)
+    ]
+    if sides.are_alike:
+        found[-2:] = [("Only one of two", "alone", counts[used, Outcome.FIRST :].sum(axis=1))]
+    labels, columns = [layer.labels[code] for code in used], []
+    for title, show, numbers in found:
+        side = "first" if show in ("label", "both") else "label"
         cells = [
-            Link(f"{n:,}", at.texts(show=show, label=layer.labels[code])) if n else 0
-            for code, n in zip(used, counts[used, outcome].tolist(), strict=True)
+            Link(f"{n:,}", sides.address(at, show=show, **{side: label})) if n else 0
+            for label, n in zip(labels, numbers.tolist(), strict=True)
         ]
-        columns.append(Column(title, cells, total=int(counts[used, outcome].sum())))
-    return Table.of(Column("Label", [one.name for one in scored.labels]), *columns)
+        columns.append(Column(title, cells, total=int(numbers.sum())))
+    return Table.of(Column("Label", labels), *columns)
 
 
 def coverage(layer: MatchLayer, things: str) -> Table:
@@ -161,3 +178,33 @@ def definitions(layer: SpanLayer) -> Table | None:
     scheme = layer.spans.scheme
     meanings = optional("Definition", [scheme.definitions.get(label) for label in scheme.labels])
     return Table.of(Column("Label", scheme.labels), meanings) if meanings else None
+
+
+def variables(results: StudyResults, title: str, at: Addresses) -> Table | None:
+    """Each variable: the coders' leading coefficient, and each model's accuracy."""
+    found = results.variables
+    if not found:
+        return None
+
+    def accuracy(layer: LayerResults, model: str) -> object:
+        return next((one.scores["accuracy"] for one in layer.evaluations_of(model)[-1:]), None)
+
+    def page(layer: LayerResults) -> str | None:
+        scored = layer.splits[-1].evaluations[0].scope.model if layer.splits else None
+        return (
+            at.page("agreement", layer.name)
+            if layer.agreement
+            else scored and at.page("model", layer.name, scored)
+        )
+
+    agreed = [layer.agreement.headline if layer.agreement else None for layer in found]
+    metric = next((e.kind.title for e in agreed if e), "")
+    return Table.of(
+        Column(title, [Link(layer.name, page(layer)) for layer in found]),
+        Column("Values", [len(layer.variable.scheme) for layer in found]),
+        optional(f"Coders: {metric}", agreed),
+        *(
+            optional(f"{m.name}: accuracy", [accuracy(layer, m.name) for layer in found])
+            for m in results.study.models
+        ),
+    )

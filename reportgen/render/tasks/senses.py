@@ -32,7 +32,7 @@ def words(results: StudyResults, scored: Evaluation, at: Addresses) -> Table:
     row = {name: code for code, name in enumerate(subset.names)}
     given = [counts[[row[one.name]]].data for one in found]
     return Table.of(
-        _word_column(found, scored.scope, at),
+        _word_column(found, scored.scope, at, paired=1),
         Column("Items", [one.size for one in found]),
         Column("Senses used", [len(one) for one in given]),
         Column("Commonest", [Percentage(one.max() / one.sum()) for one in given]),
@@ -65,8 +65,10 @@ def word_accuracies(contest: SplitResults, at: Addresses) -> Table:
     )
 
 
-def _word_column(found: Sequence[Breakdown], scope: Scope, at: Addresses) -> Column:
-    return Column("Word", [Link(one.name, at.items(scope.but(subset=one.name))) for one in found])
+def _word_column(found: Sequence[Breakdown], scope: Scope, at: Addresses, **filters: int) -> Column:
+    return Column(
+        "Word", [Link(one.name, at.items(scope.but(subset=one.name), **filters)) for one in found]
+    )
 
 
 def inventories(results: StudyResults, scored: Evaluation, at: Addresses) -> Table:
@@ -84,7 +86,7 @@ def inventories(results: StudyResults, scored: Evaluation, at: Addresses) -> Tab
         confused.append(listed(f"“{labels[code]}”" for one in worst for code in one.codes))
         shares.append(Percentage(worst[0].share) if worst else None)
     return Table.of(
-        _word_column(found, scored.scope, at),
+        _word_column(found, scored.scope, at, paired=1),
         Column("Senses", senses),
         optional("Most confused", confused),
         optional("Share of disagreement", shares),

@@ -10,6 +10,8 @@ from reportgen.analysis.tasks.matching import Pair
 from reportgen.analysis.tasks.trees import TreeLayer
 from reportgen.model.trees import ROOT
 
+NO_RELATION = "_"
+
 
 class Reading(NamedTuple):
     """What one rater made of one word."""
@@ -33,7 +35,7 @@ def words_of(layer: TreeLayer, sentence: int) -> dict[int, str]:
 
 
 def readings(layer: TreeLayer, pair: Pair, sentence: int) -> list[dict[int, Reading]]:
-    items, names, found = _items(layer, sentence), (*layer.labels, ""), []
+    items, names, found = _items(layer, sentence), (*layer.labels, NO_RELATION), []
     for parse in (layer.trees.parses[rater] for rater in pair):
         own = slice(*np.searchsorted(parse.item, [items.start, items.stop]))
         rows = np.column_stack([parse.item[own], parse.head[own], parse.relation[own]]).tolist()

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 
-from reportgen.analysis.core.evaluation import Evaluation
-from reportgen.analysis.core.results import LayerResults, StudyResults
-from reportgen.analysis.tasks.matching import Pair
 from reportgen.analysis.tasks.trees import CollocationLayer, Example, TreeLayer
 from reportgen.metrics.core.tables import summed
 from reportgen.metrics.scores.attachment import PATTERNS
-from reportgen.model.arrays import Flags
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
 from reportgen.render.document.blocks import Link
-from reportgen.render.sections.columns import optional
-from reportgen.render.tasks.matching import sides
-from reportgen.render.tasks.sentences import Reading, readings, words_of
+from reportgen.render.tasks.pairs import Sides
+from reportgen.render.tasks.sentences import NO_RELATION, Reading, readings, words_of
 
 MOST_PAIRS_LISTED = 12
 
@@ -48,70 +43,51 @@ def example(layer: TreeLayer, chosen: Example) -> Table:
     )
 
 
-def confused_relations(layer: TreeLayer, scored: Evaluation) -> Table | None:
-    """Among the words with the same head."""
-    counts: Counter[tuple[int, int]] = Counter()
-    for pair in scored.panel.pairs:
+def confused_relations(layer: TreeLayer, sides: Sides, at: Addresses) -> Table | None:
+    """Among the words with the same head. Each count leads to its words."""
+    counts: Counter[tuple[int, ...]] = Counter()
+    for pair in sides.pairs:
         (i, j), (one, other) = layer.matches(pair, "attached"), (layer.annotations[r] for r in pair)
-        differ = (one.label[i] != other.label[j]) & scored.panel.within[one.text[i]]
-        counts.update(
-            zip(one.label[i[differ]].tolist(), other.label[j[differ]].tolist(), strict=True)
-        )
+        differ = (one.label[i] != other.label[j]) & sides.scored.panel.within[one.text[i]]
+        both = np.column_stack([one.label[i[differ]], other.label[j[differ]]])
+        counts.update(map(tuple, (np.sort(both) if sides.are_alike else both).tolist()))
     if not (common := counts.most_common(MOST_PAIRS_LISTED)):
         return None
-    names = (*layer.labels, "")
-    return Table.of(
-        *(
-            Column(s, [names[codes[n]] for codes, _ in common])
-            for n, s in enumerate(sides(layer, scored))
-        ),
-        Column("Words", [count for _, count in common]),
+    names, keys = (
+        (*layer.labels, NO_RELATION),
+        ("label", "other") if sides.are_alike else ("first", "second"),
     )
-
-
-def unshared_pairs(
-    layer: CollocationLayer, pair: Pair, within: Flags, side: int, at: Addresses
-) -> Table | None:
-    """The commonest pairs that one side has and the other lacks, each leading to a sentence."""
-    rater, chosen = pair[side], layer.unmatched(pair, within)[side]
-    names = layer.named(rater, chosen)
-    sentence = dict(zip(names, layer.annotations[rater].text[chosen].tolist(), strict=True))
-    if not (common := Counter(names).most_common(MOST_PAIRS_LISTED)):
-        return None
-    return Table.of(
-        Column(
-            "Pair", [Link(f"{p.first} + {p.second}", at.texts(unit=sentence[p])) for p, _ in common]
-        ),
-        Column("Type", [PATTERNS[p.pattern].title for p, _ in common]),
-        Column("Times", [count for _, count in common]),
-    )
-
-
-def tags(results: StudyResults, at: Addresses) -> Table | None:
-    """Each column of tags: the coders' leading coefficient, and each model's accuracy."""
-    found = results.variables
-    if not found:
-        return None
-
-    def accuracy(own: LayerResults, model: str) -> object:
-        return next((one.scores["accuracy"] for one in own.evaluations_of(model)[-1:]), None)
-
-    def page(own: LayerResults) -> str | None:
-        scored = own.splits[-1].evaluations[0].scope.model if own.splits else None
-        return (
-            at.page("agreement", own.name)
-            if own.agreement
-            else scored and at.page("model", own.name, scored)
+    first, second = ([names[codes[side]] for codes, _ in common] for side in (0, 1))
+    links = [
+        Link(
+            f"{count:,}", sides.address(at, show="relation", **dict(zip(keys, labels, strict=True)))
         )
-
-    agreed = [own.agreement.headline if own.agreement else None for own in found]
-    title = next((e.kind.title for e in agreed if e), "")
+        for (_, count), *labels in zip(common, first, second, strict=True)
+    ]
     return Table.of(
-        Column("Tag", [Link(own.name, page(own)) for own in found]),
-        Column("Values", [len(own.variable.scheme) for own in found]),
-        optional(f"Coders: {title}", agreed),
-        *(
-            optional(f"{m.name}: accuracy", [accuracy(own, m.name) for own in found])
-            for m in results.study.models
+        Column(sides.first, first), Column(sides.second, second), Column("Words", links)
+    )
+
+
+def unshared_pairs(layer: CollocationLayer, sides: Sides, side: int, at: Addresses) -> Table | None:
+    """The commonest pairs that one side has and the other lacks, each leading to its dependents."""
+    (pair,) = sides.pairs
+    rater, chosen = pair[side], layer.unmatched(pair, sides.scored.panel.within)[side]
+    words = defaultdict(list)
+    for name, word in zip(
+        layer.named(rater, chosen), layer.found[rater].dependent[chosen], strict=True
+    ):
+        words[name].append(str(word))
+    if not (common := sorted(words, key=lambda name: -len(words[name]))[:MOST_PAIRS_LISTED]):
+        return None
+    return Table.of(
+        Column("Pair", [f"{one.first} + {one.second}" for one in common]),
+        Column("Type", [PATTERNS[one.pattern].title for one in common]),
+        Column(
+            "Times",
+            [
+                Link(f"{len(words[one]):,}", sides.address(at, marks="_".join(words[one])))
+                for one in common
+            ],
         ),
     )

@@ -14,7 +14,7 @@ from reportgen.read.content.texts import StatedRater
 from reportgen.read.files.json_text import Json, as_cell
 from reportgen.read.files.place import quoted
 from reportgen.read.formats.exports.conversion import tool_format
-from reportgen.read.formats.exports.label_studio_results import is_in_text, take_results
+from reportgen.read.formats.exports.label_studio_results import is_in_text, take_results, with_type
 from reportgen.read.formats.exports.submissions import Export, Submission
 from reportgen.read.formats.format import Setting
 from reportgen.read.formats.records import MALFORMED, Record, item_fields
@@ -106,7 +106,7 @@ class _Project:
         ]
         self.fields = _text_fields([task["data"] for task in tasks], self.marked, quotes)
         whole = (r for _, r in pairs if set(r.get("value", ())) in ({"choices"}, {"taxonomy"}))
-        self.choices = list(dict.fromkeys(result["from_name"] for result in whole))
+        self.choices = list(dict.fromkeys(with_type(result)["from_name"] for result in whole))
 
     def submissions(self, task: Record) -> Iterator[Submission]:
         data = task["data"]

@@ -45,9 +45,8 @@ def take_results(results: Sequence[Record], marked: str | None, submission: Subm
 
 def with_type(result: Record) -> Record:
     """Scripts that write predictions may leave the control's type to the key of its value."""
-    if "type" in result:
-        return result
-    return result | {"type": control_of(result["value"])}
+    control = result.get("type") or control_of(result["value"])
+    return result | {"type": control, "from_name": as_cell(result.get("from_name")) or "label"}
 
 
 def control_of(value: Record) -> str | None:
@@ -94,7 +93,7 @@ def _take_region(region: Sequence[Record], marked: str | None, submission: Submi
     for result in labelling:
         labels = result["value"].get("labels") or answer_in(result)
         spans = spans_in([result["value"] | {"labels": labels}], submission.item["text"])
-        layer = result.get("from_name")
+        layer = result["from_name"]
         submission.spans += [span._replace(attributes=attributes, layer=layer) for span in spans]
     submission.unscored += ["spans without a label"] * (not labelling)
     others = (result["type"] for result in region if result["type"] in _UNSCORED)

@@ -1,0 +1,69 @@
+"""The pairs of raters that a table of differences is about, and the links to what it counts."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.tasks.matching import MatchLayer, Pair
+from reportgen.render.addresses import Addresses
+
+MOST_TABLED = 3
+MOST_SHOWN = 21
+"""The pairs of seven coders. Of more, the view has only the first coder's."""
+
+
+class Sides(NamedTuple):
+    """Some of an evaluation's pairs, and what to call their first and their second raters."""
+
+    scored: Evaluation
+    pairs: list[Pair]
+    first: str
+    second: str
+
+    @property
+    def are_alike(self) -> bool:
+        """Whether it means nothing on which side a rater stands, as among pooled coders."""
+        return len(self.pairs) > 1 and not self.scored.scope.model
+
+    def address(self, at: Addresses, **filters: str) -> str | None:
+        """Of the view of texts, narrowed to these pairs. None if it does not have them all."""
+        if not set(self.pairs) <= set(shown_pairs(self.scored)):
+            return None
+        split = {"split": self.scored.scope.split} if self.scored.scope.split else {}
+        return at.texts(pairs=key_of(self.pairs), **split, **filters)
+
+
+def key_of(pairs: list[Pair]) -> str:
+    return "_".join(f"{first}-{second}" for first, second in pairs)
+
+
+def shown_pairs(scored: Evaluation) -> list[Pair]:
+    pairs: list[Pair] = scored.panel.pairs
+    if len(pairs) <= MOST_SHOWN:
+        return pairs
+    return [pair for pair in pairs if pair[0] == pairs[0][0]][:MOST_SHOWN]
+
+
+def pooled(layer: MatchLayer, scored: Evaluation) -> Sides:
+    first, second = (
+        {layer.title(rater) for rater in side} for side in zip(*scored.panel.pairs, strict=True)
+    )
+    model = scored.scope.model
+    if len(first) == len(second) == 1:
+        return Sides(scored, scored.panel.pairs, first.pop(), second.pop())
+    reference = first.pop() if len(first) == 1 else "Coders"
+    return Sides(
+        scored, scored.panel.pairs, *((reference, model) if model else ("One coder", "Another"))
+    )
+
+
+def tabled(layer: MatchLayer, scored: Evaluation) -> list[Sides]:
+    """Each pair by itself, so that a table can name both raters; if there are many, all at once."""
+    if len(scored.panel.pairs) > MOST_TABLED:
+        return [pooled(layer, scored)]
+    return [Sides(scored, [pair], *map(layer.title, pair)) for pair in scored.panel.pairs]
+
+
+def foremost(layer: MatchLayer, scored: Evaluation) -> Sides:
+    return Sides(scored, scored.panel.pairs[:1], *map(layer.title, scored.panel.pairs[0]))
