@@ -78,6 +78,8 @@ class Model:
     prompt: str | None = None
     notes: Mapping[int, str] = field(default_factory=dict)
     named: bool = False
+    on_one_gold_file: bool = False
+    """It answered exactly the items of one gold file, so that the others are of another split."""
 
 
 @dataclass(frozen=True)

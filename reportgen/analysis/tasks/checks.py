@@ -55,7 +55,9 @@ def unpaired_items(found: LayerResults, recorder: Recorder) -> None:
 
 
 def unscored_items(found: LayerResults, recorder: Recorder) -> None:
-    for panel in (one.panel for one in found.evaluations if one.panel.unscored):
+    complete = {model.name for model in recorder.study.models if model.on_one_gold_file}
+    panels = (one.panel for one in found.evaluations if one.scope.model not in complete)
+    for panel in (panel for panel in panels if panel.unscored):
         notice = notices.UnscoredItems(count=panel.unscored, scored=panel.n, unit=panel.unit)
         recorder.notice(notice, panel.scope)
 

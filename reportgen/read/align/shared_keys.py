@@ -132,6 +132,7 @@ def _link(sheets: list[LabelSheet], key: SharedKey, position: int) -> None:
         if (ids.map(plain_id).cells == sheet.column("id").map(plain_id).cells).mean() >= 0.5:
             return
         linked = replace(sheet.keyed_by("id", key.column), ids=ids)
+        sheets[key.earlier] = replace(other, lent=other.lent | {key.earlier_column})
     elif key.earlier_column == other.layout.about.get("text"):
         linked = sheet.keyed_by("text", key.column)
     else:

@@ -82,7 +82,7 @@ class RowAccount:
         # One file can be both the gold and a prediction, with other columns each time.
         used: dict[tuple[str, str | None], set[int]] = defaultdict(set)
         for sheet in sheets:
-            used[sheet.checksum, sheet.table.place.sheet] |= sheet.layout.used
+            used[sheet.checksum, sheet.table.place.sheet] |= sheet.layout.used | sheet.lent
         for sheet in sheets:
             table, taken = sheet.table, used[sheet.checksum, sheet.table.place.sheet]
             if sheet.layout.answers:

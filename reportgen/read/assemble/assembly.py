@@ -1,6 +1,6 @@
 """What tables and texts are both assembled into, and what completes any study."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -27,6 +27,7 @@ class Assembly:
     model_specs: Mapping[str, Sequence[SourceSpec]]
     model_notes: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
     sheets: list[LabelSheet] = field(default_factory=list)
+    on_one_gold_file: Collection[str] = ()
 
 
 def with_authors_words(study: Study, request: Request) -> Study:
@@ -51,7 +52,11 @@ def rounds_of(assembly: Assembly) -> tuple[str, ...]:
 def models_of(assembly: Assembly, folder: Path) -> Iterator[Model]:
     for name in dict.fromkeys(rater.name for rater in assembly.raters if rater.role == "model"):
         specs = [spec for spec in assembly.model_specs[name] if isinstance(spec, PredictionSpec)]
-        yield replace(_declared(name, specs, folder), notes=assembly.model_notes.get(name, {}))
+        yield replace(
+            _declared(name, specs, folder),
+            notes=assembly.model_notes.get(name, {}),
+            on_one_gold_file=name in assembly.on_one_gold_file,
+        )
 
 
 def _declared(name: str, specs: Sequence[PredictionSpec], folder: Path) -> Model:

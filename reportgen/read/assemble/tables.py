@@ -18,7 +18,7 @@ from reportgen.read.assemble.assembly import Assembly, rounds_of
 from reportgen.read.assemble.guesses import guesses_of
 from reportgen.read.assemble.items import check_texts, make_items, notes_of
 from reportgen.read.assemble.judgements import Judgements, gather_judgements
-from reportgen.read.assemble.variables import make_variables
+from reportgen.read.assemble.variables import Rated, make_variables
 from reportgen.read.config.request import Request
 from reportgen.read.config.sources import TableFile
 from reportgen.read.config.spec import VariableSpec
@@ -111,7 +111,7 @@ def assemble(sheets: list[LabelSheet], request: Request) -> Assembly:
         answered = _rows_of_model(name, rows, judgements.values())
         specs[name] = [rows.sheets[n].source.spec for n in np.unique(rows.sheet[answered])]
         notes[name] = notes_of(rows, rated.item, answered)
-    return Assembly(study, raters, specs, notes, sheets)
+    return Assembly(study, raters, specs, notes, sheets, _on_one_gold_file(rows, rated))
 
 
 def _vocabularies(request: Request, sheets: Sequence[LabelSheet]) -> dict[str, Vocabulary]:
@@ -186,3 +186,17 @@ def _rows_of_model(name: str, rows: Rows, judgements: Iterable[Judgements]) -> I
         runs = np.array([(rater.role, rater.name) == ("model", name) for rater in given.raters])
         answered[given.row[runs[given.rater]]] = True
     return np.flatnonzero(answered & rows.in_sheets([s.kind == "predictions" for s in rows.sheets]))
+
+
+def _on_one_gold_file(rows: Rows, rated: Rated) -> set[str]:
+    """The models whose every run answered exactly the items of one gold file."""
+    gold = (rated.item[rows.span(n)] for n, s in enumerate(rows.sheets) if s.kind == "gold")
+    listed = [np.flatnonzero(np.bincount(items[items >= 0])) for items in gold]
+    fitting: dict[str, bool] = {}
+    for ratings in (variable.ratings for variable in rated.variables if listed):
+        for code, rater in enumerate(ratings.raters):
+            if rater.role == "model":
+                answered = ratings.item[ratings.rater == code]
+                fits = any(np.array_equal(answered, items) for items in listed)
+                fitting[rater.name] = fits and fitting.get(rater.name, True)
+    return {name for name, fits in fitting.items() if fits}

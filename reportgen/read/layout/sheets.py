@@ -46,6 +46,9 @@ class LabelSheet:
     ids: TextColumn | None = None
     """The items' ids, where the sheet's key is another column of the file that has them."""
 
+    lent: frozenset[int] = frozenset()
+    """Columns with no role here, by which another sheet finds these items."""
+
     def keyed_by(self, role: str, column: int) -> "LabelSheet":
         """With this column as the id or the text, in place of any that had the role."""
         return replace(self, layout=self.layout.with_role(role, column, "shared-key"))

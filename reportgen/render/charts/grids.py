@@ -26,12 +26,11 @@ from reportgen.render.charts.chart import (
     layer,
     name_axis,
 )
-from reportgen.render.charts.names import LONGEST_NAME, NAME_FROM_KEY, keys, text_width
-from reportgen.render.text import one_line, shortened
+from reportgen.render.charts.names import LONGEST_NAME, NAME_FROM_KEY, keys, shown_names, text_width
 
 DEEPEST = 0.62
 """The opacity of the fullest cell, over which text is still legible on a light or a dark page."""
-_LONGEST_ON_PHONE = 16
+_LONGEST_ON_PHONE = 14
 MOST_ROWS = 25
 
 
@@ -109,9 +108,17 @@ def _grid(
             for after, name in enumerate(reversed(columns))
         )
         step = max(least, int(room - max(0, 1.3 * reach)) // len(columns))
-    side, top = (title and shortened(one_line(title), 40) for title in titles)
+    height = len(rows) * (24 if len(rows) > 8 else 34 if step < 90 else 42)
+    fitting = max(_LONGEST_ON_PHONE + 4, min(height, step * len(columns)) // 8)
+    side, top = shown_names([t or "" for t in titles], fitting) if titles[0] else titles
     slant: dict[str, Any] = (
-        {"labelAngle": 0} if level else {"labelAngle": -45, "labelAlign": "left"}
+        {"labelAngle": 0}
+        if level
+        else {
+            "labelAngle": -45,
+            "labelAlign": "left",
+            "minExtent": round(0.71 * text_width(columns, longest)) + 10,
+        }
     )
     x = alt.X(
         "column:N",
@@ -137,7 +144,6 @@ def _grid(
         layer(cells).mark_text().encode(**text),
         layer(margins).mark_text(fontWeight="bold").encode(**text),
     ]
-    height = len(rows) * (24 if len(rows) > 8 else 34 if step < 90 else 42)
     return alt.LayerChart(layer=layers, width=step * len(columns), height=height)
 
 
@@ -174,7 +180,11 @@ def _share_grid(width: int, shares: LabelShares) -> Chart:
 
 @in_two_widths
 def _stacked(width: int, shares: LabelShares, ordered: bool) -> Chart:
-    marks, raters, labels = Marks(), keys(shares.raters, _longest(width)), keys(shares.labels)
+    marks, raters, labels = (
+        Marks(),
+        keys(shares.raters, _longest(width)),
+        keys(shares.labels, LONGEST_NAME if width > PHONE else 26),
+    )
     bar = width - text_width(shares.raters, _longest(width)) - 8
     cells, ends = (
         _share_cells(shares, marks),

@@ -11,6 +11,7 @@ from reportgen.render.text import one_line, shortened
 FONT_SIZE = 12
 LONGEST_NAME = 32
 _ORDER_DIGITS = 4
+_MINUS = " − "
 NAME_FROM_KEY = f"slice(datum.label, {_ORDER_DIGITS})"
 
 
@@ -21,6 +22,10 @@ def shown_names(names: Sequence[str], longest: int = LONGEST_NAME) -> list[str]:
     ['epist…modal verb', 'epistemic…adverb', 'none']
     """
     whole = list(map(one_line, names))
+    if whole and all(name.count(_MINUS) == 1 for name in whole) and max(map(len, whole)) > longest:
+        # A difference must keep something of both its sides.
+        sides = shown_names([side for n in whole for side in n.split(_MINUS)], longest // 2 - 1)
+        return [_MINUS.join(pair) for pair in zip(sides[::2], sides[1::2], strict=True)]
     alike = defaultdict(set)
     for name in whole:
         alike[shortened(name, longest)].add(name)
@@ -58,4 +63,4 @@ def text_width(names: Sequence[str], longest: int = LONGEST_NAME) -> int:
 def _ems(character: str) -> float:
     if unicodedata.east_asian_width(character) in "WF" or character in "mwMW%…":
         return 1.0
-    return 0.32 if character in "fijlrt .,:;'’-()" else 0.72 if character.isupper() else 0.59
+    return 0.37 if character in "fijlrt .,:;'’-()" else 0.72 if character.isupper() else 0.62

@@ -4,8 +4,10 @@ import random
 
 import pytest
 
+from reportgen.publish.report import compute
+from reportgen.read import Options
 from reportgen.render.wording import message
-from tests.read.studies import given, read, refusal
+from tests.read.studies import given, read, refusal, write
 
 
 def table(heading, rows):
@@ -174,3 +176,11 @@ def test_a_stated_id_may_be_another_column_of_the_gold_file():
     files |= {"m.csv": "file,pred\nc.png,x\na.png,x\nb.png,y\n"}
     study = read(files, "gold: g.csv\npredictions: {file: m.csv, columns: {id: file}}")
     assert given(study)["m"] == "x y x"
+    assert not found(study, "ignored-columns")
+
+
+@pytest.mark.parametrize(("answered", "unscored"), [("21", False), ("2", True), ("123", True)])
+def test_items_of_another_gold_file_are_not_unscored(answered, unscored):
+    write(FILES | {"m.csv": table("id pred", ((n, "x") for n in answered))})
+    options = Options(gold=("dev.csv", "test.csv"), predictions=("m.csv",))
+    assert bool(found(compute(["c.csv"], options), "unscored-items")) == unscored
