@@ -8,6 +8,7 @@ exclude_docs: |
   __pycache__/
   **/includes/*/*.html
 theme:
+  custom_dir: templates/theme
   features:
     - content.code.copy
     - navigation.footer

@@ -20,7 +20,7 @@ from reportgen.publish.site.project import assets
 from reportgen.publish.site.shortcut import Shortcut
 from reportgen.read import Options
 from reportgen.render.document.composer import Composer
-from reportgen.render.page import Navigation, Report
+from reportgen.render.page import Report, in_folder
 from reportgen.render.pages import render_report
 from reportgen.render.writers.site import SiteWriter
 from reportgen.resources import EXAMPLES
@@ -34,7 +34,7 @@ def on_config(config: MkDocsConfig) -> None:
     config.plugins["shortcut"] = Shortcut()
     parts = _generated(tuple(config.extra["examples"]))
     sections = [
-        {report.title: _within(folder, report.navigation)} for folder, report in parts.items()
+        {report.title: in_folder(folder, report.navigation)} for folder, report in parts.items()
     ]
     learn, examples, *reports = sections
     examples["Examples"] += reports
@@ -75,14 +75,6 @@ def _overview(results: dict[str, StudyResults]) -> Report:
     studies = {name: found.study for name, found in results.items()}
     page = SiteWriter().page("index", Composer().page("pages/examples.md.j2", studies=studies))
     return Report("Examples", {"index.md": page}, [{"All examples": "index.md"}])
-
-
-def _within(folder: str, navigation: Navigation) -> Navigation:
-    return [
-        {title: f"{folder}/{to}" if isinstance(to, str) else _within(folder, to)}
-        for entry in navigation
-        for title, to in entry.items()
-    ]
 
 
 def _reference() -> str:

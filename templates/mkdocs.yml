@@ -10,6 +10,7 @@ extra:
   polyfills: [assets/search-without-iframe-worker.js]
 theme:
   name: material
+  custom_dir: site_src/.theme
   font: false
   icon:
     logo: material/table-check

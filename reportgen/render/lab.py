@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from reportgen import progress
 from reportgen.analysis.core.results import StudyResults
-from reportgen.render.addresses import Addresses, slugs
+from reportgen.render.addresses import Addresses
 from reportgen.render.document.blocks import Heading
 from reportgen.render.outline import Outline
-from reportgen.render.page import Navigation, Report
+from reportgen.render.page import Navigation, Report, in_folder
 from reportgen.render.pages import Lessons, render_report
+from reportgen.render.slugs import slugs
 from reportgen.render.text import literal, one_line
 from reportgen.render.writers.site import SiteWriter
 
@@ -22,8 +23,8 @@ def render_lab(
     studies: Sequence[StudyResults], lessons: Lessons, title: str | None = None
 ) -> Report:
     """A folder is named after its study's title, so that its address outlives a change of order."""
-    titles = _distinct([own.study.title or f"Study {n}" for n, own in enumerate(studies, 1)])
-    folders = slugs([*_TAKEN, *titles])
+    titles = _distinct([one.study.title or f"Study {n}" for n, one in enumerate(studies, 1)])
+    folders = slugs(titles, _TAKEN)
     files: dict[str, str | bytes] = {}
     navigation: Navigation = [{"All studies": "index.md"}]
     name_of_site = title or UNTITLED
@@ -31,7 +32,7 @@ def render_lab(
     for name, results in progress.track(list(zip(titles, studies, strict=True)), "Writing studies"):
         report, folder = render_report(results, lessons), folders[name]
         files |= {f"{folder}/{path}": content for path, content in report.files.items()}
-        navigation.append({str(literal(name)): _within(folder, report.navigation)})
+        navigation.append({str(literal(name)): in_folder(folder, report.navigation)})
         index.append(_entry(results, name, folder))
     files["index.md"] = "\n\n".join(index) + "\n"
     return Report(str(literal(name_of_site)), files, navigation)
@@ -39,16 +40,7 @@ def render_lab(
 
 def _distinct(titles: list[str]) -> list[str]:
     return [
-        f"{title} ({n})" if title in (*titles[: n - 1], *_TAKEN) else title
-        for n, title in enumerate(titles, 1)
-    ]
-
-
-def _within(folder: str, navigation: Navigation) -> Navigation:
-    return [
-        {title: _within(folder, to) if isinstance(to, list) else f"{folder}/{to}"}
-        for entry in navigation
-        for title, to in entry.items()
+        f"{title} ({n})" if title in titles[: n - 1] else title for n, title in enumerate(titles, 1)
     ]
 
 

@@ -29,6 +29,14 @@ class Page:
     context: dict[str, Any] = field(default_factory=dict)
 
 
+def in_folder(folder: str, navigation: Navigation) -> Navigation:
+    return [
+        {title: in_folder(folder, to) if isinstance(to, list) else f"{folder}/{to}"}
+        for entry in navigation
+        for title, to in entry.items()
+    ]
+
+
 def navigation(pages: list[Page]) -> Navigation:
     root: Navigation = []
     for page in pages:

@@ -45,10 +45,10 @@ def test_several_studies_give_one_site_with_an_index(run, studies):
     links = re.findall(
         r'href="(search-[^"#]+)#?([^"]*)"', unescape(index.partition("</article>")[0])
     )
-    assert len(links) == 5
+    assert len({page.partition("/")[0] for page, anchor in links if anchor}) == 2
     for page, anchor in links:
         assert not anchor or f'id="{anchor}"' in (site / page).read_text(encoding="utf-8")
-    folders = [(site / page).parent for page, anchor in links if not anchor]
+    folders = [(site / page).parent for page, _ in links if page.endswith("/index.html")]
     inputs = [json.loads((own / "results.json").read_bytes())["inputs"] for own in folders]
     assert list(map(list, inputs)) == [["file 1"], ["coding.csv", "run.csv"]]
 

@@ -33,13 +33,14 @@ def assets() -> dict[str, bytes]:
 
 def write_site(report: Report, folder: Path) -> None:
     """Write `mkdocs.yml`, the Markdown in `site_src` and the HTML in `site`."""
-    own = yaml.safe_dump(
+    particular = yaml.safe_dump(
         {"site_name": report.title, "nav": report.navigation}, allow_unicode=True, sort_keys=False
     )
+    theme = {f".theme/{path.name}": path.read_bytes() for path in (TEMPLATES / "theme").iterdir()}
     settings = (TEMPLATES / "mkdocs.yml").read_text(encoding="utf-8")
     with rebuilding(folder) as draft:
-        (draft / "mkdocs.yml").write_text(f"{settings}\n{own}", encoding="utf-8")
-        for name, content in {**report.files, **assets()}.items():
+        (draft / "mkdocs.yml").write_text(f"{settings}\n{particular}", encoding="utf-8")
+        for name, content in {**report.files, **assets(), **theme}.items():
             path = draft / "site_src" / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
