@@ -21,7 +21,13 @@ def exercise(
 ) -> None:
     """Build a site of practice problems with worked solutions."""
     from reportgen.publish.site.exercises import write_exercises
+    from reportgen.teach.exercises import PUBLIC_SEED
 
     with console.working():
         write_exercises(output, seed, solutions=not handout)
+    if handout and seed == PUBLIC_SEED:
+        console.say_warning(
+            f"The solutions of set {seed} are on reportgen's own site. For a set that students "
+            "cannot look up, give both the handout and your answers another --seed."
+        )
     console.point_to(output, open_browser)

@@ -10,7 +10,7 @@ from reportgen.model import bands
 from reportgen.model.estimate import Estimate
 from reportgen.model.step import solve
 from reportgen.model.table import Column, Table
-from reportgen.render import cells, numbers
+from reportgen.render import cells
 from reportgen.render.document.blocks import Link
 from reportgen.render.document.composer import Composer
 from reportgen.render.library import glossary, references
@@ -20,7 +20,8 @@ from reportgen.render.working import WorkedPage
 from reportgen.render.writers.site import SiteWriter
 from reportgen.resources import TEMPLATES
 from reportgen.teach import cases
-from reportgen.teach.exercises import exercise_files
+from reportgen.teach.band_table import band_table
+from reportgen.teach.exercises import PUBLIC_SEED, exercise_files
 
 _EXPLORER_FILES = ("explorer.js", "explorer.css")
 
@@ -45,7 +46,7 @@ def course() -> Report:
     ]
     files = _written(pages, _composer(LESSONS, charts))
     files |= {name: (TEMPLATES / "lessons" / name).read_bytes() for name in _EXPLORER_FILES}
-    files |= exercise_files("exercises", seed=0, solutions=True)
+    files |= exercise_files("exercises", seed=PUBLIC_SEED, solutions=True)
     pages.insert(-1, Page(("Practice problems",), "exercises", ""))
     return Report("Learn", files, navigation(pages))
 
@@ -86,7 +87,7 @@ def _composer(included: Sequence[Lesson], charts: Any) -> Composer:
         cite=lambda key: references.library()[key]["cite"],
         terms=glossary.terms,
         without_interval=_without_interval,
-        band_table=_band_table,
+        band_table=band_table,
         grid=_grid,
         zip=zip,
         bare=cells.Bare,
@@ -99,13 +100,3 @@ def _without_interval(estimate: Estimate) -> Estimate:
 
 def _grid(heads: Sequence[str], *rows: Sequence[Any]) -> Table:
     return Table(tuple(Column(head, cells) for head, *cells in zip(heads, *rows, strict=True)))
-
-
-def _band_table(*scales: bands.Scale) -> Table:
-    """Each scale's words from the highest down, with where each begins."""
-    columns = []
-    for scale in scales:
-        (_, lowest), *others = scale.bands
-        words = [f"from {numbers.decimal(start, scale.places)}: {word}" for start, word in others]
-        columns.append(Column(scale.author, [*reversed(words), f"below that: {lowest}"]))
-    return Table(tuple(columns))

@@ -1,4 +1,9 @@
+import random
+import re
+from fractions import Fraction
+
 import pytest
+from playwright.sync_api import expect
 
 import reportgen
 from reportgen.model.bands import LANDIS_KOCH
@@ -30,7 +35,22 @@ def enter(page, counts):
 
 
 def shown(page):
-    return page.locator("#explorer .value").all_inner_texts()
+    """Observed and expected agreement, κ and AC1. The first two may have further decimals."""
+    return page.locator(
+        "#explorer :is(#observed, #expected, #kappa, #ac1) .value"
+    ).all_inner_texts()
+
+
+def number(text):
+    """A value or a line of working, worked out exactly as it is printed."""
+    plain = text.translate(str.maketrans({"−": "-", "×": "*", "²": "**2", ",": None}))
+    return eval(re.sub(r"[\d.]+", r"Fraction('\g<0>')", plain), {"Fraction": Fraction})
+
+
+def agrees(texts, values):
+    """To every decimal that is printed."""
+    places = [len(text.partition(".")[2]) for text in texts]
+    return texts == [decimal(*pair) for pair in zip(values, places, strict=True)]
 
 
 def from_python(counts):
@@ -57,7 +77,7 @@ def test_the_measures_follow_the_table_as_in_python(explorer):
     for counts in tables:
         enter(explorer, counts)
         values = from_python(counts)
-        assert shown(explorer) == [decimal(value) for value in values], counts
+        assert agrees(shown(explorer), values), counts
         if values[2] is not None:
             band = LANDIS_KOCH.band(values[2])
             assert f"would call {band}." in explorer.locator("#explorer [role=status]").inner_text()
@@ -84,4 +104,24 @@ def test_no_value_is_said_in_words(explorer, counts, reason):
 def test_it_works_from_the_keyboard(explorer):
     explorer.get_by_role("button", name="Rare irony").press("Enter")
     explorer.get_by_label("Coder A yes, Coder B yes").press("ArrowUp")
-    assert shown(explorer) == [decimal(value) for value in from_python((2, 5, 5, 89))]
+    assert agrees(shown(explorer), from_python((2, 5, 5, 89)))
+
+
+def test_each_line_of_working_gives_the_value_above_it(explorer):
+    chance = random.Random(0)
+    tables = [(1, 5, 5, 89), (1_000_000, 1, 1, 0), (999_999, 2, 0, 3), (1, 1, 1, 31)]
+    tables += [[chance.randint(1, 10 ** chance.randint(0, 6)) for _ in CELLS] for _ in range(40)]
+    boxes = explorer.locator("#explorer .measures > div")
+    for counts in tables:
+        enter(explorer, counts)
+        values, lines = (boxes.locator(kind).all_inner_texts() for kind in (".value", ".working"))
+        assert len(values) == 5
+        assert agrees(values, [float(number(line)) for line in lines]), (counts, values, lines)
+
+
+def test_after_back_the_measures_are_those_of_the_counts(explorer):
+    enter(explorer, (1, 5, 5, 89))
+    explorer.goto("about:blank")
+    explorer.go_back()
+    expect(explorer.get_by_label("Coder A no, Coder B no")).to_have_value("89")
+    expect(explorer.locator("#kappa .value")).to_have_text("0.113")

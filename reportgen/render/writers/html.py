@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from reportgen.model.table import Table
 from reportgen.render.document import blocks as b
 from reportgen.render.document.grid import Line, SetTable, set_table
-from reportgen.render.math import mathml
+from reportgen.render.math import mathml, wrapping
 from reportgen.render.writers.writer import Writer
 
 if TYPE_CHECKING:
@@ -86,7 +86,10 @@ class HtmlWriter(Writer):
         return element("pre", element("code", self.text(verbatim.text)), style)
 
     def formula(self, formula: b.Formula) -> str:
-        drawn = str(mathml.equation(formula.equation, final=formula.final, brief=formula.brief))
+        if self.is_site and not formula.brief:
+            drawn = wrapping.equation(formula.equation, final=formula.final)
+        else:
+            drawn = str(mathml.equation(formula.equation, final=formula.final, brief=formula.brief))
         if formula.brief:
             return element("div", drawn, "result", data_search_exclude=self.is_site)
         return element("div", drawn, "equation", tabindex="0", data_search_exclude=self.is_site)

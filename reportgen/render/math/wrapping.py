@@ -1,0 +1,67 @@
+"""Equations for a screen of any width: in pieces of MathML, between which a line may break.
+
+A browser never breaks a formula. So a long fraction is two boxes of such pieces with a rule
+between them, which the style sheet sets.
+"""
+
+from __future__ import annotations
+
+import re
+
+from reportgen.model.expression import Expression
+from reportgen.model.step import Equation
+from reportgen.render.math.formulas import chain
+from reportgen.render.math.mathml import MathML
+
+WIDEST = 20
+"""Of an unbroken piece, in digits. It then fits on a phone, indented and after a name."""
+_OPEN, _CLOSE = '<math displaystyle="true">', "</math>"
+_BREAK = _CLOSE + _OPEN
+_FRACTION = (
+    f'{_CLOSE}<span class="fraction"><span>{_OPEN}{{}}{_CLOSE}</span>'
+    '<span role="img" aria-label="divided by"></span>'
+    f"<span>{_OPEN}{{}}{_CLOSE}</span></span>{_OPEN}"
+)
+_WHOLE = MathML()
+
+
+class _Wrapping(MathML):
+    """Writes what is narrow enough in one piece, and breaks the rest before its signs."""
+
+    def write(self, expression: Expression | str) -> str:
+        whole = _WHOLE.write(expression)
+        is_breakable = getattr(expression, "operator", None) in ("+", "-", "*", "/", "min", "max")
+        return super().write(expression) if is_breakable and _width(whole) > WIDEST else whole
+
+    def sign(self, text: str) -> str:
+        infix = super().sign(text).replace("<mo>", '<mo form="infix">')
+        return infix + _BREAK if text == "," else _BREAK + infix if text else infix
+
+    def brackets(self, inner: str) -> str:
+        if _CLOSE not in inner:
+            return super().brackets(inner)
+        return f'<mo stretchy="false">(</mo>{inner}<mo stretchy="false">)</mo>'
+
+    def layout(self, operator: str, *operands: str) -> str:
+        return _FRACTION.format(*operands)
+
+
+_WRAPPING = _Wrapping()
+
+
+def equation(worked: Equation, *, final: bool = False) -> str:
+    first, *others = (_WRAPPING.sign(r) + _WRAPPING.write(s) for r, s in chain(worked, final))
+    line = _WHOLE.write(worked.name) + first.removeprefix(_BREAK) + "".join(others)
+    return (_OPEN + line + _CLOSE).replace(_OPEN + _CLOSE, "")
+
+
+def _width(markup: str) -> int:
+    """Roughly: a sign takes the room of two digits, and a fraction that of its longer line."""
+
+    def longer_line(fraction: re.Match[str]) -> str:
+        return "0" * (1 + max(map(_width, fraction[1].split("</mrow><mrow>"))))
+
+    innermost = r"<mfrac>((?:(?!<mfrac>).)*?)</mfrac>"
+    while (flatter := re.sub(innermost, longer_line, markup)) != markup:
+        markup = flatter
+    return len(re.sub("<[^>]*>", "", markup)) + markup.count("<mo>")
