@@ -42,13 +42,9 @@ def on_config(config: MkDocsConfig) -> None:
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
-    shared = assets()
-    made: dict[str, str | bytes] = dict(shared)
+    made: dict[str, str | bytes] = dict(assets())
     for folder, report in _generated(tuple(config.extra["examples"])).items():
-        # A page that loads an asset itself expects it in its own folder.
-        pages = "".join(str(text) for name, text in report.files.items() if name.endswith(".html"))
-        loaded = {name: content for name, content in shared.items() if f'"{name}"' in pages}
-        made |= {f"{folder}/{name}": content for name, content in (report.files | loaded).items()}
+        made |= {f"{folder}/{name}": content for name, content in report.files.items()}
     for path, content in made.items():
         files.append(File.generated(config, path, content=content))
 

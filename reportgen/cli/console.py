@@ -54,10 +54,13 @@ def point_to(folder: Path, open_browser: bool) -> None:
 
 def say_account(results: StudyResults, advice: bool = True) -> None:
     from reportgen.render import terminal
+    from reportgen.render.disclosure import renamed_coders
     from reportgen.render.wording import message
 
     for line in terminal.account(results.study):
         say(line, "dim")
+    if renamed := renamed_coders(results.study):
+        say(renamed, "cyan", "sharing: ")
     for notice in results.notices:
         style = "yellow" if notice.severity == "warning" else "cyan"
         say(message(notice), style, f"{notice.severity} [{notice.code}]: ")
@@ -66,10 +69,12 @@ def say_account(results: StudyResults, advice: bool = True) -> None:
 
 
 def say_disclosure(results: StudyResults, output: str) -> None:
-    from reportgen.render.disclosure import disclosure
+    from reportgen.render.disclosure import audit, disclosure
 
     if said := disclosure(results.study, output):
         say(said, "cyan", "sharing: ")
+    for line in audit(results.study):
+        say(line, "" if line.startswith(" ") else "bold")
 
 
 def show_verification(outcome: Verification) -> None:
@@ -77,14 +82,20 @@ def show_verification(outcome: Verification) -> None:
     from reportgen.render.downloads import versions
     from reportgen.render.text import counted, one_line
 
-    for difference in outcome.differences:
-        print(one_line(difference))
+    proof = outcome.proof
+    for line in (*outcome.differences, *(f"Note: {remark}" for remark in outcome.remarks)):
+        print(one_line(line))
     checked = counted(outcome.estimates, "estimate")
     checked += f" and {outcome.cells:,} counts in matrices" if outcome.cells else ""
-    if not outcome.differences:
+    if outcome.differences:
+        print(f"Not verified: {counted(len(outcome.differences), 'difference')}, in {checked}.")
+    else:
         print(f"Verified: {checked} follow from the bundle's data, and every checksum matches.")
-        return
-    print(f"Not verified: {counted(len(outcome.differences), 'difference')}, in {checked}.")
+    if proof.compared or proof.looked_up:
+        print(
+            f"In the appendix, tables and charts, {counted(proof.compared, 'figure')} were checked "
+            f"where they stand, and {proof.looked_up:,} more only looked up among the results."
+        )
     made_with, running = outcome.made_with.get("reportgen", "?"), versions()["reportgen"]
     if made_with != running:
         print(one_line(f"It was made with reportgen {made_with}, and this is {running}."))

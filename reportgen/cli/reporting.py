@@ -41,6 +41,12 @@ def build(
         console.say_account(results)
         console.show(results, "headline")
         console.say_disclosure(results, "site")
+    titles = [results.study.title for results in studies]
+    if len(studies) > 1 and (None in titles or len(set(titles)) < len(titles)):
+        console.say_warning(
+            "A study with no title, or with another's, is numbered, so its address changes with "
+            'the order of the studies. Give each its own "title".'
+        )
     console.point_to(output, open_browser)
     _fail_on_warnings(studies, strict)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
 from urllib.parse import urlencode
 
 from reportgen.analysis.core.matrix import Matrix
@@ -12,17 +10,7 @@ from reportgen.analysis.gold.standard import GOLD
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import Rater
 from reportgen.model.study import Variable
-
-
-def slugs(names: Iterable[str]) -> dict[str, str]:
-    """For each name, a different piece of a file name that is safe on any system."""
-    found: dict[str, str] = {}
-    for name in names:
-        slug = "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:40] or "x"
-        while slug in found.values():
-            slug += f"-{len(found) + 1}"
-        found.setdefault(name, slug)
-    return found
+from reportgen.render.slugs import slugs as slugs
 
 
 def shown_raters(variable: Variable) -> list[Rater]:

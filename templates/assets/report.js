@@ -76,7 +76,8 @@ for (const term of document.querySelectorAll(".md-content abbr[title]")) {
 addEventListener("click", ({ target }) => target.closest?.("abbr") || explain(null));
 addEventListener("keydown", ({ key }) => key === "Escape" && explain(null));
 
-// What must scroll sideways says so. What need not is no stop for the Tab key.
+// A table that is too wide is set tightly if it then fits. What must still scroll sideways says so.
+// What need not is no stop for the Tab key.
 function showOverflow(box) {
   const hidden = box.scrollWidth - box.clientWidth, scrolls = hidden > 1;
   box.classList.toggle("more-before", box.scrollLeft > 1);
@@ -94,8 +95,12 @@ const resized = new ResizeObserver((changes) => {
   const boxes = changes.map(({ target }) => target).filter((box) => widths.get(box) !== box.clientWidth);
   requestAnimationFrame(() => {
     // Each pass only measures or only changes, so that the page is laid out a few times in all.
-    for (const box of boxes) box.classList.remove("scrolls");
-    const wide = boxes.filter((box) => box.scrollWidth - box.clientWidth > 1);
+    const overflows = (box) => box.scrollWidth - box.clientWidth > 1;
+    for (const box of boxes) box.classList.remove("scrolls", "tight");
+    const tried = boxes.filter(overflows);
+    for (const box of tried) box.classList.add("tight");
+    const wide = tried.filter(overflows);
+    for (const box of wide) box.classList.remove("tight");
     const names = wide.map((box) => box.querySelector("tbody tr > *")?.offsetWidth ?? 0);
     wide.forEach((box, n) => {
       box.style.setProperty("--names", `${names[n]}px`);

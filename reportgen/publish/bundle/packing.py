@@ -19,7 +19,6 @@ from reportgen.publish.archive import MOST_BYTES, zipped
 from reportgen.publish.bundle import layout
 from reportgen.publish.bundle.saving import data_files
 from reportgen.render import downloads
-from reportgen.render.addresses import slugs
 from reportgen.render.appendix import Appendix
 from reportgen.render.charts.chart import BLACK, INK
 from reportgen.render.document import blocks as b
@@ -27,6 +26,7 @@ from reportgen.render.document.steps import MOST_ROWS_OFFERED
 from reportgen.render.downloads import manuscript
 from reportgen.render.downloads.unformatted import unformatted
 from reportgen.render.library import references
+from reportgen.render.slugs import slugs
 from reportgen.render.wording import environment
 
 Files = Iterator[tuple[str, str | bytes]]
