@@ -27,7 +27,7 @@ theme:
       accent: custom
       toggle: {icon: material/weather-sunny, name: Switch to light mode}
 extra_css: [assets/report.css, assets/structure.css]
-extra_javascript: [assets/report.js]
+extra_javascript: [assets/report.js, assets/downloads.js]
 markdown_extensions:
   - abbr
   - admonition

@@ -90,6 +90,15 @@ class Prose:
     markdown: str
     attachments: Mapping[str, bytes] = field(default_factory=dict)
 
+    @property
+    def is_template(self) -> bool:
+        """Whether it can quote the results."""
+        return self.name.lower().endswith(".md.j2")
+
+    @property
+    def published_name(self) -> str:
+        return self.name[: -len(".j2")] if self.is_template else self.name
+
 
 @dataclass(frozen=True)
 class SourceAccount:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,16 @@ from typing import Any
 from numpy.typing import NDArray
 
 Cells = Sequence[Any] | NDArray[Any]
+
+
+def name_slug(text: str, whole: bool = False) -> str:
+    """A word as it stands in the name of a table or figure, cut short unless it is the `whole`.
+
+    >>> name_slug("GPT 4o (mini)"), name_slug("+")
+    ('gpt-4o-mini', 'x')
+    """
+    slug = "-".join(re.findall(r"[^\W_]+", text.casefold())) or "x"
+    return slug if whole else slug.encode()[:40].decode(errors="ignore").rstrip("-")
 
 
 @dataclass(frozen=True, eq=False)

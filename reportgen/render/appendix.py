@@ -6,7 +6,6 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from reportgen.analysis.core.results import StudyResults
-from reportgen.model.table import Table
 from reportgen.render.document import blocks as b
 from reportgen.render.outline import Outline, title_of
 from reportgen.render.text import one_line
@@ -14,8 +13,8 @@ from reportgen.render.text import one_line
 
 @dataclass(frozen=True)
 class Appendix:
-    """The appendix's blocks, in which sections and captions are numbered, and each figure is
-    named after its number, as "table-1"."""
+    """The appendix's blocks, in which sections and captions are numbered, and each figure's
+    name begins with its number, as "table-1-labels"."""
 
     title: str
     authors: str | None
@@ -52,10 +51,10 @@ def _numbered(blocks: b.Nodes) -> b.Nodes:
             return (replace(node, children=(number, " ", *node.children)),)
         if not isinstance(node, b.Figure):
             return None
-        kind = "Table" if isinstance(node.content, Table) else "Figure"
+        kind = node.kind.capitalize()
         counts[kind] += 1
         label = b.Phrase((f"{kind} {counts[kind]}.",), "strong")
-        name = f"{kind.lower()}-{counts[kind]}"
+        name = f"{node.kind}-{counts[kind]}-{node.name}"
         return (replace(node, children=(label, " ", *node.children), name=name),)
 
     return b.rewritten(blocks, number)

@@ -62,6 +62,12 @@ class Outline:
             study=results.study,
             title=title_of(results.study),
             unit=results.task.noun(results.study),
+            leading={
+                (one.scope.variable, key, getattr(one.scope, key))
+                for layer in results.layers
+                for one in layer.leading
+                for key in ("round", "split")
+            },
             several=len(results.layers) > 1,
             confidence=f"{100 * results.study.settings.intervals.confidence:g}%",
             at=self.at,

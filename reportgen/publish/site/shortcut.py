@@ -48,7 +48,7 @@ class Shortcut(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> None:
         """Tells the link check of the anchors that are still to come."""
         for waiting in self._waiting[page.file.src_uri]:
-            anchors = re.findall(r'<details[^>]* id="([^"]+)"', waiting)
+            anchors = re.findall(r'<(?:details|figure)[^>]* id="([^"]+)"', waiting)
             page.present_anchor_ids = {*(page.present_anchor_ids or ()), *anchors}
 
     def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:

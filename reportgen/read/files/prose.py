@@ -29,7 +29,26 @@ def read_prose(typed: str, folder: Path) -> Prose:
                 line,
             )
         attachments[link] = read_bytes(target, Place(link), limits.PROSE_BYTES)
-    return Prose(path.name, markdown, attachments)
+    page = Prose(path.name, markdown, attachments)
+    if page.is_template:
+        _check_template(markdown, place)
+    return page
+
+
+def _check_template(template: str, place: Place) -> None:
+    from jinja2 import Environment, TemplateSyntaxError
+
+    try:
+        Environment().parse(template)
+    except TemplateSyntaxError as error:
+        said = str(error.message).removesuffix(".")
+        raise place.error(
+            f"this template cannot be read: {said}. Put braces that are meant as text between "
+            "{% raw %} and {% endraw %}.",
+            error.lineno,
+        ) from None
+    except RecursionError:
+        raise place.error("this template is nested too deeply.") from None
 
 
 def linked_files(page: Path) -> list[Path]:
@@ -44,7 +63,7 @@ def _local_links(markdown: str, page: Path) -> Iterator[tuple[str, Path]]:
     """
     for link in _links(markdown):
         path = "" if re.match(r"[A-Za-z][\w+.-]*:|/", link) else unquote(urlsplit(link).path)
-        if path and not path.lower().endswith(".md"):
+        if path and not path.lower().endswith((".md", ".md.j2")) and "{{" not in path:
             yield link, page.parent / path
 
 

@@ -166,6 +166,10 @@ class Figure(Block):
     content: Table | Chart
     name: str
 
+    @property
+    def kind(self) -> str:
+        return "table" if isinstance(self.content, Table) else "figure"
+
 
 @dataclass(frozen=True, eq=False)
 class StepTable(Block):
@@ -214,11 +218,12 @@ class PageOptions(Block):
     search: bool = True
 
 
-def walk(nodes: Iterable[Node]) -> Iterator[Node]:
-    """Every node, each before those within it."""
+def walk(nodes: Iterable[Node], skipping: tuple[type, ...] = ()) -> Iterator[Node]:
+    """Every node, each before those within it, but none within the kinds that it is `skipping`."""
     for node in nodes:
         yield node
-        yield from walk(getattr(node, "children", ()))
+        if not isinstance(node, skipping):
+            yield from walk(getattr(node, "children", ()), skipping)
 
 
 def rewritten(nodes: Iterable[Node], change: Callable[[Node], Nodes | None]) -> Nodes:

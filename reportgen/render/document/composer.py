@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.step import Equation
-from reportgen.model.table import Table
+from reportgen.model.table import Table, name_slug
 from reportgen.render import cells, text
 from reportgen.render.document import blocks as b
 from reportgen.render.document.parsing import MarkdownParser
@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 Caller = Callable[[], str]
 """Gives the body of a `{% call %}`."""
-LONGEST_SLUG = 40
+LONGEST_NAME = 160
+"""In bytes, so that it can name a file."""
 
 
 class _MaskingGenerator(CodeGenerator):
@@ -56,8 +57,8 @@ class Composer:
         self.parse, self.line = self._parser.blocks, self._parser.line
         self.environment = environment("blocks", autoescape=True, finalize=self._printed)
         self.environment.code_generator_class = _MaskingGenerator
-        self.environment.filters["join"] = text.joined
-        self.environment.globals.update(unit="item", confidence="95%", several=False)
+        self.environment.filters.update(join=text.joined, words=b.text_of)
+        self.environment.globals.update(unit="item", confidence="95%", several=False, leading=())
         self.environment.globals.update({name: getattr(self, name) for name in self.HELPERS})
         self.environment.globals.update(names)
 
@@ -76,19 +77,22 @@ class Composer:
     def name(self, stem: str, *narrowing: Any) -> str:
         """A name for a figure and its files, from what it shows and what that is about.
 
-        That is said by scopes, by words, or by a variable's results. A lone variable goes unnamed.
+        That is said by scopes, by words, or by a variable's results. A lone variable goes unnamed,
+        as do the round and the split that the report leads with: a name outlives a new one.
         """
-        several = self.environment.globals["several"]
         words: list[Any] = []
         for one in narrowing:
             if isinstance(one, Scope):
-                words += [one.variable if several else None, *one.narrowing.values()]
-                words += () if one.sole_pair else one.coders or ()
+                words += self._scope_words(one)
             elif isinstance(one, str | int | None):
                 words.append(one)
-            elif several:
-                words.append(one.name)
-        return "-".join([stem, *(self._slug(str(word)) for word in words if word is not None)])
+            else:
+                words += self._scope_words(Scope(one.name))
+        slugs = [self._slug(str(word)) for word in words if word is not None]
+        name = "-".join([stem, *slugs])
+        if len(whole := name.encode()) > LONGEST_NAME:
+            return f"{whole[:LONGEST_NAME].decode(errors='ignore')}-{zlib.crc32(whole):x}"
+        return name
 
     def placed(self, block: b.Block) -> Markup:
         """What a template prints for a block."""
@@ -188,10 +192,23 @@ class Composer:
         """Of plain text, or of what a macro wrote."""
         return b.text_of(self.line(said)) if isinstance(said, Markup) else text.one_line(str(said))
 
+    def _scope_words(self, scope: Scope) -> list[str]:
+        known: dict[str, Any] = self.environment.globals
+        narrowing = {"model": scope.model} | scope.narrowing
+        return [
+            *[scope.variable] * known["several"],
+            *(
+                word
+                for key, word in narrowing.items()
+                if word is not None and (scope.variable, key, word) not in known["leading"]
+            ),
+            *(() if scope.sole_pair else scope.coders or ()),
+        ]
+
     def _slug(self, word: str) -> str:
         """Safe in a file's name, and different for different words."""
         if word not in self._slugs:
-            stem = "-".join(re.findall(r"[^\W_]+", word.casefold()))[:LONGEST_SLUG] or "x"
+            stem = name_slug(word)
             taken, slug, count = set(self._slugs.values()), stem, 1
             while slug in taken:
                 slug = f"{stem}-{(count := count + 1)}"

@@ -95,10 +95,14 @@ class HtmlWriter(Writer):
         return element("div", drawn, "equation", tabindex="0", data_search_exclude=self.is_site)
 
     def figure(self, figure: b.Figure) -> str:
-        caption = element("figcaption", self.caption(figure))
+        caption, anchor = element("figcaption", self.caption(figure)), self.anchor_of(figure)
         if isinstance(figure.content, Table):
-            return element("figure", caption + self.noted(set_table(figure.content)), "table")
-        return element("figure", self.chart(figure.content, figure) + caption, "chart")
+            table = self.noted(set_table(figure.content))
+            return element("figure", caption + table, "table", id=anchor)
+        return element("figure", self.chart(figure.content, figure) + caption, "chart", id=anchor)
+
+    def anchor_of(self, figure: b.Figure) -> str:
+        return ""
 
     def caption(self, figure: b.Figure) -> str:
         return self.line(figure.children)

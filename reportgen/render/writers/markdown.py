@@ -9,6 +9,7 @@ from urllib.parse import quote
 from reportgen.model.table import Table
 from reportgen.render.document import blocks as b
 from reportgen.render.document.grid import SetTable
+from reportgen.render.downloads.exhibits import svg_file
 from reportgen.render.math import latex
 from reportgen.render.writers.writer import Writer, flat_head
 
@@ -42,6 +43,10 @@ class MarkdownWriter(Writer):
 
     def text(self, text: str) -> str:
         return _ACTIVE.sub(lambda found: found["interval"] or _escaped(found[0]), text)
+
+    def authors_markdown(self, markdown: str) -> str:
+        """What an author wrote, made fit for this dialect."""
+        return markdown
 
     def opening_line(self, pieces: b.Nodes) -> str:
         """A line that begins a block, where more characters have a meaning."""
@@ -94,13 +99,14 @@ class MarkdownWriter(Writer):
 
 
 class GfmWriter(MarkdownWriter):
-    """Writes GitHub's Markdown, with formulas in LaTeX. Charts are linked, in the `folder` given.
+    """Writes GitHub's Markdown, with formulas in LaTeX. `files` gathers the linked charts.
 
     It is the one form that JupyterLab, Colab and GitHub all typeset: they strip MathML and scripts.
     """
 
     def __init__(self, folder: str | None = None) -> None:
         self._folder = folder
+        self.files: dict[str, str] = {}
 
     def text(self, text: str) -> str:
         # MathJax seeks $ and \ in the finished page, but never across the edge of an element.
@@ -117,7 +123,8 @@ class GfmWriter(MarkdownWriter):
     def figure(self, figure: b.Figure) -> str:
         if isinstance(figure.content, Table) or self._folder is None:
             return super().figure(figure)
-        address = quote(f"{self._folder}/{figure.name}.svg")
+        path = f"{self._folder}/{figure.name}.svg"
+        self.files[path], address = svg_file(figure.content), quote(path)
         # The space keeps pandoc from setting the description as a second caption.
         picture = f"![{self.text(b.text_of(figure.children))}]({address})&nbsp;"
         return f"{picture}\n\n{self.opening_line(figure.children)}"

@@ -13,16 +13,18 @@ from reportgen.render.addresses import Addresses
 from reportgen.render.document import blocks as b
 from reportgen.render.document.grid import SetTable, set_table
 from reportgen.render.document.steps import MOST_ROWS_OFFERED
-from reportgen.render.downloads import table_csv
+from reportgen.render.downloads import manuscript
+from reportgen.render.downloads.exhibits import csv_file, svg_file
 from reportgen.render.writers.html import HtmlWriter, element, opening
 from reportgen.render.writers.markdown import MarkdownWriter, fenced, indented
+from reportgen.render.writers.writer import MOST_STEP_ROWS
 
 if TYPE_CHECKING:
     from reportgen.render.charts import Chart
 
 INCLUDE = "--8<-- "
 """Begins a line that the extension `pymdownx.snippets` replaces with a file."""
-INCLUDES = "includes"
+INCLUDES, DOWNLOADS = "includes", "downloads"
 SMALLEST_SCALE = 0.92
 """A chart shrinks to fit a narrow screen until its text has 11 pixels, and then scrolls."""
 
@@ -35,6 +37,9 @@ class SiteHtmlWriter(HtmlWriter):
     def __init__(self, at: Addresses | None, folder: str) -> None:
         self._at, self._folder = at, folder
         self.files: dict[str, str | bytes] = {}
+        self.anchors: set[str] = set()
+        self._offered: dict[str | bytes, str] = {}
+        self._folded = 0
 
     def address(self, node: b.Link | b.Value) -> str | None:
         if isinstance(node, b.Link):
@@ -58,19 +63,56 @@ class SiteHtmlWriter(HtmlWriter):
 
     def fold(self, fold: b.Fold) -> str:
         summary = element("summary", self.text(fold.summary))
-        return f"{fold_opening(fold)}{summary}\n{self.write(fold.children)}\n</details>"
+        self._folded += 1
+        within = self.write(fold.children)
+        self._folded -= 1
+        return f"{fold_opening(fold)}{summary}\n{within}\n</details>"
+
+    def anchor_of(self, figure: b.Figure) -> str:
+        """By which links find a figure. It is empty if the page has shown that figure before."""
+        anchor = f"{figure.kind}-{figure.name}"
+        shown = anchor in self.anchors
+        self.anchors.add(anchor)
+        return "" if shown else anchor
+
+    def caption(self, figure: b.Figure) -> str:
+        return self.line(self.with_downloads(figure))
+
+    def with_downloads(self, figure: b.Figure) -> b.Nodes:
+        """A figure's caption, and links to its files. `assets/downloads.js` adds a chart's PNG."""
+        if isinstance(figure.content, Table):
+            links = self._table_links(figure.content, figure.name, b.text_of(figure.children))
+        else:
+            links = (b.Link("SVG", self._kept(figure.name, "svg", svg_file(figure.content))),)
+        return *figure.children, " ", b.Phrase(links, "downloads")
 
     def step_table(self, whole: b.StepTable) -> str:
-        return element("div", super().step_table(whole), data_search_exclude=True)
+        shown = super().step_table(whole)
+        # A file for each of a report's thousands of folded steps would slow its build.
+        if self._at and not self._folded and len(whole.table) <= MOST_STEP_ROWS:
+            links = self._table_links(whole.table, whole.name, "")
+            shown += element("div", self.line(links), "downloads")
+        return element("div", shown, data_search_exclude=True)
 
     def offer(self, whole: b.StepTable) -> b.Nodes:
         if not self._at or len(whole.table) > MOST_ROWS_OFFERED:
             return ()
-        content = table_csv(whole.table)
-        same = (name for name, known in self.files.items() if known == content)
-        name = next(same, f"tables/{whole.name}.csv")
-        self.files[name] = content
-        return " ", b.Link("Download the whole table.", quote(name))
+        content = csv_file(whole.table)
+        if content not in self._offered:
+            self._offered[content] = self._kept(whole.name, "csv", content)
+        return " ", b.Link("Download the whole table.", self._offered[content])
+
+    def _table_links(self, table: Table, name: str, caption: str) -> b.Nodes:
+        csv = self._kept(name, "csv", csv_file(table))
+        latex = self._kept(name, "tex", manuscript.table(table, caption, name))
+        return b.Link("CSV", csv), " ", b.Link("LaTeX", latex)
+
+    def _kept(self, name: str, suffix: str, content: str | bytes) -> str:
+        """The address of a download, which never takes the place of another file."""
+        path, count = f"{DOWNLOADS}/{name}.{suffix}", 1
+        while self.files.setdefault(path, content) != content:
+            path = f"{DOWNLOADS}/{name}-{(count := count + 1)}.{suffix}"
+        return quote(path)
 
     def chart(self, chart: Chart, figure: b.Figure) -> str:
         """Drawn for the column and, where it can be, for a phone. The style sheet shows one."""
@@ -83,11 +125,6 @@ class SiteHtmlWriter(HtmlWriter):
             svg = str(drawn.svg(links=bool(self._at)))
             written += svg.replace("<svg", f'{tag} style="{size}"', 1)
         return element("div", written, "scroll", tabindex="0", data_search_exclude=True)
-
-
-def without_inclusions(markdown: str) -> str:
-    """An author's page, in which a line that would include a file shows as it was typed."""
-    return re.sub(r"(?m)^([ \t]*)(?=;*-+8<-+(?:[ \t]|\r?$))", r"\1;", markdown)
 
 
 def fold_opening(fold: b.Fold, markdown: bool = False) -> str:
@@ -111,13 +148,22 @@ class SiteWriter(MarkdownWriter):
 
     def page(self, stem: str, blocks: b.Nodes) -> str:
         """Adds a page to `files`, and returns it too."""
-        self._page, self._subject = stem, "part"
+        self.begin(stem)
         options = [block for block in blocks if isinstance(block, b.PageOptions)]
         matter = "hide: [toc]\n" * any(not one.toc for one in options)
         matter += "search: {exclude: true}\n" * any(not one.search for one in options)
         page = f"---\n{matter}---\n\n" * bool(matter) + self.write(blocks) + "\n"
         self.files[f"{stem}.md"] = page
         return page
+
+    def authors_markdown(self, markdown: str) -> str:
+        """A line that would include a file shows as it was typed."""
+        return re.sub(r"(?m)^([ \t]*)(?=;*-+8<-+(?:[ \t]|\r?$))", r"\1;", markdown)
+
+    def begin(self, stem: str) -> None:
+        """What is written from now on belongs to this page."""
+        self._page, self._subject = stem, "part"
+        self._html.anchors.clear()
 
     def write(self, blocks: Iterable[b.Node]) -> str:
         """Neighbours that Markdown cannot express share one included file."""
@@ -139,8 +185,9 @@ class SiteWriter(MarkdownWriter):
         if phrase.style in ("strong", "emphasis"):
             return super().phrase(phrase)
         inner = self.line(phrase.children)
-        is_interval = phrase.style == "interval"
-        return element("small", inner) if is_interval else element("span", inner, phrase.style)
+        if phrase.style == "interval":
+            return element("small", inner)
+        return element("span", inner, phrase.style, data_search_exclude=phrase.style == "downloads")
 
     def math(self, math: b.Math) -> str:
         # At the start of a line, a bare formula would be taken for a block.
@@ -194,12 +241,13 @@ class SiteWriter(MarkdownWriter):
         return self._html.anchor(anchor)
 
     def figure(self, figure: b.Figure) -> str:
-        caption = element("figcaption", self.line(figure.children), markdown="span")
+        said = self.line(self._html.with_downloads(figure))
+        caption, anchor = element("figcaption", said, markdown="span"), self._html.anchor_of(figure)
         if isinstance(figure.content, Table):
             table = self.noted(set_table(figure.content))
-            return _around("figure", f"{caption}\n{table}", "table")
+            return _around("figure", f"{caption}\n{table}", "table", id=anchor)
         drawing = self._included(self._html.chart(figure.content, figure), figure.name)
-        return _around("figure", f"{drawing}\n\n{caption}", "chart")
+        return _around("figure", f"{drawing}\n\n{caption}", "chart", id=anchor)
 
     def table(self, table: SetTable) -> str:
         kinds = {"dense": table.dense, "prose": "prose" in table.settings, "summed": table.totals}

@@ -91,7 +91,9 @@ class Writer(ABC):
             opening, *rest = step.children
             assert isinstance(opening, b.Paragraph)
             count = () if step.style == "meaning" else (f"{number}. ",)
-            made += [b.Paragraph((*count, *opening.children)), *rest]
+            title, *said = opening.children
+            lead = b.Phrase((*count, *getattr(title, "children", (title,))), "strong")
+            made += [b.Paragraph((lead, *said)), *rest]
         return self.write(made)
 
     def definitions(self, definitions: b.Definitions) -> str:

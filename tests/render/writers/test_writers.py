@@ -14,7 +14,7 @@ from reportgen.render.document import blocks as b
 from reportgen.render.writers.html import HtmlWriter
 from reportgen.render.writers.markdown import GfmWriter
 from reportgen.render.writers.plain import PlainWriter
-from reportgen.render.writers.site import SiteWriter, without_inclusions
+from reportgen.render.writers.site import SiteWriter
 from reportgen.render.writers.typst import TypstWriter
 from reportgen.render.writers.word import WordWriter
 from tests.render.awkward import TEXTS, tidy
@@ -140,5 +140,5 @@ def test_formulas_go_into_a_file_of_their_own():
 
 @pytest.mark.parametrize("line", ['--8<-- "README.md"', "  -8<- 'README.md'", "--8<--\nREADME.md"])
 def test_an_authors_page_includes_no_file(line):
-    shown = Seen(MKDOCS.reset().convert(without_inclusions(f"Before\n{line}\n")))
+    shown = Seen(MKDOCS.reset().convert(SiteWriter().authors_markdown(f"Before\n{line}\n")))
     assert shown.text == "Before" + "".join(line.split())

@@ -1,0 +1,60 @@
+"""One table or figure as files: for a spreadsheet, for LaTeX, and as a picture."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from reportgen.model.estimate import Estimate
+from reportgen.model.table import Column, Table
+from reportgen.render import cells
+from reportgen.render.document import blocks as b
+from reportgen.render.downloads.results import table_csv
+
+if TYPE_CHECKING:
+    from reportgen.render.charts import Chart
+
+
+def svg_file(chart: Chart) -> str:
+    """Black on white, so that it can be read on a dark page too."""
+    return chart.picture.replace(">", '><rect width="100%" height="100%" fill="white"/>', 1)
+
+
+def csv_file(table: Table) -> bytes:
+    """Numbers in full, counts without decimals, and each end of an interval in a column."""
+    return table_csv(Table.of(*(one for column in table.columns for one in _columns(column))))
+
+
+def _columns(column: Column) -> Iterator[Column]:
+    found = column.cells.tolist() if isinstance(column.cells, np.ndarray) else column.cells
+    yield _column(column.title, [_value(cell) for cell in found])
+    intervals = [cell.interval if isinstance(cell, Estimate) else None for cell in found]
+    if any(intervals):
+        yield _column(f"{column.title}, low", [one and one.low for one in intervals])
+        yield _column(f"{column.title}, high", [one and one.high for one in intervals])
+
+
+def _column(title: str, values: Sequence[Any]) -> Column:
+    return Column(title, np.array(values, dtype=object))
+
+
+def _value(cell: Any) -> Any:
+    match cell:
+        case str():
+            return cell
+        case cells.Bare(estimate):
+            return _value(estimate)
+        case Estimate():
+            return cells.value_of(cell) if cell.value is None else _value(cell.value)
+        case cells.Percentage(value) | cells.Fixed(value):
+            return _value(value)
+        case b.Link(text) if cells.is_numeric(cell):
+            return text.replace(",", "")
+        case Real():
+            # A count that was summed from weights may be a hair off.
+            number = float(f"{float(cell):.15g}")
+            return int(number) if number.is_integer() else number
+    return cells.plain(cell)
