@@ -133,6 +133,7 @@ precision:
   lesson: f1
 prediction-powered inference:
   meaning: Estimating a share from a model’s labels of a whole corpus, with its errors corrected by a random sample that people coded.
+  lesson: counting
 recall:
   meaning: Of the items that have a label in gold, the share that a model found.
   lesson: f1

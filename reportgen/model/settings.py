@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 IntervalMethod = Literal["auto", "bayesian", "jackknife", "percentile", "analytic"]
-Consensus = Literal["majority", "unanimous"]
+Consensus = Literal["majority", "unanimous", "dawid-skene"]
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,17 @@
 
 import shutil
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+
+from reportgen.analysis.gold.consensus import STRATEGIES
+from reportgen.analysis.gold.standard import make_gold
+from reportgen.metrics.coders.dawid_skene import DawidSkene
+from reportgen.model.arrays import Floats, spelt
 from reportgen.model.study import Study
 from reportgen.publish.files import replacing
 from reportgen.publish.worksheet_files import NOTES, Worksheet
@@ -15,6 +22,8 @@ from reportgen.read.files.text import shown_name
 from reportgen.read.layout.worksheet import AGREED, CHOSE, FINAL, KEYS, REASON, VOTES, heading
 from reportgen.read.worksheets.coding import Cells, coded_rows, was_asked
 from reportgen.read.worksheets.placing import is_decided
+
+PROBABLE = "most probable"
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,7 @@ def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
         raise place.error("the study has no coders' labels to adjudicate. Name annotation files.")
     schemes = {variable.name: variable.scheme for variable in study.variables}
     earlier = read_earlier(target, rows, schemes)
+    certainty = _add_probabilities(study, rows)
     headings = [*next(iter(rows.values())), REASON, *([NOTES] if study.items.notes else [])]
     added = [name for name in earlier.headings if name not in headings and not _is_context(name)]
     states = {}
@@ -51,7 +61,7 @@ def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
         states[item] = _state(cells, [name for name in schemes if was_asked(cells, name)])
     departed = [cells for cells in earlier.departed if _was_edited(cells, added)]
     # Decided items keep their place, so that nothing moves under an adjudicator at work.
-    order = sorted(rows, key=lambda item: states[item] == "agreed")
+    order = sorted(rows, key=lambda item: (states[item] == "agreed", certainty[item]))
     finals = {heading(FINAL, name): scheme for name, scheme in schemes.items()}
     sheet = Worksheet([*headings, *added], [*map(rows.__getitem__, order), *departed], finals)
     content = sheet.as_csv() if suffix == ".csv" else sheet.as_xlsx(place)
@@ -70,6 +80,19 @@ def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
     )
 
 
+def _add_probabilities(study: Study, rows: Mapping[int, Cells]) -> Floats:
+    """Where the coders are weighed, say what that gives. Returns each item's least certainty."""
+    least = np.ones(len(study.items))
+    for variable in study.variables if STRATEGIES[study.settings.consensus].weighs_coders else ():
+        model: DawidSkene = make_gold(study, variable).detail
+        labels, certainty = spelt(variable.scheme.labels, model.labels()), model.certainty()
+        for item, cells in rows.items():
+            said = f"{labels[item] or 'a tie'} ({certainty[item]:.3f})"
+            cells[heading(PROBABLE, variable.name)] = said if certainty[item] > 0 else ""
+        least = np.fmin(least, certainty.round(9))
+    return least
+
+
 def _copy(target: Path) -> Path:
     names = (target.with_stem(f"{target.stem}-before-{n}") for n in count(1))
     return Path(shutil.copy(target, next(name for name in names if not name.exists())))
@@ -78,7 +101,7 @@ def _copy(target: Path) -> Path:
 def _is_context(name: str) -> bool:
     """Whether a column only informs the adjudicator, and is made afresh each time."""
     word = name.rpartition(" (")[0] if name.endswith(")") else name
-    return word in (VOTES, NOTES) or word.endswith(f" {CHOSE}")
+    return word in (VOTES, NOTES, PROBABLE) or word.endswith(f" {CHOSE}")
 
 
 def _fill_in(cells: Cells, before: Cells | None, variables: list[str], added: list[str]) -> None:

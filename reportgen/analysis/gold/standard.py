@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.gold.consensus import STRATEGIES, UNANIMOUS
+from reportgen.analysis.gold.consensus import STRATEGIES, UNANIMOUS, Strategy
 from reportgen.model.arrays import MISSING, Flags, Ints
+from reportgen.model.errors import InputError
 from reportgen.model.ratings import CodedRatings, Rater
 from reportgen.model.study import Study, Variable
 
@@ -32,6 +33,7 @@ class Route(IntEnum):
     CHOSE_MINORITY = 7
     CHOSE_NEW = 8
     OPEN = 9
+    WEIGHED = 10
 
 
 DECIDED = (Route.CHOSE_NEW, Route.CHOSE_MINORITY, Route.SETTLED_TIE, Route.KEPT_MAJORITY)
@@ -42,7 +44,7 @@ class GoldStandard:
     """`coders` holds each item's ratings from its latest round. `given`: a file supplied gold.
 
     `independent` leaves out what coders changed in a round that only revisited their disputes.
-    `detail` is what the strategy learnt beside the labels.
+    `strategy` names what made the labels that were not given, and `detail` is what else it learnt.
     """
 
     labels: Ints
@@ -51,6 +53,7 @@ class GoldStandard:
     unanimous: Flags
     given: bool
     independent: CodedRatings
+    strategy: str
     detail: Any = None
 
     @cached_property
@@ -94,8 +97,8 @@ def make_gold(study: Study, variable: Variable) -> GoldStandard:
     given = supplied.column(0)
     any_given = any(rater.role == "gold" for rater in variable.ratings.raters)
     leader, unanimous = coders.plurality()
-    # Where gold is given, a dispute that it leaves out has not been settled yet.
-    decision = (UNANIMOUS if any_given else STRATEGIES[study.settings.consensus]).decide(coders)
+    strategy = _strategy(study, any_given)
+    decision = strategy.decide(coders)
     labels = np.where(given != MISSING, given, decision.labels)
     ratings = coders.per_item()
     proposed = np.bincount(coders.item[coders.label == labels[coders.item]], minlength=len(labels))
@@ -103,6 +106,7 @@ def make_gold(study: Study, variable: Variable) -> GoldStandard:
         Route.UNRATED: (ratings == 0) & (labels == MISSING),
         Route.GIVEN: ratings == 0,
         Route.OPEN: labels == MISSING,
+        Route.WEIGHED: strategy.weighs_coders & (given == MISSING) & (labels != leader),
         Route.CHOSE_NEW: proposed == 0,
         Route.SINGLE: ratings == 1,
         Route.AGREED: unanimous,
@@ -112,7 +116,20 @@ def make_gold(study: Study, variable: Variable) -> GoldStandard:
     }
     routes = np.select(list(conditions.values()), list(conditions), Route.CHOSE_MINORITY)
     independent = _independent(every_round, study.rounds) if study.rounds else coders
-    return GoldStandard(labels, routes, coders, unanimous, any_given, independent, decision.detail)
+    return GoldStandard(
+        labels, routes, coders, unanimous, any_given, independent, strategy.name, decision.detail
+    )
+
+
+def _strategy(study: Study, any_given: bool) -> Strategy:
+    strategy = STRATEGIES[study.settings.consensus]
+    if strategy.weighs_coders and not study.coders_known:
+        raise InputError(
+            f'"consensus: {strategy.name}" needs to know who gave each rating, which this study '
+            "does not say. Leave the key out."
+        )
+    # Where gold is given, a dispute that it leaves out has not been settled yet.
+    return UNANIMOUS if any_given and not strategy.weighs_coders else strategy
 
 
 def recodings(coders: CodedRatings, rounds: Sequence[str]) -> Iterator[tuple[str, Flags, bool]]:

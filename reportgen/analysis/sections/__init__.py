@@ -6,6 +6,7 @@ from reportgen.analysis.sections.checks import ChecksSection
 from reportgen.analysis.sections.coders import CodersSection
 from reportgen.analysis.sections.comparison import ComparisonSection
 from reportgen.analysis.sections.corpus import CorpusSection
+from reportgen.analysis.sections.crowd import CrowdSection
 from reportgen.analysis.sections.data import DataSection
 from reportgen.analysis.sections.gold import GoldSection
 from reportgen.analysis.sections.models import ModelsSection
@@ -20,6 +21,7 @@ SECTIONS: Registry[Section] = Registry(
     AgreementSection(),
     CodersSection(),
     GoldSection(),
+    CrowdSection(),
     ModelsSection(),
     ComparisonSection(),
     CorpusSection(),

@@ -20,11 +20,8 @@ from reportgen.metrics.sampling.counts import LabelCounts
 from reportgen.metrics.sampling.prevalence import ItemsGained, ModelShare, Prevalence, SampleShare
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.estimate import Estimate
-from reportgen.model.notices.decisions import CorpusUndeclared, NoCorpus, SampleUnlikeCorpus
+from reportgen.model.notices.decisions import NoCorpus, SampleUnlikeCorpus
 from reportgen.model.study import Factor
-
-MANY_MORE, LEAST_UNCODED = 2, 100
-"""With this many times the coded items, and at least so many, a model has labelled a corpus."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +48,8 @@ class ThreeShares:
 
 @dataclass(frozen=True, eq=False)
 class CorpusShares:
-    """The shares by one model. `open` items were sampled but have no gold.
+    """The shares by one model. `open` items were sampled but have no gold, and `left_out` ones
+    were coded in other splits.
 
     `focus` is the planned label, or else that which the model miscounts most for its size.
     """
@@ -63,6 +61,7 @@ class CorpusShares:
     focus: ThreeShares
     open: int
     left_out: int
+    invalid: int
 
     @property
     def coded(self) -> int:
@@ -79,20 +78,14 @@ class CorpusSection(Section):
     name, title, template = "corpus", "Corpus", "corpus"
 
     def applies(self, found: LayerResults) -> bool:
-        return bool(found.layer.details_labels and found.splits)
+        layer = found.layer
+        return bool(layer.study.settings.random_sample and layer.details_labels and found.split)
 
     def compute(self, found: LayerResults, recorder: Recorder) -> tuple[CorpusShares, ...] | None:
-        # The rest of a corpus is often in no split, and then makes one in which nothing is scored.
-        scored = [split for split in found.splits if any(one.n for one in split.evaluations)]
-        evaluations = [one for one in scored[-1].ranking if one.n] if scored else []
+        assert found.split
+        evaluations = [one for one in found.split.ranking if one.n]
         uncoded = found.gold.routes == Route.UNRATED
-        beyond = {one: int((_answered(found, one) & uncoded).sum()) for one in evaluations}
-        if not recorder.study.settings.random_sample:
-            most = max(evaluations, key=beyond.__getitem__, default=None)
-            if most and beyond[most] >= max(LEAST_UNCODED, MANY_MORE * int((~uncoded).sum())):
-                notice = CorpusUndeclared(model=str(most.scope.model), uncoded=beyond[most])
-                recorder.notice_of_study(notice)
-            return None
+        beyond = {one: (_answered(found, one) & uncoded).any() for one in evaluations}
         if evaluations and not any(beyond.values()):
             recorder.notice(NoCorpus())
         shares = (corpus_shares(found, one, recorder) for one in evaluations if beyond[one])
@@ -146,8 +139,11 @@ def corpus_shares(
     planned = (one for one in labels if one.label == found.layer.plan.positive)
     focus = next(planned, None) or max(labels, key=_relative_miscount)
     undecided = int((gold.routes[corpus] == Route.OPEN).sum())
+    invalid = int((replies.label == scheme.invalid).sum())
     left_out = int((runs > 0).sum()) - len(corpus)
-    return CorpusShares(model, split, tuple(labels), tuple(in_subsets), focus, undecided, left_out)
+    return CorpusShares(
+        model, split, tuple(labels), tuple(in_subsets), focus, undecided, left_out, invalid
+    )
 
 
 def _by_subset(corpus: Ints, uncoded: Flags, subset: Factor | None) -> dict[str, Ints]:

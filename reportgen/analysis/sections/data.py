@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reportgen.analysis.core.labels import LabelShares
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.gold.standard import Route
 from reportgen.analysis.sections.section import Section
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.model.ratings import CodedRatings
@@ -39,5 +40,8 @@ def _by_rater(study: Study, found: LayerResults) -> dict[str, CodedRatings]:
     if found.gold.given or study.models:
         shown["Gold"] = found.gold.ratings
     for name in (model.name for model in study.models):
-        shown[name + " (model)" * (name in shown)] = found.variable.ratings.of_model(name)
+        replies = found.variable.ratings.of_model(name)
+        if study.settings.random_sample:
+            replies = replies.where(found.gold.routes[replies.item] != Route.UNRATED)
+        shown[name + " (model)" * (name in shown)] = replies
     return {name: given for name, given in shown.items() if len(given)} or {"All coders": coders}

@@ -8,7 +8,7 @@ from reportgen.analysis.core.evaluation import Panel
 from reportgen.analysis.core.layer import Check, Layer, Task
 from reportgen.analysis.core.matrix import Axis
 from reportgen.analysis.doubts import check_reading
-from reportgen.analysis.gold.standard import GoldStandard, make_gold
+from reportgen.analysis.gold.standard import GoldStandard, Route, make_gold
 from reportgen.analysis.tasks import checks
 from reportgen.analysis.tasks.coders import CoderLabels
 from reportgen.analysis.tasks.replies import ModelLabels
@@ -56,6 +56,9 @@ class LabelLayer(Layer):
 
     def model(self, name: str, split: str | None, within: Flags) -> Panel | None:
         replies = self.variable.ratings.of_model(name)
+        if self.study.settings.random_sample:
+            # The rest of a corpus is scored nowhere, and makes no split of its own.
+            within = within & (self.gold.routes != Route.UNRATED)
         replies = replies.where(within[replies.item])
         has_reference = len(self.gold.ratings) or len(self.gold.coders)
         if not has_reference or not (len(replies) or (split is None and replies.raters)):

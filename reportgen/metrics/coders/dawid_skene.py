@@ -23,6 +23,7 @@ SMOOTHING = 0.1
 """Added to every count, so that no slip is impossible just because it was never seen."""
 TOLERANCE, MOST_ROUNDS = 1e-7, 500
 """Fitting ends when a round gains less than this in log-likelihood per rating."""
+LEAST_CODERS = 3
 MOST_CELLS = 50_000_000
 TIE = 1e-6
 
@@ -132,7 +133,7 @@ class DawidSkene:
         totals = tally(ratings.rater, right, coders), np.bincount(ratings.rater, minlength=coders)
         return [ExpectedRight(float(hits), int(n)) for hits, n in zip(*totals, strict=True)]
 
-    def steps(self, item: int) -> Iterator[Step]:
+    def steps(self, item: int, name: str) -> Iterator[Step]:
         """How one item's two most probable labels are weighed."""
         scheme, ratings = self.ratings.scheme, self.ratings.where(self.ratings.item == item)
         probabilities = self.probabilities[np.searchsorted(self.items, item)]
@@ -142,8 +143,9 @@ class DawidSkene:
         first, second = scheme.labels[best], scheme.labels[rival]
         yield Step(
             "Weigh each rating",
-            "A rating counts by how much likelier that coder is to give it if the item is "
-            f"“{first}” than if it is “{second}”. A factor near 1 says nothing.",
+            f"These are the ratings of item {name}. Each counts by how much likelier that coder is "
+            f"to give it if the item is “{first}” than if it is “{second}”. A factor near 1 says "
+            "nothing.",
             table=Table.of(
                 Column("Coder", [ratings.raters[coder].name for coder in ratings.rater]),
                 Column("Gave", names(scheme, ratings.label)),
@@ -167,3 +169,28 @@ class DawidSkene:
             * bool(several),
             (odds, solve(formula, odds=odds, r=others)),
         )
+
+
+@dataclass(frozen=True)
+class ItemWeighing:
+    """The working of one item's probability, which has no interval."""
+
+    model: DawidSkene
+    item: int
+    name: str
+
+    kind = Kind("gold_probability", "Probability of one item’s label", CODERS, "dawid1979")
+
+    def estimate(self, scope: Scope) -> Estimate:
+        return Estimate(
+            self.kind, float(self.model.certainty()[self.item]), 1, None, scope, None, self
+        )
+
+    def interval(self, settings: IntervalSettings) -> None:
+        return None
+
+    def interval_steps(self, settings: IntervalSettings) -> tuple[Step, ...]:
+        return ()
+
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(self.model.steps(self.item, self.name))

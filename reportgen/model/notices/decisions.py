@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reportgen.model.notices.base import Label, Name, Notice
+from reportgen.model.notices.base import Label, Notice
 
 
 class UnsettledFit(Notice):
@@ -20,7 +20,7 @@ class CorpusUndeclared(Notice):
     code, title = "corpus-undeclared", "A corpus could be estimated"
     audience = "author"
 
-    model: Name
+    coded: int
     uncoded: int
 
 

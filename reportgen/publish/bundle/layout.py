@@ -106,7 +106,7 @@ class SettingsRecord(Record):
     """Every list is in the order that the analysis used."""
 
     task: TaskName
-    consensus: Literal["majority", "unanimous"]
+    consensus: Literal["majority", "unanimous", "dawid-skene"]
     intervals: IntervalRecord
     epsilon: float = Field(ge=0, le=1)
     random_sample: bool = False

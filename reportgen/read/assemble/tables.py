@@ -81,7 +81,9 @@ def assemble(sheets: list[LabelSheet], request: Request) -> Assembly:
     account = RowAccount(rows)
     everyones = gather_judgements(rows, list(vocabularies))
     judgements = _of_chosen_coders(everyones, request, account)
-    rated = make_variables(account, matching, judgements, vocabularies, senses)
+    rated = make_variables(
+        account, matching, judgements, vocabularies, senses, request.settings.random_sample
+    )
     items = make_items(rows, matching, rated.kept, rated.item)
     if senses:
         _require_words(items, request.place)

@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.notices.base import Notice
+from reportgen.model.notices.decisions import CorpusUndeclared
 from reportgen.model.ratings import CodedRatings
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import Plan
@@ -24,11 +25,13 @@ from reportgen.read.labels.coding import code_labels, too_many_labels
 from reportgen.read.labels.vocabulary import Vocabulary
 
 _ROLE_ORDER = ("coder", "gold", "model")
+MANY_MORE, LEAST_UNCODED = 2, 100
+"""With this many times the coded items, and at least so many, a model has labelled a corpus."""
 
 
 @dataclass(frozen=True, eq=False)
 class Rated:
-    """`kept` flags the matched items that a person rated. `item` gives each row's among those."""
+    """`kept` flags the matched items that the study holds. `item` gives each row's among those."""
 
     variables: tuple[Variable, ...]
     kept: Flags
@@ -42,14 +45,21 @@ def make_variables(
     judgements: Mapping[str, Judgements],
     vocabularies: Mapping[str, Vocabulary],
     senses: bool,
+    is_sample: bool,
 ) -> Rated:
+    """Where the rated items are a sample, all that a model labelled are kept too."""
     rows = account.rows
     in_worksheet = rows.in_sheets([sheet.table.is_worksheet for sheet in rows.sheets])
     kept = _rated_items(rows, matching, judgements, vocabularies, ~in_worksheet)
-    item = np.append(np.where(kept, np.cumsum(kept) - 1, MISSING), MISSING)[matching.item]
-    _refuse_strangers(rows, item)
-    variables: list[Variable] = []
+    _refuse_strangers(rows, _numbered(kept, matching))
+    uncoded = _answered_items(matching, judgements) & ~kept
     notices: list[Notice] = []
+    if is_sample:
+        kept |= uncoded
+    elif uncoded.sum() >= max(LEAST_UNCODED, MANY_MORE * kept.sum()):
+        notices.append(CorpusUndeclared(coded=int(kept.sum()), uncoded=int(uncoded.sum())))
+    item = _numbered(kept, matching)
+    variables: list[Variable] = []
     duplicates = np.zeros(len(rows), dtype=bool)
     for name, given in judgements.items():
         vocabulary = vocabularies[name]
@@ -80,6 +90,18 @@ def make_variables(
         notices += coding.notices
     notices += duplicate_notices(rows, duplicates)
     return Rated(tuple(variables), kept, item, tuple(notices))
+
+
+def _numbered(kept: Flags, matching: Matching) -> Ints:
+    """Each row's place among the kept items."""
+    return np.append(np.where(kept, np.cumsum(kept) - 1, MISSING), MISSING)[matching.item]
+
+
+def _answered_items(matching: Matching, judgements: Mapping[str, Judgements]) -> Flags:
+    answered = np.zeros(matching.n_items + 1, dtype=bool)
+    for given in judgements.values():
+        answered[matching.item[given.row[given.by("model")]]] = True
+    return answered[:-1]
 
 
 def _rated_items(

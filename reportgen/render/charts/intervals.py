@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import altair as alt
 
+from reportgen.metrics.core.families import PREVALENCE
 from reportgen.model.bands import Scale
 from reportgen.model.estimate import Estimate
 from reportgen.render.addresses import Addresses
@@ -164,7 +165,9 @@ def _extent(found: list[Estimate], also: list[float]) -> tuple[float, float]:
         *also,
         *(end for i in intervals for end in (max(i.low, -1), i.high)),
     ]
-    if found[0].kind.bounds[1] == 1 and not found[0].kind.difference_of:
+    kind = found[0].kind
+    # A score is read against 1. A difference, or a label's share, is read against its neighbours.
+    if kind.bounds[1] == 1 and kind.written != "signed" and kind.family != PREVALENCE:
         return min(0.0, math.floor(min(values) * 10) / 10), 1.0
     reach = (max([*values, 0]) - min([*values, 0])) * 0.08 or 0.1
     return min(values) - reach if min(values) <= 0 else 0.0, max([*values, 0]) + reach

@@ -29,6 +29,7 @@ LESSONS = (
     Lesson("f1", "Precision, recall and F1"),
     Lesson("certainty", "How sure can we be?"),
     Lesson("size", "How many items?"),
+    Lesson("counting", "Counting with an imperfect model"),
 )
 
 

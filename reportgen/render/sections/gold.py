@@ -23,6 +23,7 @@ ROUTES = {
     "settled_tie": "Decided between tied labels",
     "chose_minority": "Decided against the majority",
     "chose_new": "Decided for a label that no coder gave",
+    "weighed": "By weighing the coders, against the vote or in a tie",
     "open": "Still open: no gold",
 }
 
