@@ -59,6 +59,8 @@ class CodedRatings:
     def by(self, wanted: Callable[[Rater], bool]) -> CodedRatings:
         """The ratings of the wanted raters, who are numbered afresh."""
         chosen = np.array([wanted(rater) for rater in self.raters], dtype=bool)
+        if chosen.all():
+            return self
         kept = self.where(chosen[self.rater])
         raters = tuple(self.raters[code] for code in np.flatnonzero(chosen))
         return replace(kept, rater=(np.cumsum(chosen) - 1)[kept.rater], raters=raters)
@@ -110,6 +112,8 @@ class CodedRatings:
 
         A rating outside every round counts as later than all of them.
         """
+        if not any(rater.round for rater in self.raters):
+            return self
         order = {name: position for position, name in enumerate(rounds)}
         ranks = [order.get(rater.round or "", len(rounds)) for rater in self.raters]
         rank = np.array(ranks, dtype=int)[self.rater]

@@ -21,6 +21,8 @@ def find_repeats(
 ) -> tuple[Flags, Flags]:
     """Which entries give way to another, and which say again what an earlier one said."""
     key = combined(item, judgements.rater)
+    if key.max(initial=-1) + 1 == len(key):
+        return np.zeros(len(key), dtype=bool), np.zeros(len(key), dtype=bool)
     # A gold source overrules a Final column, and a retried request its failure.
     from_gold_source = rows.in_sheets([sheet.source.kind == "gold" for sheet in rows.sheets])
     strong = np.where(

@@ -9,10 +9,13 @@ from reportgen.model.arrays import MISSING, Flags, Ints
 def combined(*columns: Ints) -> Ints:
     """One code per distinct combination, numbered in order of appearance. Codes may be -1."""
     key: Ints = np.zeros(len(columns[0]), dtype=np.int64)
-    for column in columns:
-        if len(column) and column.min() != column.max():
-            key = _renumbered(key * (int(column.max()) + 2) + column + 1)
-    return key
+    telling = [column for column in columns if len(column) and column.min() != column.max()]
+    for column in telling:
+        width = int(column.max()) + 2
+        if int(key.max()) * width > 8 * len(key):
+            key = _renumbered(key)
+        key = key * width + column + 1
+    return _renumbered(key) if telling else key
 
 
 def _renumbered(key: Ints) -> Ints:
@@ -28,8 +31,9 @@ def first_rows(codes: Ints, size: int, among: Flags | None = None) -> Ints:
     """For each code below `size`, the first row that has it, or `MISSING`."""
     rows = np.arange(len(codes)) if among is None else np.flatnonzero(among)
     first = np.full(size, len(codes))
-    np.minimum.at(first, codes[rows], rows)
-    return np.where(first < len(codes), first, MISSING)
+    np.minimum.at(first, codes if among is None else codes[rows], rows)
+    first[first == len(codes)] = MISSING
+    return first
 
 
 def repeats(codes: Ints) -> Ints:
