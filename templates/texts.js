@@ -6,7 +6,7 @@
   const form = root.querySelector("form");
   const list = root.querySelector(".found");
   const { clear, more } = Object.fromEntries([...root.querySelectorAll("button")].map((b) => [b.name, b]));
-  const titles = new Map(window.reportPairs);
+  const sides = new Map(window.reportPairs);
   const SELECTIONS = ["first", "second", "other", "marks"];
   let query = new URLSearchParams(location.search);
   let found = [];
@@ -67,7 +67,8 @@
   const counted = (n, one, many) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 
   function describeSelection() {
-    const words = { first: "the first gave", second: "the second gave", other: "the other label is" };
+    const [, first = "the first", second = "the second"] = sides.get(query.get("pairs")) ?? [];
+    const words = { first: `${first} gave`, second: `${second} gave`, other: "confused with" };
     const parts = Object.keys(words).filter((key) => query.has(key)).map((key) => `${words[key]} “${query.get(key)}”`);
     return parts.length ? `(${parts.join("; ")})` : "";
   }
@@ -99,7 +100,7 @@
 
   const distinct = (names) => [...new Set(names)].filter(Boolean).map((name) => [name, name]);
   const labels = distinct(cards.flatMap((card) => card.facts.flatMap((fact) => fact.slice(2, 4)))).sort();
-  const choices = { pairs: [...titles], label: labels, split: distinct(cards.map((card) => card.split)) };
+  const choices = { pairs: [...sides].map(([key, [title]]) => [key, title]), label: labels, split: distinct(cards.map((card) => card.split)) };
   for (const [name, options] of Object.entries(choices)) {
     form.elements[name].append(...options.map(([value, text]) => new Option(text, value)));
     form.elements[name].parentElement.hidden = options.length < 2;

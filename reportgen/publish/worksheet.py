@@ -46,6 +46,11 @@ def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
     place, suffix = Place(shown_name(target)), target.suffix.lower()
     if suffix not in (".xlsx", ".csv"):
         raise place.error("a worksheet is written as .xlsx or .csv. End its name in one of those.")
+    if study.spans:
+        raise place.error(
+            "a worksheet cannot hold spans. Settle the differences in the annotation tool, and "
+            "give its export with --gold."
+        )
     rows = coded_rows(study)
     if not rows:
         raise place.error("the study has no coders' labels to adjudicate. Name annotation files.")

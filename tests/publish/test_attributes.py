@@ -53,3 +53,8 @@ def test_the_site_and_the_bundle_hold_all_three_and_can_withhold_the_text(run, t
         written = [bundle.read(name) for name in bundle.namelist()]
     written += [path.read_bytes() for path in Path("report").rglob("*") if path.is_file()]
     assert not any(b"zebra1" in content for content in written)
+
+
+def test_a_worksheet_is_refused_with_the_way_to_adjudicate(run, tones):
+    refused = run("adjudicate", "e.json", "-o", "w.csv")
+    assert (refused.exit_code, "in the annotation tool" in refused.output) == (2, True)

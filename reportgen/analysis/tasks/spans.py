@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.analysis.core.layer import Layer, LayerPage, Task
 from reportgen.analysis.core.recorder import Measurement
+from reportgen.analysis.tasks import categories, checks
 from reportgen.analysis.tasks.categories import LabelLayer
 from reportgen.analysis.tasks.match_checks import CHECKS
 from reportgen.analysis.tasks.matching import (
@@ -29,7 +30,7 @@ from reportgen.metrics.scores.attachment import Matches
 from reportgen.metrics.scores.spans import Outcome, Overlaps, Pairing
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.spans import Marking, Ranges, Spans
-from reportgen.model.study import Study
+from reportgen.model.study import Study, Variable
 
 _KINDS_OF_TEXT = ("sentence", "paragraph", "document", "text", "abstract", "essay", "utterance")
 
@@ -129,6 +130,18 @@ class SpanLayer(MatchLayer):
         return Continuum(*sample, 1.0 * lengths[used], len(raters), tuple(labels), spans.unit)
 
 
+class VariableBesideSpans(LabelLayer):
+    """A label of whole documents, or an attribute of spans, whose items are the shared ranges."""
+
+    folder = "Variables"
+
+    def __init__(self, study: Study, variable: Variable) -> None:
+        # A range that a rater did not mark counts against their spans, and not once more here.
+        left_out = (checks.unscored_items, checks.unpaired_items) if variable.items else ()
+        wanted = [check for check in categories.CHECKS if check not in left_out]
+        super().__init__(replace(study, items=variable.items or study.items), variable, wanted)
+
+
 class SpanTask(Task):
     """The items are sentences or documents. A coder's folder of them names no file as a source."""
 
@@ -137,10 +150,7 @@ class SpanTask(Task):
     def layers(self, study: Study) -> Iterator[Layer]:
         if study.spans:
             yield SpanLayer(study, study.spans)
-        for variable in study.variables:
-            layer = LabelLayer(replace(study, items=variable.items or study.items), variable)
-            layer.folder = "Variables"
-            yield layer
+        yield from (VariableBesideSpans(study, variable) for variable in study.variables)
 
     def noun(self, study: Study) -> str:
         """Beside documents, an attribute has ranges for its items."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from reportgen.model.notices.base import AtRows, Notice
+from reportgen.model.notices.base import Notice
 from reportgen.model.notices.exports import UnscoredJudgements
 from reportgen.model.ratings import Rater
 from reportgen.model.study import Model, Study
@@ -74,13 +74,13 @@ def _declared(name: str, specs: Sequence[PredictionSpec], folder: Path) -> Model
 def once_each(notices: Iterable[Notice]) -> tuple[Notice, ...]:
     """What is not scored is counted over the whole study, which may have a file per document."""
     found: dict[str, Notice] = {}
-    for notice in {repr(notice): notice for notice in notices}.values():
-        key = notice.kind if isinstance(notice, UnscoredJudgements) else repr(notice)
-        first = found.setdefault(key, notice)
-        if (
-            isinstance(first, UnscoredJudgements)
-            and isinstance(notice, AtRows)
-            and first is not notice
-        ):
-            found[key] = replace(first, count=first.count + notice.count, files=first.files + 1)
+    for notice in notices:
+        if not isinstance(notice, UnscoredJudgements):
+            found[repr(notice)] = notice
+        elif isinstance(first := found.get(notice.kind), UnscoredJudgements):
+            found[first.kind] = replace(
+                first, count=first.count + notice.count, files=first.files + 1
+            )
+        else:
+            found[notice.kind] = notice
     return tuple(found.values())

@@ -32,7 +32,7 @@ def drawing(layer: TreeLayer, pair: Pair, sentence: int) -> Markup:
     faults = {item: fault(above.get(item), below.get(item)) for item in words}
     widths = [
         max(
-            _width(word, 8) + 14,
+            _width(word, 9) + 12,
             *(_width(o[item].relation, 6) + 16 for o in (above, below) if item in o),
         )
         for item, word in words.items()

@@ -18,7 +18,7 @@ from reportgen.analysis.tasks.trees import TreeLayer
 from reportgen.metrics.scores.spans import Outcome
 from reportgen.render.tasks.arcs import drawing
 from reportgen.render.tasks.highlights import Passage, SpanComparison, highlighted, passages
-from reportgen.render.tasks.pairs import key_of, shown_pairs
+from reportgen.render.tasks.pairs import key_of, pooled, shown_pairs
 from reportgen.render.tasks.sentences import fault, readings, words_of
 
 MOST_BYTES = 9_000_000
@@ -67,13 +67,15 @@ def _pairs(findings: LayerResults) -> list[Pair]:
     return [pair for scored in findings.leading for pair in shown_pairs(scored)]
 
 
-def _choices(layer: MatchLayer, findings: LayerResults) -> dict[str, str]:
-    """The title of each evaluation's pairs together, and of each pair, by their key."""
+def _choices(layer: MatchLayer, findings: LayerResults) -> dict[str, tuple[str, str, str]]:
+    """A title and the two sides, for each evaluation's pairs together and for each pair."""
     found = {}
     for scored in findings.leading:
-        pairs = shown_pairs(scored)
-        found[key_of(pairs)] = scored.scope.model or "The coders"
-        found |= {key_of([pair]): " and ".join(map(layer.title, pair)) for pair in pairs}
+        pairs, sides = shown_pairs(scored), pooled(layer, scored)
+        found[key_of(pairs)] = scored.scope.model or "The coders", sides.first, sides.second
+        for pair in pairs:
+            first, second = map(layer.title, pair)
+            found[key_of([pair])] = f"{first} and {second}", first, second
     return found
 
 
@@ -84,7 +86,7 @@ def _splits(layer: MatchLayer) -> list[str | None]:
     return names.tolist()
 
 
-def _cards(choices: dict[str, str], total: int, made: Iterable[Card]) -> Cards:
+def _cards(choices: dict[str, tuple[str, str, str]], total: int, made: Iterable[Card]) -> Cards:
     """As many as a browser handles with ease."""
     rows, size = [], 0
     for card in made:

@@ -4,6 +4,7 @@ import pytest
 
 import reportgen
 from reportgen.model.errors import InputError
+from reportgen.read import read_study
 from tests.read.formats.exports import codes, marked, unscored
 from tests.read.studies import given, read, refusal, write
 
@@ -184,3 +185,9 @@ def test_sets_of_the_labels_zero_and_one_are_still_sets():
 def test_indicator_rows_in_python_are_refused():
     with pytest.raises(InputError, match="indicator rows"):
         reportgen.evaluate([[1, 0, 0], [0, 1, 0]], [[0, 1, 0], [0, 0, 1]])
+
+
+def test_files_that_are_shown_by_the_same_name_each_count(tmp_path):
+    related = RAIN + "R1|In Arg1:T1 Arg2:T1\n"
+    write(brat(ann=related, bo=related))
+    assert unscored(read_study([tmp_path / "ann", tmp_path / "bo"])) == {"relations": 2}

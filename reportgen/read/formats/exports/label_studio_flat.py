@@ -28,8 +28,8 @@ def recognises(file: OpenFile) -> bool:
         return False
     if file.is_json:
         return any(all(key in row for key in _TELLING) for row in file.json.sample)
-    header = file.text[:10_000].partition("\n")[0]
-    return all(name in header for name in _TELLING)
+    top = file.text[:10_000].split("\n")[:10]
+    return any(all(name in line for name in _TELLING) for line in top)
 
 
 def _table(file: OpenFile) -> RawTable:
