@@ -14,10 +14,11 @@ Finding = TypeVar("Finding")
 
 @dataclass(frozen=True, eq=False)
 class Setting:
-    """The study that a file is read for."""
+    """The study that a file is read for, which may be known to be one `of_texts`."""
 
     request: Request
     sources: Sequence[Source]
+    of_texts: bool = False
     _findings: dict[object, Any] = field(default_factory=dict)
 
     @property

@@ -38,7 +38,7 @@ def as_tables(sources: Sequence[Source], request: Request) -> list[TableFile] | 
 
 
 def as_texts(sources: Sequence[Source], request: Request) -> list[TextFile]:
-    setting, parsed = Setting(request, sources), []
+    setting, parsed = Setting(request, sources, of_texts=True), []
     for file in map(OpenFile, progress.track(sources, "Reading the files")):
         chosen = _format_of(file)
         if chosen is tabular.FORMAT and not file.spec.format:

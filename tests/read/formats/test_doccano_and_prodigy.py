@@ -129,3 +129,14 @@ def test_a_review_gives_gold_and_the_answers_that_were_reviewed():
         0, "final-di", accept=["x"], _view_id="review", view_id="choice", versions=versions
     )
     assert given(read({"r.jsonl": [line]})) == {"ann": "x", "bo": "x", "cy": "y", "gold": "x"}
+
+
+def test_spans_that_were_only_displayed_are_still_spans():
+    shown = [answer(0, "m", _view_id="ner", **span(4, 8))]
+    manual = [answer(0, "a", _view_id="ner_manual", **span(4, 8))]
+    study = read({"a.jsonl": manual, "m.jsonl": shown}, predictions=("m.jsonl",))
+    assert marked(study) == {"a": ["soup/F"], "m": ["soup/F"]}
+    whole = [*shown, answer(1, "m", _view_id="ner", spans=[])]
+    assert marked(read({"a.jsonl": whole, "b.jsonl": whole}))["b"] == ["soup/F"]
+    rejected = [shown[0] | {"answer": "reject"}]
+    assert "accept or reject" in refusal({"a.jsonl": manual, "b.jsonl": rejected})

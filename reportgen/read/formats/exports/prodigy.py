@@ -26,12 +26,12 @@ def recognises(file: OpenFile) -> bool:
 
 
 def read(file: OpenFile, setting: Setting) -> Export:
-    answers = _Answers(file, of_spans=setting.request.stated_task == "spans")
+    answers = _Answers(file, of_spans=setting.of_texts)
     export = Export.of(file.json, "Prodigy", answers.submissions)
-    if answers.of_spans and all(map(answers.is_yes_or_no, file.json.objects)):
+    if answers.of_spans and any(map(answers.is_yes_or_no, file.json.objects)):
         raise file.place.error(
-            "these answers accept or reject one suggestion each, and mark no spans. Remove "
-            '"task" from study.yml to score them as labels.'
+            "these answers accept or reject one suggestion each, and mark no spans. To score "
+            'them as labels, give them without "task" and without files of spans.'
         )
     _name_annotators(export.submissions, file.source.path.stem)
     return export
@@ -42,10 +42,12 @@ class _Answers:
 
     def __init__(self, file: OpenFile, of_spans: bool) -> None:
         tasks, self.of_spans, self.kind = file.json.objects, of_spans, file.kind
+        rejects = any(task.get("answer") == "reject" for task in tasks)
+        one_each = all(len(_listed(task, "spans")) == 1 for task in tasks)
         # Old versions record no interface. Those for marking spans always have tokens.
-        self.only_suggestions = any(task.get("answer") == "reject" for task in tasks) and all(
-            "tokens" not in task and len(_listed(task, "spans")) == 1 for task in tasks
-        )
+        self.only_suggestions = rejects and one_each and not any("tokens" in t for t in tasks)
+        # Finished annotations are often stored under the interface that merely displays them.
+        self.only_shows_spans = not rejects and (of_spans or not one_each)
         self.labels = {_suggested_label(task) for task in tasks if self.is_yes_or_no(task)}
         self.shown: dict[str, set[str]] = defaultdict(set)
         for task in (task for task in tasks if _interface(task) == "choice"):
@@ -56,6 +58,8 @@ class _Answers:
             return False
         interface = _interface(task)
         unrecorded = not interface and self.only_suggestions
+        if self.only_shows_spans and interface in ("ner", "spans"):
+            return False
         return interface in _YES_OR_NO or unrecorded or ("label" in task and "tokens" not in task)
 
     def submissions(self, task: Record) -> Iterator[Submission]:
