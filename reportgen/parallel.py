@@ -24,8 +24,8 @@ _may_fork = ContextVar("may_fork", default=False)
 
 
 @contextmanager
-def on_two_cores() -> Iterator[None]:
-    token = _may_fork.set(sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1)
+def on_two_cores(wanted: bool = True) -> Iterator[None]:
+    token = _may_fork.set(wanted and sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1)
     try:
         yield
     finally:

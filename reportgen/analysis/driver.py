@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from reportgen import parallel, progress
+from reportgen import progress
+from reportgen.analysis.core.intervals import compute_intervals
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults, StudyResults
 from reportgen.analysis.sections import SECTIONS
 from reportgen.analysis.tasks import TASKS
 from reportgen.model.errors import InputError
-from reportgen.model.estimate import Estimate, Scope
+from reportgen.model.estimate import Scope
 from reportgen.model.study import Study
 
 
@@ -36,15 +36,8 @@ def analyse(study: Study) -> StudyResults:
             '"columns" in study.yml. A table of counts needs "format: contingency" or '
             '"format: counts".'
         )
-    _compute_intervals(recorder.estimates)
+    compute_intervals(recorder.estimates)
     notices = sorted([*study.notices, *recorder.notices], key=lambda n: n.severity != "warning")
     place = {found.name: place for place, found in enumerate(layers)}
     estimates = sorted(recorder.estimates, key=lambda e: place.get(e.scope.variable, len(layers)))
     return StudyResults(study, task, tuple(layers), tuple(estimates), tuple(notices))
-
-
-def _compute_intervals(estimates: Sequence[Estimate]) -> None:
-    intervals = parallel.shared_out(lambda e: e.interval, estimates, "Computing intervals")
-    for estimate, interval in zip(estimates, intervals, strict=True):
-        # Where the estimate would itself have kept it, had no other process done the work.
-        vars(estimate)["interval"] = interval

@@ -11,10 +11,15 @@ import pandas as pd
 
 from reportgen.api.result import Result, as_row, notebook
 from reportgen.model.estimate import NARROWING
+from reportgen.model.table import Table
 from reportgen.read.content.python_checks import warn
+from reportgen.render.document.blocks import text_of
 
 if TYPE_CHECKING:
+    import altair as alt
+
     from reportgen.analysis.core.results import StudyResults
+    from reportgen.render.document.exhibits import Exhibits
 
 
 class WordedNotice(NamedTuple):
@@ -86,6 +91,43 @@ class Analysis:
 
         return [WordedNotice(n.code, n.severity, message(n)) for n in self._results.notices]
 
+    @property
+    def tables(self) -> list[str]:
+        """The names of the report's tables, as its page "Tables and figures" lists them."""
+        return self._exhibits.names("table")
+
+    @property
+    def figures(self) -> list[str]:
+        """The names of the report's figures."""
+        return self._exhibits.names("figure")
+
+    def table(self, name: str) -> pd.DataFrame:
+        """One of the report's tables, unrounded, with each end of an interval in a column."""
+        from reportgen.render.downloads.exhibits import in_numbers
+
+        shown = self._exhibits.get("table", name)
+        assert isinstance(shown.content, Table)
+        first, *others = in_numbers(shown.content).columns
+        frame = pd.DataFrame(dict(enumerate(_as_series(column.cells) for column in others)))
+        frame.index = pd.Index(list(first.cells), name=first.title)
+        frame.columns = pd.Index([column.title for column in others], name=shown.content.across)
+        frame.attrs["caption"] = text_of(shown.children)
+        return frame
+
+    def figure(self, name: str) -> alt.LayerChart:
+        """One of the report's figures, as an Altair chart."""
+        from reportgen.render.charts.standalone import standalone
+
+        chart = self._exhibits.get("figure", name).content
+        assert not isinstance(chart, Table)
+        return standalone(chart)
+
+    @cached_property
+    def _exhibits(self) -> Exhibits:
+        from reportgen.render.pages import exhibits_of
+
+        return exhibits_of(self._results)
+
     def write(self, target: str | os.PathLike[str] = "report") -> Path:
         """Write the site into a folder, and return its first page.
 
@@ -119,3 +161,11 @@ class Analysis:
         return (
             f"Analysis({counts}, {len(found.warnings)} warning{'s' * (len(found.warnings) != 1)})"
         )
+
+
+def _as_series(cells: Any) -> pd.Series:
+    """As numbers if all are, with NaN for any that is empty or undefined."""
+    given = pd.Series(list(cells), dtype=object)
+    numbers = pd.to_numeric(given, errors="coerce")
+    is_text = numbers.isna() & given.notna() & ~given.isin(["", "undefined"])
+    return given if is_text.any() else numbers

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from reportgen import parallel, reuse
 from reportgen.cli import console
 from reportgen.cli.arguments import Open, Strict, Title, reads_data
 from reportgen.cli.console import BAD_INPUT, FAILED_CHECK
@@ -84,9 +85,12 @@ def serve(
     from reportgen.publish.report import build_report, report_inputs
     from reportgen.publish.site.preview import preview
 
+    builds = reuse.Builds()
+
     def rebuild(folder: Path) -> bool:
         try:
-            with console.working():
+            # What a second process made could not be kept for the next build.
+            with console.working(), parallel.on_two_cores(False), builds.next():
                 studies = build_report(inputs, options, folder, title)
         except typer.Exit:
             return False

@@ -12,6 +12,9 @@ from reportgen.model.ratings import Rater
 from reportgen.model.study import Variable
 from reportgen.render.slugs import slugs as slugs
 
+MOST_VARIABLES_APART = 12
+"""A larger codebook has one page for each variable, and leaves those out of the navigation."""
+
 
 def shown_raters(variable: Variable) -> list[Rater]:
     """The raters in the item browser: the gold standard as it was made, then all others."""
@@ -26,6 +29,7 @@ class Addresses:
         self._variable_slugs = (
             slugs(self._variables) if len(self._variables) > 1 or beside_others else {}
         )
+        self.by_variable = len(self._variables) > MOST_VARIABLES_APART
         self._model_slugs = slugs(model.name for model in study.models)
 
     def stem(self, kind: str, variable: str | None = None, model: str | None = None) -> str:
@@ -34,7 +38,17 @@ class Addresses:
         return "--".join(filter(None, parts))
 
     def page(self, kind: str, variable: str | None = None, model: str | None = None) -> str:
-        return self.stem(kind, variable, model) + ".html"
+        return self.place(self.stem(kind, variable, model), variable)
+
+    def gathered_on(self, variable: str | None) -> str | None:
+        """In a large codebook, the stem of the one page that holds all of a variable's."""
+        gathered = self.by_variable and variable in self._variables
+        return self.stem("variable", variable) if gathered else None
+
+    def place(self, stem: str, variable: str | None) -> str:
+        """The address of a page about a variable, or of the part that it has become."""
+        whole = self.gathered_on(variable)
+        return f"{whole}.html#{stem}" if whole else f"{stem}.html"
 
     def working_stem(self, estimate: Estimate) -> str:
         """Coders and comparisons have a page per family of metrics, and each model has one."""
@@ -44,7 +58,8 @@ class Addresses:
         return self.stem(f"worked-{estimate.kind.family.name}", scope.variable)
 
     def working(self, estimate: Estimate) -> str | None:
-        return f"{self.working_stem(estimate)}.html#{estimate.id}" if estimate.working else None
+        stem = self.gathered_on(estimate.scope.variable) or self.working_stem(estimate)
+        return f"{stem}.html#{estimate.id}" if estimate.working else None
 
     def items(self, scope: Scope, **filters: str | int | None) -> str:
         """The item browser, narrowed to a scope. `templates/items.js` reads the filters."""

@@ -154,7 +154,9 @@ class Outline:
             if whole := topic.macro(f"study_{place}"):
                 yield _page((topic.title,), topic.name, topic.title, whole)
             for one in topic.layers:
-                yield from self._pages_of(one, topic, place)
+                yield from (
+                    replace(p, variable=one.name) for p in self._pages_of(one, topic, place)
+                )
 
     def offer(self, name: str, content: str | bytes) -> str:
         """Keep a file for the site, and give its address."""
@@ -163,7 +165,8 @@ class Outline:
 
     def _pages_of(self, found: LayerResults, topic: Topic, place: str) -> Iterator[Page]:
         named = len(self.results.layers) > 1 and not found.layer.page
-        within, suffix = (found.name,) * named, f": {found.name}" * named
+        within = (found.name,) * named
+        suffix = f": {found.name}" * (named and not self.at.gathered_on(found.name))
         folder = found.layer.folder
         if macro := topic.macro(place):
             trail = (folder, found.name, topic.title) if folder else (topic.title, *within)
@@ -180,16 +183,16 @@ class Outline:
     def _said(self, topic: Topic, place: str, level: int | None) -> Iterator[b.Node]:
         layers = [one for one in topic.layers if one in self.results.main]
         if len(layers) > 1 and (of_codebook := topic.macro(f"{place}_of_codebook")):
-            yield from _beneath(self.composer.parse(of_codebook(layers)), level)
+            yield from beneath(self.composer.parse(of_codebook(layers)), level)
         if not (macro := topic.macro(place)):
             return
         for one in layers:
             said = self.composer.parse(macro(one))
             if said and level and len(self.results.main) > 1 and not one.layer.page:
                 yield b.Heading((one.name,), level + 1)
-                yield from _beneath(said, level + 1)
+                yield from beneath(said, level + 1)
             else:
-                yield from _beneath(said, level)
+                yield from beneath(said, level)
 
     def _macros(self, folder: str, template: str | Path) -> Any:
         environment = self.composer.environment
@@ -202,7 +205,7 @@ def _page(trail: tuple[str, ...], stem: str, heading: str, body: Callable[[], Ma
     return Page(trail, stem, "topic", {"heading": heading, "body": body})
 
 
-def _beneath(blocks: b.Nodes, level: int | None) -> b.Nodes:
+def beneath(blocks: b.Nodes, level: int | None) -> b.Nodes:
     """With their headings, which a template writes for a page of its own, below this level."""
     shift = (level or 1) - 1
     return tuple(

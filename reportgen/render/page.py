@@ -7,6 +7,7 @@ from typing import Any
 
 from reportgen.render.text import literal
 
+Files = dict[str, str | bytes]
 Navigation = list[dict[str, Any]]
 
 
@@ -21,12 +22,17 @@ class Report:
 
 @dataclass(frozen=True)
 class Page:
-    """`trail` is the page's place in the navigation: its sections, then its own title."""
+    """`trail` is the page's place in the navigation: its sections, then its own title.
+
+    A page that has `gathered` others shows each of them in turn, in place of a template.
+    """
 
     trail: tuple[str, ...]
     stem: str
     template: str
     context: dict[str, Any] = field(default_factory=dict)
+    variable: str | None = None
+    gathered: tuple[Page, ...] = ()
 
 
 def in_folder(folder: str, navigation: Navigation) -> Navigation:

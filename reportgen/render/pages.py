@@ -4,29 +4,32 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import PurePosixPath
+from typing import Any
 
-from reportgen import progress
+from reportgen import parallel, progress
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.study import Prose
 from reportgen.render import downloads
 from reportgen.render.addresses import slugs
 from reportgen.render.authors import filled_in, title_of_page
-from reportgen.render.document.blocks import text_of
-from reportgen.render.document.composer import Composer
+from reportgen.render.document import blocks as b
 from reportgen.render.document.exhibits import Exhibits
 from reportgen.render.downloads.lists import label_list
-from reportgen.render.items import item_data
+from reportgen.render.items import ItemData, item_data
 from reportgen.render.library import glossary
-from reportgen.render.outline import Outline, title_of
-from reportgen.render.page import Page, Report, navigation
+from reportgen.render.library.syllabus import LESSONS
+from reportgen.render.outline import Outline, beneath, title_of
+from reportgen.render.page import Files, Page, Report, navigation
 from reportgen.render.text import literal
-from reportgen.render.working import WorkedPage, worked_pages
+from reportgen.render.working import WorkedPage
 from reportgen.render.writers.site import SiteWriter
 from reportgen.resources import TEMPLATES
 
-Lessons = Callable[[list[WorkedPage]], tuple[list[Page], dict[str, str | bytes]]]
-"""Gives the pages and files of the lessons that explain these worked pages."""
+Job = Callable[[SiteWriter], None]
+Lessons = Callable[[list[WorkedPage]], tuple[list[Page], Callable[[], Files]]]
+"""Gives the pages of the lessons that explain these worked pages, and a way to write them."""
 _SUMMARY, _METHODS = (
     Page(("Summary",), "index", "summary"),
     Page(("Methods",), "methods", "methods"),
@@ -38,68 +41,136 @@ def exhibits_of(results: StudyResults) -> Exhibits:
     """The tables and figures that a study's pages would show."""
     outline, exhibits = Outline(results), Exhibits()
     for page in (_SUMMARY, *outline.pages(), _METHODS):
-        blocks = outline.composer.page(f"pages/{page.template}.md.j2", **page.context)
-        exhibits.add(page.stem, blocks)
+        exhibits.add(page.stem, _composed(outline, page))
     return exhibits
 
 
 def render_report(results: StudyResults, lessons: Lessons) -> Report:
-    outline = Outline(results)
-    composer, writer = outline.composer, SiteWriter(outline.at)
-    worked = worked_pages(results, outline.at)
-    taught, files = lessons(worked)
-    made = [
-        _SUMMARY,
-        *outline.pages(),
-        *_workings(results, worked, composer),
-        *_text_views(outline),
-        *_item_view(results, files),
-        _METHODS,
-    ]
-    stems = _authors_stems(results, {page.stem for page in made + taught} | {_LISTING.stem})
-    guidelines = results.study.guidelines
+    outline, exhibits = Outline(results), Exhibits()
+    findings = [_SUMMARY, *outline.pages(), _METHODS]
+    made = _by_variable(outline, [*findings[:-1], *_workings(outline), *_views(outline), _METHODS])
+    taken = {page.stem for page in (*made, _LISTING)} | {lesson.stem for lesson in LESSONS}
+    stems, guidelines = _authors_stems(results, taken), results.study.guidelines
     outline.guidelines_page = f"{stems[-1]}.html" if guidelines else None
+    # The findings come first and in order, since each table and figure takes its name as it comes.
+    composed = {}
+    for page in progress.track(findings, "Composing pages"):
+        composed[page.stem] = _composed(outline, page)
+        exhibits.add(outline.at.gathered_on(page.variable) or page.stem, composed[page.stem])
+    for estimate in results.estimates:
+        outline.composer.name("", estimate.scope)
+
+    def write(page: Page, writer: SiteWriter) -> None:
+        blocks = _blocks(outline, page, composed)
+        writer.page(page.stem, glossary.explained(blocks, results.study))
+        writer.files |= outline.files
+        outline.files.clear()
+
     # The authors' files come first, so that no download takes their place.
+    writer = SiteWriter(outline.at)
     for prose in _written(results):
         writer.files |= prose.attachments
-    exhibits = Exhibits()
-    for page in progress.track(made, "Writing pages"):
-        blocks = composer.page(f"pages/{page.template}.md.j2", **page.context)
-        exhibits.add(page.stem, blocks)
-        writer.page(page.stem, glossary.explained(blocks, results.study))
-    writer.page(_LISTING.stem, composer.page("pages/exhibits.md.j2", exhibits=exhibits, pages=made))
+    writer.files |= outline.files
+    outline.files.clear()
+    taught, lesson_files = lessons(outline.worked_pages)
+    jobs: list[Job] = [partial(write, page) for page in made]
+    jobs += [lambda to: to.files.update(lesson_files()), partial(_downloads, results)]
+    _do_all(jobs, outline, writer)
+    listing = outline.composer.page("pages/exhibits.md.j2", exhibits=exhibits, pages=made)
+    writer.page(_LISTING.stem, listing)
     authored = []
     for prose, stem in zip(_written(results), stems, strict=True):
         writer.begin(stem)
         markdown = writer.files[f"{stem}.md"] = filled_in(prose, results, lambda: exhibits, writer)
         name = "Guidelines" if prose is guidelines else title_of_page(prose, markdown)
         authored.append(Page((name,), stem, ""))
-    progress.report("Writing downloads")
-    files |= writer.files | outline.files
-    files["results.json"] = downloads.results_json(results)
-    files["estimates.csv"] = downloads.estimates_csv(results)
-    files["ratings.csv"] = downloads.ratings_csv(results)
-    title = str(literal(title_of(results.study)))
-    return Report(title, files, navigation(_in_order([*made, _LISTING], authored) + taught))
+    listed = _in_order([*(page for page in made if not page.gathered), _LISTING], authored)
+    return Report(str(literal(title_of(results.study))), writer.files, navigation(listed + taught))
 
 
-def _item_view(results: StudyResults, files: dict[str, str | bytes]) -> Iterator[Page]:
-    if results.variables:
-        items = item_data(results)
-        files["items-data.js"] = items.script
-        files["items.js"] = (TEMPLATES / "items.js").read_bytes()
+def _do_all(jobs: list[Job], outline: Outline, writer: SiteWriter) -> None:
+    """Each job on its own, so that any core can take it, and again if its files' names clash."""
+
+    def alone(job: Job) -> Files:
+        job(separate := SiteWriter(outline.at))
+        return separate.files
+
+    for job, files in zip(jobs, parallel.shared_out(alone, jobs, "Writing pages"), strict=True):
+        if all(writer.files.get(name, content) == content for name, content in files.items()):
+            writer.files |= files
+        else:
+            job(writer)
+
+
+def _downloads(results: StudyResults, writer: SiteWriter) -> None:
+    writer.files["results.json"] = downloads.results_json(results)
+    writer.files["estimates.csv"] = downloads.estimates_csv(results)
+    writer.files["ratings.csv"] = downloads.ratings_csv(results)
+
+
+def _composed(outline: Outline, page: Page) -> b.Nodes:
+    context = {key: v() if isinstance(v, _Deferred) else v for key, v in page.context.items()}
+    return outline.composer.page(f"pages/{page.template}.md.j2", **context)
+
+
+def _blocks(outline: Outline, page: Page, composed: dict[str, b.Nodes]) -> b.Nodes:
+    if not page.gathered:
+        return composed.get(page.stem) or _composed(outline, page)
+    blocks: list[b.Node] = [b.Heading(page.trail[-1:], 1)]
+    for within in page.gathered:
+        shown = (
+            one for one in _blocks(outline, within, composed) if not isinstance(one, b.PageOptions)
+        )
+        blocks += (b.Anchor(within.stem), *beneath(tuple(shown), 2))
+    return tuple(blocks)
+
+
+def _by_variable(outline: Outline, pages: list[Page]) -> list[Page]:
+    """A large codebook's pages become one for each variable, and a list of those."""
+    if not outline.at.by_variable:
+        return pages
+    gathered: dict[str | None, list[Page]] = {}
+    for page in pages:
+        stem = outline.at.gathered_on(page.variable)
+        gathered.setdefault(stem, []).append(page)
+    others = gathered.pop(None)
+    wholes = [
+        Page((str(within[0].variable),), str(stem), "", {}, within[0].variable, tuple(within))
+        for stem, within in gathered.items()
+    ]
+    listing = Page(("Variables",), "variables", "variables", {"pages": wholes})
+    return [*others[:2], listing, *wholes, *others[2:]]
+
+
+def _views(outline: Outline) -> Iterator[Page]:
+    yield from _text_views(outline)
+    if variables := outline.results.variables:
         title = (
             "Words"
-            if results.variables[0].layer.folder and results.task.items_are_words
+            if variables[0].layer.folder and outline.results.task.items_are_words
             else "Items"
         )
         # Where there are spans, ratings.csv lists those.
-        download = "labels.csv" if results.study.spans else "ratings.csv"
-        if results.study.spans:
-            files[download] = downloads.table_csv(label_list(results))
-        yield Page(
-            (title,), "items", "items", {"name": title, "items": items, "download": download}
-        )
+        download = "labels.csv" if outline.results.study.spans else "ratings.csv"
+        context = {
+            "name": title,
+            "items": _Deferred(_offer_items, outline, download),
+            "download": download,
+        }
+        yield Page((title,), "items", "items", context)
+
+
+class _Deferred(partial[Any]):
+    """A costly part of a page's context, which is made when and where the page is."""
+
+
+def _offer_items(outline: Outline, download: str) -> ItemData:
+    items = item_data(outline.results)
+    outline.offer("items-data.js", items.script)
+    outline.offer("items.js", (TEMPLATES / "items.js").read_bytes())
+    if download != "ratings.csv":
+        outline.offer(download, downloads.table_csv(label_list(outline.results)))
+    return items
 
 
 def _text_views(outline: Outline) -> Iterator[Page]:
@@ -109,13 +180,13 @@ def _text_views(outline: Outline) -> Iterator[Page]:
             yield Page((title,), "texts", "texts", {"v": found, "name": title})
 
 
-def _workings(results: StudyResults, pages: list[WorkedPage], composer: Composer) -> Iterator[Page]:
-    section = "Worked calculations"
+def _workings(outline: Outline) -> Iterator[Page]:
+    section, pages = "Worked calculations", outline.worked_pages
     yield Page((section, "How to read them"), "worked", "worked-index", {"pages": pages})
     for page in pages:
-        within = (page.variable,) if len(results.variables) > 1 else ()
-        trail = (section, *within, text_of(composer.macro("blocks/names.j2", "worked_title", page)))
-        yield Page(trail, page.stem, "worked", {"page": page})
+        within = (page.variable,) if len(outline.results.variables) > 1 else ()
+        title = b.text_of(outline.composer.macro("blocks/names.j2", "worked_title", page))
+        yield Page((section, *within, title), page.stem, "worked", {"page": page}, page.variable)
 
 
 def _written(results: StudyResults) -> list[Prose]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from reportgen import reuse
 from reportgen.model import bands
 from reportgen.model.estimate import Estimate
 from reportgen.model.step import solve
@@ -15,7 +16,7 @@ from reportgen.render.document.blocks import Link
 from reportgen.render.document.composer import Composer
 from reportgen.render.library import glossary, references
 from reportgen.render.library.syllabus import LESSONS, Lesson, lesson_for
-from reportgen.render.page import Page, Report, navigation
+from reportgen.render.page import Files, Page, Report, navigation
 from reportgen.render.working import WorkedPage
 from reportgen.render.writers.site import SiteWriter
 from reportgen.resources import TEMPLATES
@@ -26,12 +27,14 @@ from reportgen.teach.exercises import PUBLIC_SEED, exercise_files
 _EXPLORER_FILES = ("explorer.js", "explorer.css")
 
 
-def accompanying(worked: Sequence[WorkedPage]) -> tuple[list[Page], dict[str, str | bytes]]:
-    """The lessons that these pages link to: their places in the navigation, and their files."""
+def accompanying(worked: Sequence[WorkedPage]) -> tuple[list[Page], Callable[[], Files]]:
+    """The lessons that these pages link to: their places in the navigation, and their writing."""
     linked = {lesson_for(page) for page in worked}
     lessons = [lesson for lesson in LESSONS if lesson in linked]
     pages = [_page(lesson, "Lessons (teaching data)", lesson.title) for lesson in lessons]
-    return pages, _written(pages, _composer(lessons, charts=None))
+    return pages, lambda: reuse.remembered(
+        ("lessons", *lessons), lambda: _written(pages, _composer(lessons, charts=None))
+    )
 
 
 def course() -> Report:

@@ -208,3 +208,30 @@ def test_a_frame_is_doubted_reshaped_or_read_as_counts_as_its_file_would_be():
     for coder in ("Ann", "Bo"):
         grid[coder, "y"] = grid[coder, "y"].str.upper() + "!"
     assert analyse(grid).get("cohen_kappa", variable="x") == kappa
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["hedge-detector", "stance-spans", "dependencies", "word-senses"])
+def test_every_table_and_figure_of_the_report_can_be_had(name, example_site):
+    with warnings.catch_warnings(action="ignore"):
+        study = analyse(DATA / name)
+    downloads = example_site(name) / "downloads"
+    assert study.tables and study.figures
+    for table in study.tables:
+        saved = pd.read_csv(downloads / f"{table}.csv", index_col=0)
+        numbers = saved.select_dtypes("number").dropna(axis=1, how="all")
+        assert len(study.table(table)) == len(saved)
+        for column in set(numbers) & set(study.table(table)):
+            np.testing.assert_allclose(study.table(table)[column], numbers[column])
+    for figure in study.figures:
+        assert (downloads / f"{figure}.svg").exists()
+        assert study.figure(figure).to_dict()["layer"]
+
+
+def test_the_manuals_table_and_figure_exist_and_a_wrong_name_lists_the_choices():
+    frame, gold, said = coding()
+    study = analyse(frame, gold=gold, predictions={"gpt": said})
+    assert study.table("scores-gpt").loc["Accuracy", "Model"] == approx((gold == said).mean())
+    assert "confusion-matrix-gpt" in study.figures
+    with pytest.raises(InputError, match='Did you mean "scores-gpt"'):
+        study.table("score-gpt")

@@ -41,6 +41,17 @@ def categories(n, **options):
     return ["coding.csv", *sheet(n, lambda truth: LABELS[noisy(truth % 3, 3)], **options)]
 
 
+def codebook(variables, n=200):
+    """Two coders and a model, on so many variables."""
+    truth = {f"v{v}": random.integers(3, size=n) for v in range(variables)}
+    for name in ("A", "B", "model"):
+        given = {variable: LABELS[noisy(codes, 3)] for variable, codes in truth.items()}
+        pd.DataFrame({"id": range(n), **given}).to_csv(f"{name}.csv", index=False)
+    sources = "annotations: [A.csv, B.csv]\npredictions: model.csv\n"
+    Path("study.yml").write_text(f"{sources}variables: [{', '.join(truth)}]\n")
+    return ["study.yml"]
+
+
 def six_models(n):
     return categories(n, models=6, coders=3)
 

@@ -89,7 +89,7 @@ def test_the_lines_of_nltk_give_alpha(course, capsys):
 )
 def test_a_report_holds_just_the_lessons_that_it_links_to(analysed, study, columns, expected):
     results = analysed(study, **columns)
-    _, files = lessons.accompanying(worked_pages(results, Addresses(results)))
+    files = lessons.accompanying(worked_pages(results, Addresses(results)))[1]()
     written = {name: page for name, page in files.items() if name.endswith(".md")}
     assert list(written) == [f"lesson-{name}.md" for name in expected]
     assert not any("<svg" in str(content) for content in files.values())

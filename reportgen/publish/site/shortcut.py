@@ -16,9 +16,12 @@ from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
+from reportgen import reuse
 from reportgen.render.writers.site import INCLUDE
 
 _COMMENT = "<!-- included by reportgen -->"
+_CONVERTED = ("content", "toc", "present_anchor_ids", "_title_from_render")
+"""What MkDocs makes of a page's Markdown, and a preview need not make again."""
 
 
 class Shortcut(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
@@ -26,6 +29,12 @@ class Shortcut(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     def __init__(self) -> None:
         self._waiting: dict[str, list[str]] = {}
+        self._earlier: dict[str, dict[str, Any]] = {}
+        self._addresses: frozenset[str] = frozenset()
+
+    def on_files(self, files: Files, /, **_: Any) -> None:
+        """A link is converted according to whether there is such a page."""
+        self._addresses = frozenset(file.src_uri for file in files.documentation_pages())
 
     def on_env(self, env: Environment, /, **_: Any) -> Environment:
         env.bytecode_cache = FileSystemBytecodeCache(pattern="reportgen-theme-%s.cache")
@@ -43,13 +52,20 @@ class Shortcut(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                     waiting.append(html)
                     html = _COMMENT
                 lines[place] = html
-        return "\n".join(lines)
+        markdown = "\n".join(lines)
+        made_from = (page.file.src_uri, markdown, self._addresses)
+        earlier = self._earlier[page.file.src_uri] = reuse.remembered(made_from, dict)
+        return "" if earlier else markdown
 
-    def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> None:
-        """Tells the link check of the anchors that are still to come."""
+    def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str | None:
+        """Restores a page that is as it was, and tells the link check of anchors still to come."""
+        earlier = self._earlier[page.file.src_uri]
+        earlier.update(earlier or {name: getattr(page, name) for name in _CONVERTED})
+        vars(page).update(earlier)
         for waiting in self._waiting[page.file.src_uri]:
             anchors = re.findall(r'<(?:details|figure)[^>]* id="([^"]+)"', waiting)
             page.present_anchor_ids = {*(page.present_anchor_ids or ()), *anchors}
+        return page.content
 
     def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:
         first, *others = output.split(_COMMENT)

@@ -24,8 +24,12 @@ def svg_file(chart: Chart) -> str:
 
 
 def csv_file(table: Table) -> bytes:
+    return table_csv(in_numbers(table))
+
+
+def in_numbers(table: Table) -> Table:
     """Numbers in full, counts without decimals, and each end of an interval in a column."""
-    return table_csv(Table.of(*(one for column in table.columns for one in _columns(column))))
+    return Table.of(*(one for column in table.columns for one in _columns(column)))
 
 
 def _columns(column: Column) -> Iterator[Column]:

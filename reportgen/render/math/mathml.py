@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -60,6 +61,7 @@ def formula(text: str) -> Markup:
     return Markup(f"<math>{_MATHML.write(parse(text))}</math>")
 
 
+@lru_cache(maxsize=4096)
 def equation(worked: Equation, *, final: bool = False, brief: bool = False) -> Markup:
     """In several pieces, since browsers break lines between them but never within one."""
     links, name = chain(worked, final), _MATHML.write(worked.name)
