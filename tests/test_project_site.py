@@ -15,7 +15,9 @@ from tests.render.sites import Page
 
 ROOT = Path(__file__).parent.parent
 TEXTBOOK_TABLE = re.compile(
-    r"```csv.*?\n(.*?)```\s+```yaml.*?\n(.*?)```\s+This gives `(\w+)` (\d\.\d+)", re.DOTALL
+    r"```csv.*?\n(.*?)```\s+```yaml.*?\n(.*?)```\s+"
+    r"(?:```sh.*?```\s+)?This gives `(\w+)` (\d\.\d+)",
+    re.DOTALL,
 )
 
 

@@ -51,8 +51,13 @@ def test_a_seed_decides_the_problems():
     assert tables(3) == tables(3) != tables(4)
 
 
+def written(seed):
+    files = exercise_files("index", seed, solutions=True)
+    return "".join(text for name, text in files.items() if name.endswith((".md", ".html")))
+
+
 def test_each_problem_has_its_solution_folded_away():
-    page = "".join(exercise_files("index", 0, solutions=True).values())
+    page = written(0)
     folded = [part.split("</details>")[0] for part in page.split("<details")[1:]]
     for problem, solution in zip(draw_problems(0), folded, strict=True):
         assert all(value_of(answer) in solution for answer in problem.answers)
@@ -65,9 +70,25 @@ def test_a_handout_holds_no_answer_in_any_file(tmp_path):
     write_exercises(tmp_path, 0, solutions=True)
     write_exercises(tmp_path, 0, solutions=False)
     own = [p for p in tmp_path.rglob("*") if p.is_file() and "assets" not in p.parts]
-    written = "".join(path.read_text("utf-8", errors="ignore") for path in own)
-    assert "Krippendorff’s α" in written
-    assert "Solution" not in written
-    words = re.sub(r"<svg.*?</svg>", "", written)
+    texts = "".join(path.read_text("utf-8", errors="ignore") for path in own)
+    assert "Krippendorff’s α" in texts
+    assert "Solution" not in texts
+    words = re.sub(r"<svg.*?</svg>", "", texts)
     answers = [value_of(answer) for problem in draw_problems(0) for answer in problem.answers]
     assert not [answer for answer in answers if answer in words]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("words", "warned"), [([], True), (["--seed", "3"], False)])
+def test_a_handout_whose_solutions_are_public_gets_a_warning(run, words, warned):
+    assert ("are on reportgen's own site" in run("exercise", "--handout", *words).stderr) == warned
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_keys_band_is_the_one_in_the_pages_table(seed):
+    page = written(seed)
+    rows = re.findall(r"(\d\.\d\d) to (\d\.\d\d): ([a-z ]*[a-z])", page)
+    keys = re.findall(r"Rounded, that is (\d\.\d\d): ([a-z ]+)", page)
+    assert len(keys) == 2
+    for value, word in keys:
+        assert [band for low, high, band in rows if low <= value <= high] == [word]

@@ -53,6 +53,12 @@ def test_several_studies_give_one_site_with_an_index(run, studies):
     assert list(map(list, inputs)) == [["file 1"], ["coding.csv", "run.csv"]]
 
 
+def test_studies_whose_addresses_depend_on_their_order_get_a_warning(run, write, studies):
+    untitled = write("three.yml", "annotations: coding.csv")
+    assert "its address changes" in run("build", studies[1], untitled).stderr
+    assert Path("report/site/study-2/index.html").exists()
+
+
 def test_a_preview_watches_the_files_of_every_study(studies):
     watched = {path.name for path in report_inputs(studies, Options())}
     assert watched == {*studies, "coding.csv", "run.csv"}

@@ -22,6 +22,10 @@ _FRACTION = (
     '<span role="img" aria-label="divided by"></span>'
     f"<span>{_OPEN}{{}}{_CLOSE}</span></span>{_OPEN}"
 )
+_SIGN_AND_FRACTION = re.compile(
+    f'{_OPEN}<mo form="infix">.</mo>{_CLOSE}<span class="fraction">'
+    '(?:(?!"fraction").)*?</math></span></span>'
+)
 _WHOLE = MathML()
 
 
@@ -52,7 +56,8 @@ _WRAPPING = _Wrapping()
 def equation(worked: Equation, *, final: bool = False) -> str:
     first, *others = (_WRAPPING.sign(r) + _WRAPPING.write(s) for r, s in chain(worked, final))
     line = _WHOLE.write(worked.name) + first.removeprefix(_BREAK) + "".join(others)
-    return (_OPEN + line + _CLOSE).replace(_OPEN + _CLOSE, "")
+    pieces = (_OPEN + line + _CLOSE).replace(_OPEN + _CLOSE, "")
+    return _SIGN_AND_FRACTION.sub(r'<span class="unbroken">\g<0></span>', pieces)
 
 
 def _width(markup: str) -> int:
