@@ -32,7 +32,7 @@ about:
   source: Written for reportgen. The passages describe no real research.
   licence: MIT
 
-pages: [introduction.md]
+pages: [introduction.md, findings.md.j2]
 
 labels:
   hedge: The writer marks the main claim as less than certain, or limits how far it holds.

@@ -19,7 +19,7 @@ def appendix(
     inputs: list[str],
     options: Options,
     output: Annotated[
-        Path, Option("--output", "-o", metavar="FILE", help="A .pdf, .html, .docx or .zip file.")
+        Path, Option("--output", "-o", metavar="FILE", help="A .pdf, .html, .docx, .md or .zip.")
     ],
 ) -> None:
     """Write the reliability appendix for reviewers. The .zip adds the data, for verify."""

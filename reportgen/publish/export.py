@@ -8,7 +8,7 @@ from pathlib import Path
 from reportgen import progress
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.errors import InputError
-from reportgen.publish.appendix import docx, html, pdf
+from reportgen.publish.appendix import docx, html, markdown, pdf
 from reportgen.publish.bundle.packing import as_bundle
 from reportgen.publish.files import replacing
 from reportgen.publish.report import Inputs, compute
@@ -22,6 +22,7 @@ _WRITERS: dict[str, Callable[[StudyResults, Appendix, Warn], bytes]] = {
     ".docx": lambda _, appendix, warn: docx.as_docx(appendix),
     ".zip": as_bundle,
 }
+SUFFIXES = (*_WRITERS, ".md")
 
 
 def export_appendix(inputs: Inputs, options: Options, target: Path, warn: Warn) -> StudyResults:
@@ -39,10 +40,10 @@ def export_appendix(inputs: Inputs, options: Options, target: Path, warn: Warn) 
 
 def check_target(target: Path) -> None:
     suffix = target.suffix.lower()
-    if suffix not in _WRITERS or target.is_dir():
+    if suffix not in SUFFIXES or target.is_dir():
         raise InputError(
             f"{target}: the format goes by the file's suffix. Name a file that ends in "
-            f"{', '.join(_WRITERS)}."
+            f"{', '.join(SUFFIXES)}."
         )
     if suffix == ".pdf" and not pdf.can_write_pdf():
         raise InputError(f"{target}: {pdf.LACKS_TYPST}")
@@ -52,6 +53,11 @@ def check_target(target: Path) -> None:
 
 def write_appendix(results: StudyResults, target: Path, warn: Warn) -> None:
     progress.report("Setting the appendix")
-    content = _WRITERS[target.suffix.lower()](results, render_appendix(results), warn)
-    with replacing(target) as draft:
-        draft.write_bytes(content)
+    appendix, suffix = render_appendix(results), target.suffix.lower()
+    if suffix in _WRITERS:
+        files = {target.name: _WRITERS[suffix](results, appendix, warn)}
+    else:
+        files = markdown.as_markdown(appendix, target)
+    for name, content in files.items():
+        with replacing(target.parent / name) as draft:
+            draft.write_bytes(content)

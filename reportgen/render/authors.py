@@ -163,7 +163,11 @@ def filled_in(
     def estimate(metric: str, **scope: Any) -> QuotedEstimate:
         return QuotedEstimate(results.get(metric, **scope), writer)
 
-    markdown = _rendered(page, estimate=estimate, table=exhibit("table"), figure=exhibit("figure"))
+    # An error names the file as its author knows it, even in an anonymous study.
+    name = next((one.text for one in results.study.audit if one.alias == page.name), page.name)
+    markdown = _rendered(
+        page.markdown, name, estimate=estimate, table=exhibit("table"), figure=exhibit("figure")
+    )
     pieces = _HELD.split(writer.authors_markdown(markdown))
     if len(pieces) == 1:
         return pieces[0]
@@ -171,12 +175,12 @@ def filled_in(
     return "\n\n".join(filter(None, (piece.strip("\n ") for piece in pieces))) + "\n"
 
 
-def _rendered(page: Prose, **names: Any) -> str:
+def _rendered(template: str, file: str, /, **names: Any) -> str:
     written, length = [], 0
     try:
-        for piece in _PageSandbox().from_string(page.markdown).generate(names):
+        for piece in _PageSandbox().from_string(template).generate(names):
             written.append(piece)
-            if (length := length + len(piece)) > LONGEST_PAGE + len(page.markdown):
+            if (length := length + len(piece)) > LONGEST_PAGE + len(template):
                 _refuse(f"it writes over {LONGEST_PAGE:,} characters")
     except Exception as error:
         # Whatever goes wrong in here, the page asked for it.
@@ -185,7 +189,7 @@ def _rendered(page: Prose, **names: Any) -> str:
         place = f", line {lines[-1]}" if lines else ""
         said = str(getattr(error, "message", None) or error).removesuffix(".")
         said = re.sub(r"'reportgen\.[\w.]+ object'", "it", said)
-        raise InputError(f"{page.name}{place}: {said}.") from None
+        raise InputError(f"{file}{place}: {said}.") from None
     return "".join(written)
 
 

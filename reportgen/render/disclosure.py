@@ -24,7 +24,7 @@ def disclosure(study: Study, output: str) -> str | None:
         "definitions": any(any(scheme.definitions.values()) for scheme in study.schemes),
         "guidelines": files and study.guidelines,
         "prompts": any(model.prompt for model in study.models),
-        "pages": site and study.pages,
+        "pages": any(site or (files and page.is_template) for page in study.pages),
         "attachments": site and any(page.attachments for page in written),
         "notes": site and (study.items.notes or any(model.notes for model in study.models)),
     }

@@ -1,8 +1,10 @@
 import csv
+import fnmatch
 import io
 import json
 import re
 import sys
+from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -59,18 +61,21 @@ def test_each_numbered_table_and_figure_has_its_files(typical):
         numbers = [int(n) for n in re.findall(rf"<strong>{kind} (\d+)\.", page)]
         assert numbers == list(range(1, len(numbers) + 1)) and len(numbers) > 2
         stem = f"{kind.lower()}s/{kind.lower()}"
-        assert {f"{stem}-{n}.{suffix}" for n in numbers for suffix in suffixes} <= set(typical)
-    assert "<svg" in vl_convert.vegalite_to_svg(typical["figures/figure-2.vl.json"].decode())
+        for number, suffix in product(numbers, suffixes):
+            assert len(fnmatch.filter(typical, f"{stem}-{number}-*.{suffix}")) == 1
+    assert "<svg" in vl_convert.vegalite_to_svg(
+        typical["figures/figure-2-coder-matrix.vl.json"].decode()
+    )
     assert not [name for name, content in typical.items() if b"currentColor" in content]
-    assert ElementTree.fromstring(typical["figures/figure-1.svg"]).tag.endswith("svg")
+    assert ElementTree.fromstring(typical["figures/figure-1-headline.svg"]).tag.endswith("svg")
     assert b"@article{cohen1960," in typical["references.bib"]
 
 
 def test_a_table_as_csv_has_full_numbers_and_as_latex_only_ascii(typical):
-    first = rows(typical["tables/table-3.csv"])[0]
+    first = rows(typical["tables/table-3-coefficients.csv"])[0]
     assert float(first["Value, low"]) < float(first["Value"]) < float(first["Value, high"])
     assert len(first["Value"]) > 10
-    assert rb"Krippendorff's $\alpha$ & 0." in typical["tables/table-3.tex"]
+    assert rb"Krippendorff's $\alpha$ & 0." in typical["tables/table-3-coefficients.tex"]
     assert all(content.isascii() for name, content in typical.items() if name.endswith(".tex"))
 
 
@@ -98,9 +103,9 @@ def test_users_text_stays_as_typed_in_every_format(run, write):
     for name in ("a.zip/appendix.pdf", "a.zip/appendix.html", "a.docx/word/document.xml"):
         assert [label for label in AWKWARD if label not in outputs[name]] == [], name
     assert b"<script" not in packed["appendix.html"]
-    assert "'=1+1" in [row["Label"] for row in rows(packed["tables/table-1.csv"])]
-    assert rb"\textbackslash{}input\{c\}" in packed["tables/table-1.tex"]
-    assert rb"50\% \& {[}d{]}" in packed["tables/table-1.tex"]
+    assert "'=1+1" in [row["Label"] for row in rows(packed["tables/table-1-labels.csv"])]
+    assert rb"\textbackslash{}input\{c\}" in packed["tables/table-1-labels.tex"]
+    assert rb"50\% \& {[}d{]}" in packed["tables/table-1-labels.tex"]
     assert run("verify", "a.zip").exit_code == 0
 
 

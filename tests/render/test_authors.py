@@ -121,3 +121,30 @@ def test_a_name_outlives_a_new_round(write):
     assert set(before.names("table")) <= set(after.names("table"))
     assert "on 40 items" in b.text_of(after.get("table", "coefficients").children)
     assert "on 50 items" in b.text_of(after.get("table", "coefficients-pilot").children)
+
+
+def test_an_anonymous_page_finds_its_numbers_and_names_no_one(write):
+    raters = ("Model", "Bo Lindqvist", "A")
+    rows = zip(range(50), FIRST, SECOND, FIRST, strict=True)
+    write("coding.csv", [("id", *raters), *rows])
+    write("lindqvist-run.csv", [("id", "label"), *enumerate(SECOND)])
+    write(
+        "lindqvist.md.j2",
+        '# By Bo Lindqvist\n\n{% set pair = ["A", "Bo Lindqvist"] %}\n'
+        '{{ pair[1] }}: {{ estimate("cohen_kappa", coders=pair) }}, '
+        '{{ estimate("accuracy", model="lindqvist-run") }}\n'
+        '{{ table("scores-lindqvist-run") }} {{ figure("coder-matrix-bo-lindqvist-a") }}',
+    )
+    write("other.md", "See [it](lindqvist.md).")
+    study = (
+        "annotations: {file: coding.csv, columns: {coders: [Model, Bo Lindqvist, A]}}\n"
+        "predictions: [lindqvist-run.csv]\npages: [lindqvist.md.j2, other.md]\n"
+    )
+    results = compute([write("study.yml", study)], Options(anonymous=True))
+    files = render_report(results, accompanying).files
+    assert re.search(r"Coder 2: \[0.524\]\(.*?\), \[0.800\]", files["page-1.md"])
+    assert files["page-2.md"] == "See [it](page-1.md)."
+    assert not [name for name, said in files.items() if "lindqvist" in f"{name}{said}".lower()]
+    write("lindqvist.md.j2", '\n{{ estimate("x") }}')
+    with pytest.raises(InputError, match=r"^lindqvist\.md\.j2, line 2"):
+        render_report(compute(["study.yml"], Options(anonymous=True)), accompanying)

@@ -79,7 +79,8 @@ def _written(study: Study) -> list[Prose]:
 
 
 def _prose_files(study: Study) -> dict[str, str]:
-    names = numbered((page.name for page in study.pages), "page-{}.md")
+    names = numbered((page.published_name for page in study.pages), "page-{}.md")
+    names |= {p.name: f"{names[p.published_name]}.j2" for p in study.pages if p.is_template}
     if study.guidelines:
         names[study.guidelines.name] = "guidelines.md"
     links = (link for page in _written(study) for link in page.attachments)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ from reportgen.analysis.core.items import split_leak
 from reportgen.analysis.sharing.aliases import Aliases, numbered
 from reportgen.analysis.sharing.editor import Editor
 from reportgen.analysis.sharing.emails import without_emails
+from reportgen.analysis.sharing.templates import anonymised
 from reportgen.analysis.tasks import TASKS
 from reportgen.model.arrays import Texts
 from reportgen.model.audit import Clue
@@ -235,9 +236,19 @@ class _Redaction:
         return replace(
             page,
             name=names.get(page.name, page.name),
-            markdown=self._edited(page.markdown, page.name),
+            markdown=self._markdown(page),
             attachments={names.get(link, link): data for link, data in page.attachments.items()},
         )
+
+    def _markdown(self, page: Prose) -> str:
+        edited = partial(self._edited, place=page.name)
+        if not (page.is_template and self.anonymous):
+            return edited(page.markdown)
+        coders, models = self.names["coder"], self.names["model"]
+        renamed = {"coder": coders, "coders": coders, "model": models, "versus": models}
+        renamed |= {"round": self.rounds, "run": self.runs, "variable": self.variables}
+        renamed |= dict.fromkeys(("split", "subset"), self.terms)
+        return anonymised(page.markdown, renamed, edited)
 
     def _source(self, source: SourceAccount) -> SourceAccount:
         """A checksum would find the file, and so its authors, in any public repository."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from hashlib import sha256
 from importlib.metadata import distribution
 from typing import Any
@@ -20,14 +21,17 @@ from reportgen.publish.bundle import layout
 from reportgen.publish.bundle.saving import data_files
 from reportgen.render import downloads
 from reportgen.render.appendix import Appendix
+from reportgen.render.authors import filled_in
 from reportgen.render.charts.chart import BLACK, INK
 from reportgen.render.document import blocks as b
 from reportgen.render.document.steps import MOST_ROWS_OFFERED
 from reportgen.render.downloads import manuscript
-from reportgen.render.downloads.unformatted import unformatted
+from reportgen.render.downloads.exhibits import csv_file, svg_file
 from reportgen.render.library import references
+from reportgen.render.pages import exhibits_of
 from reportgen.render.slugs import slugs
 from reportgen.render.wording import environment
+from reportgen.render.writers.markdown import GfmWriter
 
 Files = Iterator[tuple[str, str | bytes]]
 
@@ -44,6 +48,7 @@ def as_bundle(results: StudyResults, appendix: Appendix, warn: Callable[[str], N
     files |= data_files(results.study)
     bibliography = manuscript.bibliography(references.cited(results))
     files |= _encoded({"references.bib": bibliography, **dict(_prose(results.study))})
+    files |= _encoded(dict(_pages(results)))
     guide = environment().get_template("appendix/README.txt.j2")
     folders = {name.partition("/")[0] for name in files}
     readme = guide.render(
@@ -90,21 +95,32 @@ def _installed_from() -> str | None:
 
 
 def _exhibits(appendix: Appendix) -> Files:
-    steps = (node.table for node in b.walk(appendix.blocks) if isinstance(node, b.StepTable))
-    for number, table in enumerate((one for one in steps if len(one) <= MOST_ROWS_OFFERED), 1):
-        yield from _table_files(table, f"working-{number}", "")
+    for step in b.walk(appendix.blocks):
+        if isinstance(step, b.StepTable) and len(step.table) <= MOST_ROWS_OFFERED:
+            yield from _table_files(step.table, f"working-{step.name}", "")
     for figure in appendix.figures:
         if isinstance(figure.content, Table):
             yield from _table_files(figure.content, figure.name, b.text_of(figure.children[1:]))
         else:
             specification = json.dumps(figure.content.specification(), ensure_ascii=False, indent=1)
-            yield f"figures/{figure.name}.svg", figure.content.picture
+            yield f"figures/{figure.name}.svg", svg_file(figure.content)
             yield f"figures/{figure.name}.vl.json", specification.replace(f'"{INK}"', f'"{BLACK}"')
 
 
 def _table_files(table: Table, name: str, caption: str) -> Files:
-    yield f"tables/{name}.csv", downloads.table_csv(unformatted(table))
+    yield f"tables/{name}.csv", csv_file(table)
     yield f"tables/{name}.tex", manuscript.table(table, caption, name)
+
+
+def _pages(results: StudyResults) -> Files:
+    """The authors' pages that quote the results, with their numbers and figures put in."""
+    quoting = [page for page in results.study.pages if page.is_template]
+    writer, exhibits = GfmWriter("figures"), cache(lambda: exhibits_of(results))
+    names = slugs(page.published_name.rpartition(".")[0] for page in quoting)
+    for page in quoting:
+        name = names[page.published_name.rpartition(".")[0]]
+        yield f"pages/{name}.md", filled_in(page, results, exhibits, writer)
+    yield from ((f"pages/{path}", content) for path, content in writer.files.items())
 
 
 def _prose(study: Study) -> Files:
