@@ -9,6 +9,7 @@ from reportgen.model.notices.base import Mark
 from reportgen.model.ratings import Role
 
 Holder = Literal["column", "table", "rows"]
+Likeness = Literal["coder", "other", "odd one out"] | None
 Shown = Callable[[Mark, str], str | None]
 
 
@@ -17,7 +18,7 @@ class GuessedRater:
     """A rater whom nobody stated to be one, and who has a column, a table or some rows.
 
     The name may be `like` that of a coder, as "Rater 2" is, or like that of anything "other",
-    such as a model.
+    such as a model. It is the odd one out where the others' names form a series.
     """
 
     name: str
@@ -25,7 +26,7 @@ class GuessedRater:
     holder: Holder
     file: str
     sheet: str | None = None
-    like: Literal["coder", "other"] | None = None
+    like: Likeness = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -88,6 +88,14 @@ def test_a_coder_who_abbreviates_is_missed():
     assert not counted.warnings and not results(case, leaving).warnings
 
 
+def test_a_coder_left_out_for_a_name_is_missed():
+    project = Project(2, coders=3, kind="words")
+    project.coders = dict(zip(["Ann", "Bo", "final_Cy"], project.coders.values(), strict=True))
+    case = project.wide()
+    (notice,) = results(case).warnings
+    assert results(case, lines(notice)[0]).get(case.metric).value == pytest.approx(case.values[0])
+
+
 def test_coders_with_no_label_in_common_are_given_aliases():
     case, last = abbreviated(2)
     first = case.files["c.csv"].split(",")[1]

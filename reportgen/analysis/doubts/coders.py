@@ -78,18 +78,41 @@ def _derived(lineup: Lineup) -> list[int]:
     return sorted(derived, key=lambda i: -np.nan_to_num(lineup.within(lineup.others(i))))[:1]
 
 
+def _are_blocks(lineup: Lineup, first: list[int], second: list[int]) -> bool:
+    """Whether each group agrees within itself far more than with the other."""
+    across, noise = signs.mean_relation(lineup.related, first, second), lineup.noise(first, second)
+    within = float(np.minimum(lineup.within(first), lineup.within(second)))
+    return within > 2.3 * noise and across < max(
+        0.3 * within, min(0.6 * within, within - 2 * noise)
+    )
+
+
 def _unrelated(lineup: Lineup) -> list[int]:
     """Those who agree with the rest at chance, while the rest agree among themselves."""
     if len(lineup.columns) < 3:
         return []
     rest, apart = signs.two_blocks(lineup.related, lineup.columns)
-    if lineup.within(apart) > 2 * lineup.noise(apart, apart):
+    if _are_blocks(lineup, rest, apart):
         return []
     across, within = signs.mean_relation(lineup.related, rest, apart), lineup.within(rest)
     noise = lineup.noise(rest, apart)
     at_chance = across < max(0.25 * within, min(1.6 * noise, 0.5 * within))
     told_apart = within - across > 1.4 * noise and within > 1.8 * noise
     return apart if at_chance and told_apart and all(map(lineup.guess, apart)) else []
+
+
+def _mere_luck(lineup: Lineup, suspect: int) -> float:
+    """Above what chance it is put down to luck that this coder never stands apart.
+
+    A consensus usually comes last, and is not named as the coders are.
+    """
+    guess = lineup.guess(suspect)
+    if not guess or guess.like == "coder":
+        return 0.002
+    if guess.like == "odd one out":
+        return 0.45
+    is_last = guess.holder != "rows" and suspect == lineup.columns[-1]
+    return 0.14 if is_last else 0.04 / len(lineup.columns)
 
 
 def _consensus(lineup: Lineup) -> list[int]:
@@ -100,11 +123,7 @@ def _consensus(lineup: Lineup) -> list[int]:
     outvoted, alone, *beyond = signs.dissents(table, lineup.subject.positions)
     excess = {}
     for suspect in lineup.suspects:
-        guess, at = lineup.guess(suspect), lineup.columns.index(suspect)
-        usual = guess and guess.holder != "rows" and suspect == lineup.columns[-1]
-        likely = (
-            0.002 if guess and guess.like == "coder" else 0.14 if usual else 0.04 / len(table.T)
-        )
+        at, likely = lineup.columns.index(suspect), _mere_luck(lineup, suspect)
         chances = [signs.chance_of_no_dissent(table, way, at) for way in (outvoted, *beyond)]
         if likely > 0.1:
             # After a discussion, the consensus may go against the majority.
@@ -151,11 +170,7 @@ def _several_variables(lineup: Lineup) -> Iterator[Notice]:
     if len(guesses) < 2 or not all(guess and guess.holder == "column" for guess in guesses):
         return
     first, second = signs.two_blocks(lineup.related, lineup.columns)
-    across, noise = signs.mean_relation(lineup.related, first, second), lineup.noise(first, second)
-    within = np.minimum(lineup.within(first), lineup.within(second))
-    in_blocks = within > 2 * noise and across < max(
-        0.2 * within, min(0.6 * within, within - 2 * noise)
-    )
+    in_blocks, noise = _are_blocks(lineup, first, second), lineup.noise(first, second)
     unnamed = not any(guess and guess.like == "coder" for guess in guesses)
     at_chance = lineup.within(lineup.columns) < max(0.05, min(0.15, 1.4 * noise))
     if in_blocks or (unnamed and at_chance and noise**-2 >= TELLING_ITEMS):

@@ -41,7 +41,9 @@ def turned_round(subject: Subject) -> Iterator[Notice]:
     count, items = len(coders.raters), coders.n_items
     if not subject.study.coders_known or count < 5 or not any(guesses):
         return
-    by_column = all(guess and guess.holder == "column" and not guess.like for guess in guesses)
+    by_column = all(
+        guess and guess.holder == "column" and guess.like != "coder" for guess in guesses
+    )
     too_many = looks_transposed(count, items)
     if not (too_many or (by_column and 1 < items <= 500)):
         return

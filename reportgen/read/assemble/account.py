@@ -12,6 +12,8 @@ from reportgen.model.notices.reading import IgnoredColumns, SkippedSheet, Unknow
 from reportgen.model.study import SourceAccount
 from reportgen.read.align.rows import Rows
 from reportgen.read.config.request import UNNAMED_VARIABLE
+from reportgen.read.content.names import LIKE_METADATA
+from reportgen.read.content.spelling import keyword
 from reportgen.read.content.table import origin
 from reportgen.read.layout.draft import INDEX, LABEL
 from reportgen.read.layout.sheets import LabelSheet
@@ -108,8 +110,11 @@ def _reasons(sheet: LabelSheet) -> Iterator[str]:
     for position, cells in enumerate(sheet.saved.columns):
         if claim := claims.get(position):
             yield "not-the-id" if claim.role == INDEX else claim.reason
+        elif not cells.filled.any():
+            yield "empty"
         else:
-            yield "other-values" if cells.filled.any() else "empty"
+            like_other = LIKE_METADATA.search(keyword(sheet.saved.names[position]))
+            yield "named-otherwise" if like_other else "other-values"
 
 
 def _first_rows(sheet: LabelSheet) -> Iterator[tuple[str, ...]]:

@@ -1,12 +1,12 @@
 """Handing over what was guessed and what was left unused, for the analysis to doubt."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from os.path import commonprefix
 
 import numpy as np
 
 from reportgen.model.arrays import MISSING, Ints
-from reportgen.model.guesses import GuessedRater, Guesses, Holder, SpareColumn
+from reportgen.model.guesses import GuessedRater, Guesses, Holder, Likeness, SpareColumn
 from reportgen.model.scheme import Scheme
 from reportgen.model.study import Variable
 from reportgen.read.align.rows import Rows, codes_of
@@ -63,16 +63,22 @@ def _names(sheet: LabelSheet) -> list[str]:
 def _guessed_raters(sheet: LabelSheet) -> Iterator[GuessedRater]:
     holder, place = _holder(sheet), sheet.table.place
     if holder != "column" or not _are_stated(sheet):
-        for name in _names(sheet):
-            role = ROLE_OF_KIND[sheet.kind]
-            yield GuessedRater(name, role, holder, place.file, place.sheet, _likeness(name, holder))
+        role, raters = ROLE_OF_KIND[sheet.kind], _names(sheet)
+        for name in raters:
+            like = _likeness(name, raters if holder == "column" else [])
+            yield GuessedRater(name, role, holder, place.file, place.sheet, like)
 
 
-def _likeness(name: str, holder: Holder) -> Literal["coder", "other"] | None:
+def _likeness(name: str, headings: list[str]) -> Likeness:
     word = keyword(name)
-    if holder == "column" and (word == "label" or names.LIKE_A_MODELS_NAME.search(word)):
+    if headings and (word == "label" or names.LIKE_A_MODELS_NAME.search(word)):
         return "other"
-    return "coder" if names.LIKE_A_CODER.search(word) else None
+    if names.LIKE_A_CODER.search(word):
+        return "coder"
+    others = [keyword(heading) for heading in headings if heading != name]
+    stem = commonprefix(others) if len(others) > 1 else ""
+    in_series = len(stem) > 1 and all(len(other) <= len(stem) + 2 for other in others)
+    return "odd one out" if in_series and not word.startswith(stem) else None
 
 
 def _spare_columns(sheet: LabelSheet, item: Ints, scheme: Scheme) -> Iterator[SpareColumn]:

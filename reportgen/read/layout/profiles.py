@@ -4,10 +4,12 @@ Only the values used are compared here, never how often two columns agree.
 """
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -141,7 +143,10 @@ def _same_kind(profile: Profile, labels: Counter[str], numbers: Counter[float]) 
 
 def _within(values: Counter[float], scale: Counter[float]) -> bool:
     """Whether most values lie near the range of a scale."""
-    low, high = min(scale), max(scale)
+    ordered = sorted(scale)
+    below = list(accumulate(scale[value] for value in ordered))
+    # Less the tenth at each end, where a code such as 99 may lie.
+    low, high = (ordered[bisect_right(below, share * below[-1])] for share in (0.1, 0.9))
     margin = max(high - low, 4)
     return _share_between(values, low - margin, high + margin) >= 0.5
 

@@ -15,9 +15,10 @@ from reportgen.model.table import Column, Table
 from reportgen.render import numbers
 from reportgen.render.document.blocks import Code
 from reportgen.render.sections.columns import optional
-from reportgen.render.text import listed
+from reportgen.render.text import listed, shortened
 
 MOST_ROWS = 30
+MOST_FILES = 12
 
 
 def labels(results: LayerResults) -> Table | None:
@@ -46,7 +47,7 @@ def source_name(source: SourceAccount) -> str:
 
 
 def rows_read(study: Study) -> Table:
-    sources = study.sources
+    sources, shown = study.sources, laid_out(study)
     skipped = [", ".join(f"{n:,} {why}" for why, n in s.skipped.items() if n) for s in sources]
     return Table.of(
         Column("File", [source_name(source) for source in sources]),
@@ -54,7 +55,29 @@ def rows_read(study: Study) -> Table:
         optional("Rows left out", skipped),
         Column("Labels read", [source.ratings for source in sources]),
         optional("Blank", [source.blanks or None for source in sources]),
-        optional("Columns and their roles", [roles(source) for source in sources]),
+        optional("Columns and their roles", [None if s in shown else roles(s) for s in sources]),
+    )
+
+
+def laid_out(study: Study) -> list[SourceAccount]:
+    """The files whose columns get a table of their own."""
+    return [source for source in study.sources if source.reasons][:MOST_FILES]
+
+
+def columns_read(source: SourceAccount, why: Mapping[str, str]) -> Table:
+    """A row for each of a file's columns, those with a role first if there are too many."""
+    places = sorted(range(len(source.columns)), key=lambda i: source.columns[i][1] == "ignored")
+    places = sorted(places[:MOST_ROWS])
+    first = [" · ".join(shortened(row[i], 24) or "–" for row in source.first_rows) for i in places]
+    filled = [any(row[i] for row in source.first_rows) for i in places]
+    return Table.of(
+        Column("Column", [shortened(source.columns[i][0], 40) for i in places]),
+        Column("Role", [source.columns[i][1] for i in places]),
+        Column("Why", [why.get(source.reasons[i], "Guessed") for i in places]),
+        optional(
+            "First rows",
+            [text if shown else None for text, shown in zip(first, filled, strict=True)],
+        ),
     )
 
 

@@ -219,7 +219,7 @@ def test_one_coder_in_two_spellings():
     assert len(given(read({"c.csv": rows + "2,Anna,y\n"}))) == 3
 
 
-@pytest.mark.parametrize("name", ["Page", "Line", "Cy final", "final_Cy"])
+@pytest.mark.parametrize("name", ["Page", "Line", "Cy final"])
 def test_a_coder_may_be_named_like_something_else(name):
     columns = {"id": IDS} | TONE | {name: PROJECT.coded()}
     assert roles(read({"c.csv": as_csv(as_rows(columns))})) == ["id", "coder", "coder", "coder"]

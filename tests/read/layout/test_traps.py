@@ -15,8 +15,18 @@ from reportgen.analysis.doubts import doubts_about
 from reportgen.model.errors import InputError
 from reportgen.publish.report import compute
 from reportgen.read import Options
-from tests.read.layout.simulated import HONEST, TRAPS, Project, alpha, as_csv, as_rows
-from tests.read.studies import read, write
+from tests.read.layout.simulated import (
+    HONEST,
+    TRAPS,
+    Project,
+    alpha,
+    as_csv,
+    as_rows,
+    codebook_with_unnamed_coders,
+    grid,
+    row_per_answer,
+)
+from tests.read.studies import advice, read, refusal, write
 
 
 def figures(study, metric):
@@ -58,6 +68,14 @@ def test_at_most_one_trap_in_25_passes_in_silence():
 def test_at_most_one_honest_sheet_in_25_is_not_simply_read_right():
     found = Counter(outcome(kind(seed)) for seed in range(12) for kind in HONEST)
     assert not found["silently wrong"] and 25 * found["right"] >= 24 * found.total(), found
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", [grid, codebook_with_unnamed_coders, row_per_answer])
+def test_the_first_advice_of_a_refusal_gives_the_right_figures(kind):
+    for case in map(kind, range(4)):
+        study = read({}, advice(refusal(case.files))[0])
+        assert sorted(figures(study, case.metric)) == pytest.approx(sorted(case.values))
 
 
 def added_column(project):

@@ -60,7 +60,8 @@ def _names_rows(draft: Draft) -> bool:
 
 def _counts_up(column: TextColumn) -> bool:
     cells = column.values[column.codes[:1000]].tolist()
-    return any(cells == [str(start + i) for i in range(len(cells))] for start in (0, 1))
+    start = int(cells[0]) if cells[0].isdecimal() and len(cells[0]) < 19 else 0
+    return (start < 2 or len(cells) > 9) and cells == [str(start + i) for i in range(len(cells))]
 
 
 def with_id_and_text(draft: Draft) -> Draft:

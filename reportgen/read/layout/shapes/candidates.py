@@ -7,8 +7,7 @@ dropping whoever disagrees would flatter the study.
 from collections.abc import Callable, Sequence
 
 from reportgen.read.content import names
-from reportgen.read.content.column import TextColumn
-from reportgen.read.content.spelling import fold, keyword
+from reportgen.read.content.spelling import keyword
 from reportgen.read.layout.draft import Draft
 from reportgen.read.layout.profiles import Profile, families, is_akin
 
@@ -62,7 +61,7 @@ def _preferences(draft: Draft, gold: Family, wide: bool) -> list[Callable[[Famil
 
 
 def _with_namesakes(draft: Draft, group: Family, profiles: Sequence[Profile]) -> Family:
-    """A coder may be called Page, or have headed a column "Ann final"."""
+    """A coder may be called Page. Any that stay out are doubted if they behave like coders."""
     joining = [
         profile
         for profile in profiles
@@ -78,17 +77,7 @@ def _with_namesakes(draft: Draft, group: Family, profiles: Sequence[Profile]) ->
 def _is_coder_after_all(draft: Draft, profile: Profile, group: Family) -> bool:
     if len(group) == 1:
         return draft.expected.alone and not draft.answers
-    word = keyword(profile.name)
-    if profile.is_numeric:
-        return False
-    if names.LIKE_A_MEASURE.search(word):
-        return True
-    # Yes and no are anyone's words, and a consensus only ever repeats one of the coders.
-    columns = [draft.table.columns[p.position].take(slice(2_000)) for p in (profile, *group)]
-    cells = TextColumn.joined(columns).map(fold).cells.reshape(len(columns), -1)
-    dissents = (cells[0] != "") & (cells[1] != "") & (cells[1:] == cells[1]).all(axis=0)
-    alone = (dissents & (cells[0] != cells[1])).mean() > 0.02
-    return "_" in word and len(profile.labels) > 2 and bool(alone)
+    return not profile.is_numeric and bool(names.LIKE_A_MEASURE.search(keyword(profile.name)))
 
 
 def _last_resort(draft: Draft, profiles: Family, gold: Family) -> list[Family]:

@@ -12,26 +12,27 @@ from reportgen.read.layout.shapes import keys
 from reportgen.read.layout.shapes.candidates import label_families
 from reportgen.read.layout.shapes.columns import CLEAR_LEAD, column_per_rater
 from reportgen.read.layout.shapes.fit import Fit
-from reportgen.read.layout.shapes.rows import as_codebook, names_each_row, without_constants
+from reportgen.read.layout.shapes.rows import as_codebook, without_constants
 
 
 def file_per_coder(draft: Draft) -> list[Fit]:
     """Other tables have the same items under the same headings, which are then questions."""
     if draft.answers or draft.named(names.LABEL_NAMES) is not None or len(draft.free) < 2:
         return []
-    key = next(iter(draft.columns("id") or draft.columns("text") or draft.columns(INDEX)), None)
-    keys_of_rows = [key] if key is not None else [i for i in draft.free if names_each_row(draft, i)]
-    pairs = _cells_beside(draft, keys_of_rows[0]) if keys_of_rows else {}
+    columns = draft.table.columns
+    unique = [i for i in draft.free if len(columns[i].values) > 0.95 * len(columns[i])]
+    naming = draft.columns("id") or draft.columns("text") or draft.columns(INDEX) or unique
+    pairs = _cells_beside(draft, naming[0]) if naming else {}
     if not pairs:
         return []
     same = [i for i, (ours, theirs) in pairs.items() if (ours.cells == theirs.cells).all()]
     draft = without_constants(draft, {"of-item": same})
     wide = column_per_rater(draft)
-    columns = sorted({answers.column for fit in wide for answers in fit.draft.answers})
-    shared = len(columns) > 1 and set(columns) <= set(pairs) and not set(columns) <= set(same)
+    labels = sorted({answers.column for fit in wide for answers in fit.draft.answers})
+    shared = len(labels) > 1 and set(labels) <= set(pairs) and not set(labels) <= set(same)
     if not (shared and draft.may_be_codebook):
         return wide
-    if all(draft.profile(i).named_as_coder for i in columns):
+    if all(draft.profile(i).named_as_coder for i in labels):
         return wide
     every = [p.position for group in label_families(draft, wide=False) for p in group]
     every = [i for i in every if i in pairs]

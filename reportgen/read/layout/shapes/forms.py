@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from reportgen.model.ratings import looks_transposed
 from reportgen.read.content.column import TextColumn
 from reportgen.read.layout.draft import INDEX, ITEMS, Claim, Draft, Strength
 from reportgen.read.layout.profiles import word_count
 from reportgen.read.layout.shapes import keys
 from reportgen.read.layout.shapes.candidates import label_families
+from reportgen.read.layout.shapes.columns import CLEAR_LEAD
 from reportgen.read.layout.shapes.fit import Fit
 
 CONTENT = Strength.CONTENT
@@ -22,17 +24,20 @@ def row_per_coder(draft: Draft) -> tuple[list[Fit], bool]:
     table, named = draft.table, "coder" in draft.about
     if named and not 1 < len(table.columns[draft.about["coder"]].distinct) == len(table):
         return [], False
-    if not table.has_header or (not named and len(draft.free) <= max(len(table), _SURE_ITEMS - 1)):
+    if not table.has_header or (not named and len(draft.free) <= len(table)):
         return [], False
     group = max(label_families(draft, wide=True), key=len, default=[])
-    if len(group) < 3 or all(profile.named_as_coder for profile in group):
+    fewest = 3 if named else max(len(table) + 1, _SURE_ITEMS)
+    if len(group) < fewest or all(profile.named_as_coder for profile in group):
         return [], False
     labels = draft.cells([profile.position for profile in group])
     stacked = TextColumn.joined(labels)
     likeness = keys.likeness_within([stacked], np.repeat(np.arange(len(labels)), len(table)))
     sure = named or np.median([word_count(profile.name) for profile in group]) >= 5
-    if not sure and likeness <= keys.likeness_across(labels):
+    lead = likeness - keys.likeness_across(labels)
+    if not sure and lead <= 0:
         return [], False
+    sure = sure or (looks_transposed(len(group), len(table)) and lead > CLEAR_LEAD)
     claims = (Claim(profile.position, ITEMS, CONTENT, "same-labels") for profile in group)
     return [Fit(_with_coder(draft.plus(claims)), likeness)], bool(sure)
 

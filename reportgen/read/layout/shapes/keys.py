@@ -51,7 +51,11 @@ def completions(
             if prod(len(column.values) for column in (*known, *added)) >= 0.95 * length:
                 found[chosen] = _surprise(known, added)
         if keys := [chosen for chosen, surprise in found.items() if surprise]:
-            return sorted(keys, key=lambda chosen: -round(found[chosen], 6))
+            exact = {
+                c: not repeated_share(codes([*known, *map(candidates.__getitem__, c)], length))
+                for c in keys
+            }
+            return sorted(keys, key=lambda chosen: (not exact[chosen], -round(found[chosen], 6)))
     return []
 
 

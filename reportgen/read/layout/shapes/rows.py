@@ -15,6 +15,7 @@ from reportgen.read.layout.shapes.fit import Fit, variable_name
 CONTENT = Strength.CONTENT
 _SCOPES = ("split", "subset", "round", "run", "variable")
 _MOST_VARIABLES = 30
+_TELLING_ROWS = 40
 
 
 def row_per_rating(draft: Draft) -> list[Fit]:
@@ -23,8 +24,9 @@ def row_per_rating(draft: Draft) -> list[Fit]:
         return _with_labels(_with_item(draft) if draft.spec.unnamed else draft)
     known = draft.columns("coder", *_SCOPES)
     item = _item_columns(draft)
-    if not item and not draft.columns(INDEX) and (once := _once_per_coder(draft, known)):
-        return _with_labels(draft.plus(_key_claims(once, "id")))
+    if not item and (once := _once_per_coder(draft, known)):
+        is_index = once[0] in draft.columns(INDEX)
+        return _with_labels(draft if is_index else draft.plus(_key_claims(once, "id")))
     if not item:
         found = keys.completions(draft.cells(known), _key_candidates(draft), (1, 2))
         if not found or (len(found[0]) == 1 and found[0][0] in draft.columns(INDEX)):
@@ -60,11 +62,12 @@ def unnamed_keys(draft: Draft) -> Iterator[Fit]:
             return
         # The id may number the ratings.
         draft, item = draft.plus([Claim(item[0], INDEX, CONTENT, "never-repeats")]), []
-    if not item and any(names_each_row(draft, i) for i in draft.free):
+    if not item and any(_names_each_row(draft, i) for i in draft.free):
         return
     known = draft.cells([*item, *draft.columns(*_SCOPES)])
     found = keys.completions(known, candidates, (1, 2) if item else (2, 3))
-    if not found:
+    has_ids = any(len(cells.values) == len(cells) for cells in draft.cells(draft.columns(INDEX)))
+    if not found or (has_ids and len(draft.table) < _TELLING_ROWS):
         return
     best = [chosen for chosen in found if _same_key(draft, chosen, found[0])]
     chosen = min(best, key=lambda key: sum(_unlike_a_key(draft.profile(i)) for i in key))
@@ -157,7 +160,7 @@ def without_constants(draft: Draft, constant: dict[str, list[int]]) -> Draft:
     reasons = {i: reason for reason, columns in constant.items() for i in columns}
     rest = draft.plus(Claim(i, IGNORED, CONTENT, reason) for i, reason in reasons.items())
     varying = [profile for group in label_families(rest, wide=False) for profile in group]
-    if not varying:
+    if all(profile.named_as_metadata or profile.is_dates for profile in varying):
         return draft
     # Coders may agree on every item, so a column with the labels of a varying one stays.
     return draft.plus(
@@ -185,12 +188,13 @@ def _with_item(draft: Draft) -> Draft:
 def _once_per_coder(draft: Draft, known: list[int]) -> list[int]:
     """The first column that could name what was rated, however few the rows."""
     beside = [*known, *draft.columns("group")]
-    for i in draft.free if len(draft.free) + len(draft.answers) > 1 else ():
+    free = draft.free if len(draft.free) + len(draft.answers) > 1 else []
+    for i in draft.columns(INDEX) or free:
         profile, cells = draft.profile(i), draft.table.columns[i]
         other = draft.keywords[i] in names.LABEL_NAMES or profile.is_prose or profile.is_dates
         repeats = len(cells.values) <= max(0.9 * len(cells), min(len(cells) - 1, 20))
         key = keys.codes(draft.cells([i, *beside]), len(cells)) if repeats and not other else None
-        if key is not None and not keys.repeated_share(key) and len(beside) == len(known):
+        if key is not None and not keys.repeated_share(key):
             return [i]
     return []
 
@@ -225,7 +229,7 @@ def _repeats(draft: Draft, columns: Sequence[int]) -> bool:
     return keys.repeated_share(keys.codes(cells, length)) > 0.2
 
 
-def names_each_row(draft: Draft, column: int) -> bool:
+def _names_each_row(draft: Draft, column: int) -> bool:
     """Whether each row has a text of its own, and so is an item."""
     cells = draft.table.columns[column]
     unique = len(cells.values) > 0.95 * len(cells) and cells.filled.all()
