@@ -109,7 +109,7 @@ def _reasons(sheet: LabelSheet) -> Iterator[str]:
     claims = {claim.column: claim for claim in sheet.layout.claims}
     for position, cells in enumerate(sheet.saved.columns):
         if claim := claims.get(position):
-            yield "not-the-id" if claim.role == INDEX else claim.reason
+            yield claim.reason
         elif not cells.filled.any():
             yield "empty"
         else:

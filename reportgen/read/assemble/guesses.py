@@ -76,7 +76,7 @@ def _likeness(name: str, headings: list[str]) -> Likeness:
     if names.LIKE_A_CODER.search(word):
         return "coder"
     others = [keyword(heading) for heading in headings if heading != name]
-    stem = commonprefix(others) if len(others) > 1 else ""
+    stem = commonprefix(others) if len(others) > 1 else ""  # noqa: RUF071 (no paths)
     in_series = len(stem) > 1 and all(len(other) <= len(stem) + 2 for other in others)
     return "odd one out" if in_series and not word.startswith(stem) else None
 

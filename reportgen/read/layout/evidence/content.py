@@ -28,9 +28,9 @@ def indexes(draft: Draft) -> Iterator[Claim]:
     """The columns that name or number the rows. They hold no labels, and one may be the id."""
     for column in draft.free:
         if names.LIKE_AN_ID.search(names.in_words(draft.table.names[column])):
-            yield Claim(column, INDEX, Strength.NAME, "like-an-id")
+            yield Claim(column, INDEX, Strength.NAME, "not-the-id")
         elif column == 0 and _names_rows(draft):
-            yield Claim(column, INDEX, CONTENT, "never-repeats")
+            yield Claim(column, INDEX, CONTENT, "not-the-id")
 
 
 def margins(draft: Draft) -> Iterator[Claim]:

@@ -61,7 +61,7 @@ def unnamed_keys(draft: Draft) -> Iterator[Fit]:
         if not draft.expected.alone or "text" in draft.about or draft.is_stated(item[0]):
             return
         # The id may number the ratings.
-        draft, item = draft.plus([Claim(item[0], INDEX, CONTENT, "never-repeats")]), []
+        draft, item = draft.plus([Claim(item[0], INDEX, CONTENT, "not-the-id")]), []
     if not item and any(_names_each_row(draft, i) for i in draft.free):
         return
     known = draft.cells([*item, *draft.columns(*_SCOPES)])
@@ -117,12 +117,18 @@ def _with_labels(draft: Draft) -> list[Fit]:
     """The labels of a table whose rows are ratings: one column, or one for each variable."""
     if draft.has(draft.role):
         return [_rated(draft)]
-    if draft.named(names.LABEL_NAMES) is None and (item := _item_key(draft)) is not None:
+    item = _item_key(draft) if draft.named(names.LABEL_NAMES) is None else None
+    if item is not None:
         draft = _without_properties(draft, item)
     fits = column_per_rater(draft)
     several = len(fits) > 1 and all(len(fit.draft.answers) == 1 for fit in fits)
     if several and draft.may_be_codebook and "variable" not in draft.about:
-        return [_rated(as_codebook(draft, [fit.draft.answers[0].column for fit in fits]))]
+        columns = [fit.draft.answers[0].column for fit in fits]
+        codebook = _rated(as_codebook(draft, columns))
+        # Where no column differs between coders, labels cannot be told from properties.
+        if item is None or not all(keys.follows(cells, item) for cells in draft.cells(columns)):
+            return [codebook]
+        return [codebook, *(_rated(fit.draft) for fit in fits)]
     return [_rated(fit.draft) for fit in fits]
 
 
