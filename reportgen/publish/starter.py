@@ -85,7 +85,7 @@ def write_study_file(inputs: Sequence[str | Path], options: Options, target: Pat
     cautions = [str(study)] if isinstance(study, InputError) else []
     if others:
         cautions.append(
-            f"The files can be read in several ways. This is the likeliest: {summary(sheets)}. "
+            f"The files can be read in several ways. {summary(sheets)}: this is the likeliest. "
             "The others are at the end of the study file."
         )
     doubts = [] if isinstance(study, InputError) or not sheets else _doubts(study)
