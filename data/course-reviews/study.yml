@@ -4,7 +4,7 @@ about:
     How many course reviews are complaints? A model labelled all 2,400, and three coders a random
     sample. The reviews, the coders and the model are all simulated, by scripts/simulate.py.
   unit: review
-  sampling: A simple random sample of 240 of the 2,400 items in the corpus (seed 0).
+  sampling: A simple random sample of 260 of the 2,400 items in the corpus (seed 0).
   coders: Three simulated coders.
   blind: yes
 labels:

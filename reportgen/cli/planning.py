@@ -15,7 +15,7 @@ from reportgen.read import Options
 from reportgen.read.config.request import STUDY_FILE
 
 
-@reads_data()
+@reads_data(finds_study=False)
 def plan(
     inputs: list[str],
     options: Options,
@@ -44,8 +44,10 @@ def plan(
     with console.working():
         given = _numbers(shares) if shares else None
         wishes = Wishes(margin, target, given, expected, per_item, options.labels, options.level)
-        has_pilot = inputs or options.gold or (not shares and Path(STUDY_FILE).is_file())
-        pilot = compute(inputs, options) if has_pilot else None
+        named = inputs or options.gold
+        if not (named or shares) and Path(STUDY_FILE).is_file():
+            named = inputs = [STUDY_FILE]
+        pilot = compute(inputs, options) if named else None
         plans = plan_from_pilot(pilot, wishes) if pilot else [plan_from_shares(wishes)]
     if pilot:
         console.say_account(pilot, advice=False)

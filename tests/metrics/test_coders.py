@@ -90,6 +90,14 @@ def test_kappa_with_the_rest_is_cohens_over_a_coders_pairs(level, weights):
     assert [KappaWithRest(n).estimate(data).value for n in range(5)] == pytest.approx(expected)
 
 
+def test_kappa_with_the_rest_of_sets_that_only_one_coder_gave():
+    # The sets are a, b and a + b. MASI puts a + b at 2/3 from either, and a at 1 from b.
+    data = Study(np.array([[3, 1], [1, 1], [2, 2]]), scheme_of("set", 4)).patterns()
+    expected = 1 - (2 / 3 / 3) / ((2 / 3 + 1 / 3 + 2 / 3) / 3)
+    assert KappaWithRest(0).estimate(data).value == pytest.approx(expected)
+    assert KappaWithRest().of_every_coder(data) == pytest.approx([expected] * 2)
+
+
 def test_leanings_by_hand():
     data = Study(np.array([[2, 0, 1], [2, 2, -1], [-1, 0, 0]]), scheme_of("ordinal", 3)).patterns()
     assert Severity().of_every_coder(data) == pytest.approx([1.5 / 2, -1.5 / 3, 0])
@@ -140,7 +148,7 @@ def test_one_coders_habit_does_not_accuse_the_others():
     table[::4, 1] = 2
     evidence = examine_coders(Study(table, scheme_of("nominal", 3)).patterns(), range(3))
     assert [one.differs for one in evidence] == [False, True, False]
-    assert (evidence[1].favoured, evidence[0].aside) == (2, ("R1",))
+    assert (evidence[1].favoured, evidence[0].aside) == (2, 1)
 
 
 def test_a_hard_batch_does_not_count_against_its_coders():

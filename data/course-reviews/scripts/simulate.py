@@ -14,7 +14,7 @@ import random
 from pathlib import Path
 
 STUDY = Path(__file__).resolve().parent.parent
-REVIEWS, SAMPLED, SEED = 2400, 240, 1
+REVIEWS, SAMPLED, SEED = 2400, 260, 1
 LABELS = ("praise", "complaint", "suggestion")
 SHARES = {"campus": (0.60, 0.20, 0.20), "online": (0.42, 0.38, 0.20)}
 SUBJECTS = ("algebra", "biology", "economics", "ethics", "history", "Latin", "physics", "syntax")

@@ -54,13 +54,13 @@ class Excess:
 class Evidence:
     """A coder's two tests. `favoured` is the choice that `leaning` is about, or None on a scale.
 
-    `aside` names the coders who were found to differ more, and were left out of these tests.
+    `aside` counts the coders who were found to differ more, and were left out of these tests.
     """
 
     disagreement: Excess
     leaning: Excess
     favoured: int | None
-    aside: tuple[str, ...] = ()
+    aside: int = 0
 
     @property
     def p_value(self) -> float:
@@ -74,23 +74,27 @@ class Evidence:
 def examine_coders(data: Patterns, choices: Sequence[int]) -> list[Evidence]:
     """Each coder's evidence. Off a scale, `choices` are the labels that a coder might favour.
 
-    In a small team, one coder's habit makes all the others seem to have the opposite one. So the
-    clearest case is set aside, and the others count as differing only if they still do.
+    One coder's habit makes all the others seem to have the opposite one. So the clearest case is
+    set aside, and the others count as differing only if they still do. In a crowd, all who clearly
+    agree less are set aside at once.
     """
     coders = len(data.raters)
     evidence, remaining = _examine(data, choices, coders), list(range(coders))
-    while coders <= MOST_CODERS_PAIRED and len(remaining) > 2:
-        suspects = [coder for coder in remaining if evidence[coder].differs]
-        if len(suspects) < 2:
+    for _ in range(coders - 2 if coders <= MOST_CODERS_PAIRED else 1):
+        suspects = {coder for coder in remaining if evidence[coder].differs}
+        if coders > MOST_CODERS_PAIRED:
+            clearest = {coder for coder in suspects if evidence[coder].disagreement.clear}
+        else:
+            clearest = set(sorted(suspects, key=lambda coder: (*_rank(evidence[coder]), coder))[:1])
+        if not clearest or clearest == suspects:
             break
-        remaining.remove(min(suspects, key=lambda coder: _rank(evidence[coder])))
-        aside = tuple(name for coder, name in enumerate(data.raters) if coder not in remaining)
+        remaining = [coder for coder in remaining if coder not in clearest]
         # Of the last two, either could be the one who differs, so no item counts.
         rest = data.among(remaining)
         rest = rest.where(np.full(len(rest), len(remaining) > 2))
         for coder, again in zip(remaining, _examine(rest, choices, coders), strict=True):
             if coder in suspects:
-                evidence[coder] = replace(again, aside=aside)
+                evidence[coder] = replace(again, aside=coders - len(remaining))
     return evidence
 
 
@@ -186,7 +190,7 @@ class CoderTest(Calculation[Patterns]):
         leaning = "Ratings higher or lower, with the scale’s range as 1"
         if evidence.favoured is not None:
             leaning = f"Times “{data.scheme.choices[evidence.favoured]}”"
-        aside = f" Left out, as differing more: {', '.join(evidence.aside)}." * bool(evidence.aside)
+        aside = f" Coders left out for differing more: {evidence.aside:,}." * bool(evidence.aside)
         yield Step(
             "Exchange the ratings within each item",
             "If the coders were alike, any of an item’s ratings could have been this coder’s. The "

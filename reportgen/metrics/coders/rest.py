@@ -58,6 +58,11 @@ def ratings_by_coder(data: Patterns) -> Floats:
     return tally(data.rater, data.count[data.row], len(data.raters))
 
 
+def _towards(distance: distances.Distance, rest: Floats, coder: Floats) -> Floats:
+    """Each label's distance to the rest's. Between sets, only labels that are named get one."""
+    return distance.towards(np.vstack([rest, coder.sum(axis=0)]))[:-1]
+
+
 class AgainstTheRest(RatingMetric):
     """A measure of the rater `coder`, on the items that they share with anyone."""
 
@@ -113,8 +118,8 @@ class KappaWithRest(AgainstTheRest):
         distance = distance_for(data.scheme)
 
         def formula(n: Floats, apart: Floats, coder: Floats, rest: Floats) -> Floats:
-            expected = distance.across(coder / n[:, None], rest / n[:, None])
-            return 1 - ratio(apart / n, expected)
+            expected = (coder * _towards(distance, rest, coder)).sum(axis=-1)
+            return 1 - ratio(apart / n, expected / n**2)
 
         apart = gather @ distance_to_others(data)
         return Statistic.of(formula, gather.sum(axis=1), apart, gather @ label, others)
@@ -136,7 +141,7 @@ class KappaWithRest(AgainstTheRest):
             "to d.",
             (observed,),
         )
-        towards = distance_for(data.scheme).towards(np.stack([rest, coder]))[0]
+        towards = _towards(distance_for(data.scheme), rest[None], coder[None])[0]
         expected = solve("D_e = sum(a_c * t_c, c)", a_c=coder[used], t_c=towards[used])
         yield Step(
             "Expected disagreement",

@@ -12,6 +12,8 @@ MODEL, SAMPLE, CORRECTED = "Model’s count", "Sample alone", "Corrected"
 
 
 def three_ways(shares: Sequence[ThreeShares]) -> Table:
+    subsets = list(dict.fromkeys(one.subset for one in shares))
+    shares = sorted(shares, key=lambda one: subsets.index(one.subset))
     by_subset = shares[0].subset is not None
     return Table.of(
         optional("Subset", [one.subset for one in shares]),
