@@ -32,7 +32,7 @@ validation:
     anchors: warn
 extra:
   # Folders in data. The hook builds their reports, and adds them and the lessons to `nav`.
-  examples: [hedging, fifty-sentences, dependencies, stance-spans]
+  examples: [hedging, course-reviews, fifty-sentences, dependencies, stance-spans]
 nav:
   - Manual:
       - index.md
@@ -43,6 +43,7 @@ nav:
       - tasks.md
       - commands.md
       - report.md
+      - decisions.md
       - statistics.md
       - results.md
       - appendix.md
