@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from itertools import chain
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
@@ -32,14 +33,18 @@ def on_two_cores(wanted: bool = True) -> Iterator[None]:
         _may_fork.reset(token)
 
 
+def is_on() -> bool:
+    return _may_fork.get()
+
+
 def shared_out(work: Callable[[Given], Made], things: Sequence[Given], activity: str) -> list[Made]:
     """`work` done for each thing: here from the first onwards, and by a helper from the last back.
 
-    What the helper fails at is done here after all, so an error is raised as it would be without.
+    The first is always done here. So is whatever the helper fails at, which raises any error.
     """
     if not _may_fork.get() or len(things) < 2:
         return [work(thing) for thing in progress.track(things, activity)]
-    ends = multiprocessing.get_context("fork").Array("i", [0, len(things)])
+    ends = multiprocessing.get_context("fork").Array("i", [1, len(things)])
 
     def taken(end: int) -> Iterator[int]:
         while True:
@@ -55,7 +60,7 @@ def shared_out(work: Callable[[Given], Made], things: Sequence[Given], activity:
 
     done: dict[int, Made] = {}
     with _forked(help_out) as line:
-        for place in taken(0):
+        for place in chain([0], taken(0)):
             progress.report(activity, 1 - (ends[1] - place) / len(things))
             done[place] = work(things[place])
         with suppress(EOFError, OSError):

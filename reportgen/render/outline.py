@@ -82,6 +82,9 @@ class Outline:
             versions=downloads.versions,
         )
         self.composer.environment.filters["finding"] = finding
+        # Words that are spelt alike in a name are told apart here, whichever page comes first.
+        for estimate in results.estimates:
+            self.composer.name("", estimate.scope)
 
     def wording(self, found: LayerResults) -> Any:
         """The macros that say in a layer's own terms what differs from task to task."""

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
-from reportgen import parallel, progress
+from reportgen import parallel
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.study import Prose
 from reportgen.render import downloads
@@ -52,28 +52,27 @@ def render_report(results: StudyResults, lessons: Lessons) -> Report:
     taken = {page.stem for page in (*made, _LISTING)} | {lesson.stem for lesson in LESSONS}
     stems, guidelines = _authors_stems(results, taken), results.study.guidelines
     outline.guidelines_page = f"{stems[-1]}.html" if guidelines else None
-    # The findings come first and in order, since each table and figure takes its name as it comes.
-    composed = {}
-    for page in progress.track(findings, "Composing pages"):
-        composed[page.stem] = _composed(outline, page)
-        exhibits.add(outline.at.gathered_on(page.variable) or page.stem, composed[page.stem])
-    for estimate in results.estimates:
-        outline.composer.name("", estimate.scope)
+    composed: dict[str, b.Nodes] = {}
+
+    def compose_findings(writer: SiteWriter) -> None:
+        for page in findings:
+            composed[page.stem] = _composed(outline, page)
+            exhibits.add(outline.at.gathered_on(page.variable) or page.stem, composed[page.stem])
+        _hand_over(outline, writer)
 
     def write(page: Page, writer: SiteWriter) -> None:
         blocks = _blocks(outline, page, composed)
         writer.page(page.stem, glossary.explained(blocks, results.study))
-        writer.files |= outline.files
-        outline.files.clear()
+        _hand_over(outline, writer)
 
     # The authors' files come first, so that no download takes their place.
     writer = SiteWriter(outline.at)
     for prose in _written(results):
         writer.files |= prose.attachments
-    writer.files |= outline.files
-    outline.files.clear()
+    _hand_over(outline, writer)
     taught, lesson_files = lessons(outline.worked_pages)
-    jobs: list[Job] = [partial(write, page) for page in made]
+    # The first job is always this process's own, so the tables and figures are gathered here.
+    jobs: list[Job] = [compose_findings, *(partial(write, page) for page in made)]
     jobs += [lambda to: to.files.update(lesson_files()), partial(_downloads, results)]
     _do_all(jobs, outline, writer)
     listing = outline.composer.page("pages/exhibits.md.j2", exhibits=exhibits, pages=made)
@@ -100,6 +99,11 @@ def _do_all(jobs: list[Job], outline: Outline, writer: SiteWriter) -> None:
             writer.files |= files
         else:
             job(writer)
+
+
+def _hand_over(outline: Outline, writer: SiteWriter) -> None:
+    writer.files |= outline.files
+    outline.files.clear()
 
 
 def _downloads(results: StudyResults, writer: SiteWriter) -> None:

@@ -11,12 +11,15 @@ import re
 from typing import Any
 
 from jinja2 import Environment, FileSystemBytecodeCache
+from mkdocs.commands.build import _populate_page
 from mkdocs.config.base import LegacyConfig
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin
-from mkdocs.structure.files import Files
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from reportgen import reuse
+from reportgen import parallel, reuse
 from reportgen.render.writers.site import INCLUDE
 
 _COMMENT = "<!-- included by reportgen -->"
@@ -36,6 +39,18 @@ class Shortcut(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         """A link is converted according to whether there is such a page."""
         self._addresses = frozenset(file.src_uri for file in files.documentation_pages())
 
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Converts the pages on two cores, before MkDocs would do so one by one."""
+
+        def converted(file: File) -> dict[str, Any]:
+            _populate_page(file.page or Page(None, file, config), config, files)
+            return self._earlier[file.src_uri]
+
+        if parallel.is_on():
+            pages = files.documentation_pages()
+            done = parallel.shared_out(converted, pages, "Building the site")
+            self._earlier = {file.src_uri: page for file, page in zip(pages, done, strict=True)}
+
     def on_env(self, env: Environment, /, **_: Any) -> Environment:
         env.bytecode_cache = FileSystemBytecodeCache(pattern="reportgen-theme-%s.cache")
         return env
@@ -54,7 +69,7 @@ class Shortcut(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                 lines[place] = html
         markdown = "\n".join(lines)
         made_from = (page.file.src_uri, markdown, self._addresses)
-        earlier = self._earlier[page.file.src_uri] = reuse.remembered(made_from, dict)
+        earlier = self._earlier.setdefault(page.file.src_uri, reuse.remembered(made_from, dict))
         return "" if earlier else markdown
 
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str | None:

@@ -70,13 +70,23 @@ class Chart:
     for_phone: Callable[[], Chart] | None = None
 
     def specification(self) -> dict[str, Any]:
-        """As Vega-Lite. Validating takes longer than drawing, and is left to the tests."""
+        """As Vega-Lite, with its rows spelt out."""
+        packed = self._packed()
+        rows = {
+            name: json.loads(data)
+            for name, data in packed.get("datasets", {}).items()
+            if isinstance(data, str)
+        }
+        return {**packed, "datasets": packed.get("datasets", {}) | rows}
+
+    def _packed(self) -> dict[str, Any]:
+        """Validating takes longer than drawing, and is left to the tests."""
         with debug_mode(False):
             return {**self.altair.to_dict(validate=False), "config": THEME}
 
     @cached_property
     def _drawn(self) -> str:
-        return svg_of(json.dumps(self.specification()))
+        return svg_of(json.dumps(self._packed()))
 
     @property
     def width(self) -> float:
@@ -140,4 +150,5 @@ def name_axis(names: Sequence[str], longest: int = LONGEST_NAME, **options: Any)
 
 def layer(rows: list[dict[str, Any]]) -> alt.Chart:
     """Encode it with channel classes: a bare string makes Altair index its whole schema."""
-    return alt.Chart({"values": rows})
+    # Altair would copy a list of rows at every step, which takes longer than drawing them.
+    return alt.Chart({"values": json.dumps(rows), "format": {"type": "json"}})
