@@ -43,6 +43,7 @@ nav:
       - tasks.md
       - commands.md
       - report.md
+      - writing.md
       - decisions.md
       - statistics.md
       - results.md
