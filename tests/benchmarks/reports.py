@@ -5,6 +5,7 @@ python -m tests.benchmarks.reports [NAME ...]
 
 import compileall
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,7 @@ REPORTGEN = [sys.executable, "-m", "reportgen"]
 # Each job with its usual size, then a larger one. `inputs` has a function of each name.
 JOBS = {
     "categories": (50, 1_000_000),
+    "codebook": (20, 200),
     "six_models": (2_000, 20_000),
     "numbers": (2_000, 20_000),
     "sets": (2_000, 20_000),
@@ -25,6 +27,8 @@ JOBS = {
     "trees": (20_000, 200_000),
     "spans": (20_000, 200_000),
 }
+HEDGING = ROOT / "data/hedging"
+MOST_TIMES_THE_IMPORTS = {("hedging", 120): 5, ("categories", 1_000_000): 15}
 
 
 def prepare(name, size, folder):
@@ -50,18 +54,49 @@ def measure(command, folder=None):
 
 
 def build(name, size, runs):
-    """The least time of several builds with its memory, and the largest page or script in MB."""
+    """The least time of several builds with its memory, then the largest page and site in MB."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [*REPORTGEN, "build", *prepare(name, size, folder)]
-        seconds, memory = min(measure(command, folder) for _ in range(runs))
-        loaded = (p for p in Path(folder, "report/site").rglob("*") if p.suffix in (".html", ".js"))
-        return seconds, memory, max(path.stat().st_size for path in loaded) / 1e6
+        arguments = [HEDGING] if name == "hedging" else prepare(name, size, folder)
+        seconds, memory = min(
+            measure([*REPORTGEN, "build", *arguments], folder) for _ in range(runs)
+        )
+        sizes = {p: p.stat().st_size / 1e6 for p in Path(folder, "report/site").rglob("*.*")}
+        page = max(size for path, size in sizes.items() if path.suffix in (".html", ".js"))
+        return seconds, memory, page, sum(sizes.values())
+
+
+def preview():
+    """Seconds for the first build of `serve`, and for those after a page and a model changed."""
+    from reportgen import reuse
+    from reportgen.publish.report import build_report
+    from reportgen.read import Options
+
+    with tempfile.TemporaryDirectory() as folder:
+        study, builds = shutil.copytree(HEDGING, Path(folder, "study")), reuse.Builds()
+        page, replies = study / "introduction.md", study / "runs/zero-shot.csv"
+        changes = {
+            "first build": lambda: None,
+            "a page changed": lambda: page.write_text(page.read_text("utf-8") + "More.", "utf-8"),
+            "a model changed": lambda: replies.write_text(
+                replies.read_text("utf-8").replace("neutral", "hedge", 3), "utf-8"
+            ),
+        }
+        for said, change in changes.items():
+            change()
+            start = time.perf_counter()
+            with builds.next():
+                build_report([study], Options(), Path(folder, "report"))
+            yield said, time.perf_counter() - start
 
 
 def export(suffix):
     with tempfile.TemporaryDirectory() as folder:
-        command = [*REPORTGEN, "appendix", ROOT / "data/hedging", "-o", f"appendix.{suffix}"]
+        command = [*REPORTGEN, "appendix", HEDGING, "-o", f"appendix.{suffix}"]
         return min(measure(command, folder) for _ in range(2))
+
+
+def verdict(ratio, most):
+    return "" if most is None else f"{most:g}×: {'met' if ratio <= most else 'MISSED'}"
 
 
 def main(names):
@@ -69,21 +104,31 @@ def main(names):
     compileall.compile_dir(ROOT / "reportgen", quiet=1)
     imports = min(measure(IMPORTS)[0] for _ in range(7))
     print(f"Importing pandas, Altair and MkDocs: {imports:.2f} s\n")
-    print("| Job | Size | Seconds | × the imports | × the usual size | MB | Largest page, MB |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
-    for name in (name for name in JOBS if name in names or not names):
+    print(
+        "| Job | Size | Seconds | × the imports | × the usual | MB | Page, MB | Site, MB | Target |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|--:|---|")
+    for name, sizes in {"hedging": (120,), **JOBS}.items():
         usual = None
-        for size in JOBS[name]:
-            seconds, memory, page = build(name, size, runs=7 if size <= 50 else 2)
-            usual = usual or seconds
-            ratios = f"{seconds / imports:.1f} | {seconds / usual:.1f}"
+        for size in sizes if name in names or not names else ():
+            runs = 1 if name == "codebook" else 5 if size <= 120 else 2
+            seconds, memory, page, site = build(name, size, runs)
+            usual = usual or (seconds, site)
+            ratios = f"{seconds / imports:.1f} | {seconds / usual[0]:.1f}"
             row = f"{name} | {size:,} | {seconds:.1f} | {ratios} | {memory:,.0f} | {page:.1f}"
-            print(f"| {row} |", flush=True)
+            if name == "codebook" and size != sizes[0]:
+                target = verdict(max(seconds / usual[0], site / usual[1]), size / sizes[0])
+            else:
+                target = verdict(seconds / imports, MOST_TIMES_THE_IMPORTS.get((name, size)))
+            print(f"| {row} | {site:.0f} | {target} |", flush=True)
+    for said, seconds in preview() if "serve" in names or not names else ():
+        print(
+            f"| serve, {said} | | {seconds:.1f} | {seconds / imports:.1f} | | | | | |", flush=True
+        )
     for suffix in ("html", "pdf", "docx", "zip") if "appendix" in names or not names else ():
         seconds, memory = export(suffix)
-        print(
-            f"| appendix.{suffix} | | {seconds:.1f} | {seconds / imports:.1f} | | {memory:,.0f} | |"
-        )
+        row = f"appendix.{suffix} | | {seconds:.1f} | {seconds / imports:.1f} | | {memory:,.0f}"
+        print(f"| {row} | | | |")
 
 
 if __name__ == "__main__":
