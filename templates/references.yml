@@ -257,3 +257,80 @@ zeman2018:
   year: 2018
   title: "CoNLL 2018 shared task: Multilingual parsing from raw text to Universal Dependencies"
   booktitle: "Proceedings of the CoNLL 2018 Shared Task: Multilingual Parsing from Raw Text to Universal Dependencies"
+baan2022:
+  type: inproceedings
+  cite: Baan, Aziz, Plank and Fernández 2022
+  author: Baan, J. and Aziz, W. and Plank, B. and Fernández, R.
+  year: 2022
+  title: Stop measuring calibration when humans disagree
+  booktitle: Proceedings of the 2022 Conference on Empirical Methods in Natural Language Processing
+bland1986:
+  type: article
+  cite: Bland and Altman 1986
+  author: Bland, J. M. and Altman, D. G.
+  year: 1986
+  title: Statistical methods for assessing agreement between two methods of clinical measurement
+  journal: The Lancet
+  volume: 327
+  pages: 307–310
+brier1950:
+  type: article
+  cite: Brier 1950
+  author: Brier, G. W.
+  year: 1950
+  title: Verification of forecasts expressed in terms of probability
+  journal: Monthly Weather Review
+  volume: 78
+  pages: 1–3
+guo2017:
+  type: inproceedings
+  cite: Guo, Pleiss, Sun and Weinberger 2017
+  author: Guo, C. and Pleiss, G. and Sun, Y. and Weinberger, K. Q.
+  year: 2017
+  title: On calibration of modern neural networks
+  booktitle: Proceedings of the 34th International Conference on Machine Learning
+hanley1982:
+  type: article
+  cite: Hanley and McNeil 1982
+  author: Hanley, J. A. and McNeil, B. J.
+  year: 1982
+  title: The meaning and use of the area under a receiver operating characteristic (ROC) curve
+  journal: Radiology
+  volume: 143
+  pages: 29–36
+kendall1945:
+  type: article
+  cite: Kendall 1945
+  author: Kendall, M. G.
+  year: 1945
+  title: The treatment of ties in ranking problems
+  journal: Biometrika
+  volume: 33
+  pages: 239–251
+lin1989:
+  type: article
+  cite: Lin 1989
+  author: Lin, L. I.
+  year: 1989
+  title: A concordance correlation coefficient to evaluate reproducibility
+  journal: Biometrics
+  volume: 45
+  pages: 255–268
+lin1991:
+  type: article
+  cite: Lin 1991
+  author: Lin, J.
+  year: 1991
+  title: Divergence measures based on the Shannon entropy
+  journal: IEEE Transactions on Information Theory
+  volume: 37
+  pages: 145–151
+spearman1904:
+  type: article
+  cite: Spearman 1904
+  author: Spearman, C.
+  year: 1904
+  title: The proof and measurement of association between two things
+  journal: American Journal of Psychology
+  volume: 15
+  pages: 72–101

@@ -92,7 +92,7 @@ class Result:
         given = {"confidence": confidence, "method": method, "resamples": resamples, "seed": seed}
         changes: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
         settings = replace(self._estimate.settings or IntervalSettings(), **changes)
-        _check(**vars(settings))
+        _check(settings.method, settings.confidence, settings.resamples, settings.seed)
         working = self._estimate.working
         if self.value is None or working is None:
             return None

@@ -11,8 +11,23 @@ from reportgen.metrics.agreement.observed import PercentAgreement, SpecificAgree
 from reportgen.metrics.agreement.pooled import BrennanPrediger, FleissKappa, GwetAc, ScottPi
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.scales.moments import (
+    LinConcordance,
+    MeanDifference,
+    PearsonR,
+    RootMeanSquaredError,
+)
+from reportgen.metrics.scales.ranks import KendallTauB, SpearmanRho
 from reportgen.metrics.scores.classification import Accuracy, InvalidRate, Mcc
-from reportgen.metrics.scores.f1 import F1, Macro, MicroF1, Precision, Recall, WeightedF1
+from reportgen.metrics.scores.f1 import (
+    F1,
+    Macro,
+    MicroF1,
+    Precision,
+    Recall,
+    Specificity,
+    WeightedF1,
+)
 from reportgen.metrics.scores.ordinal_error import AdjacentAccuracy, MeanAbsoluteError
 from reportgen.model.estimate import Compared
 from reportgen.model.scheme import Level
@@ -45,10 +60,17 @@ METRICS: Registry[Metric[Patterns]] = Registry(
     KendallW(),
     MeanAbsoluteError(),
     AdjacentAccuracy(),
+    SpearmanRho(),
+    KendallTauB(),
+    PearsonR(),
+    LinConcordance(),
+    MeanDifference(),
+    RootMeanSquaredError(),
     InvalidRate(),
     Precision(),
     Recall(),
     F1(),
+    Specificity(),
 )
 register = METRICS.register
 

@@ -96,6 +96,7 @@ MetricRole = Literal[
     "ranks",  # Orders the models, unless the plan names another metric.
     "tested",  # The difference between two models has a p-value.
     "counts invalid",  # Has no variant for the valid replies alone.
+    "valid replies",  # Leaves the invalid replies out by itself.
     "no interval",
     "part",  # Half of an F1, which a crowded table leaves out.
     "second",  # A methods paragraph gives it after the headline.
@@ -109,7 +110,8 @@ class Kind:
     `name` is its key in `results.json`, and `source` that of its reference. `leads` holds the
     levels at which the design makes it the headline, with "any" where no other metric does. With
     two coders it `repeats` the metric so named. `peers` holds the lines of other libraries that
-    give the same value, by the situation in which they do.
+    give the same value, by the situation in which they do. Only odd data take it below its
+    `usual_floor`.
     """
 
     name: str
@@ -119,6 +121,7 @@ class Kind:
     scales: tuple[Scale, ...] = ()
     bounds: tuple[float, float] = (0.0, 1.0)
     _: KW_ONLY
+    usual_floor: float | None = None
     written: Literal["decimal", "share", "signed", "p-value", "count"] = "decimal"
     better: Literal["higher", "lower", "nearer zero"] = "higher"
     lesson: str | None = None
@@ -132,6 +135,11 @@ class Kind:
     credit: Literal["near misses", "overlap"] | None = None
     difference_of: str | None = None
     peers: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def limits(self, value: float) -> tuple[float, float]:
+        """The range within which an interval around this value is kept."""
+        usual = self.usual_floor is not None and value >= self.usual_floor - 1e-12
+        return (self.usual_floor or 0.0, self.bounds[1]) if usual else self.bounds
 
     def merit(self, value: float) -> float:
         """A number that is higher for the better of two values."""

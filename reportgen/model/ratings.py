@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.model.arrays import MISSING, Flags, Ints
+from reportgen.model.arrays import MISSING, Flags, Floats, Ints
 from reportgen.model.scheme import Scheme
 
 Role = Literal["coder", "gold", "model"]
@@ -107,6 +107,11 @@ class CodedRatings:
         scheme, recode = self.scheme.narrowed_to(self.label)
         return replace(self, scheme=scheme, label=recode[self.label])
 
+    def on(self, scheme: Scheme) -> CodedRatings:
+        """The same ratings, on a scheme that begins with the same labels."""
+        label = np.where(self.label == self.scheme.invalid, scheme.invalid, self.label)
+        return self if scheme is self.scheme else replace(self, scheme=scheme, label=label)
+
     def latest(self, rounds: Sequence[str]) -> CodedRatings:
         """Of each item's ratings, those from the last round that it was rated in.
 
@@ -139,3 +144,16 @@ class CodedRatings:
         winner[item[leading]] = label[leading]
         winner[np.bincount(item[leading], minlength=self.n_items) > 1] = MISSING
         return winner, (most == self.per_item()) & (most > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Probabilities:
+    """One run's usable probabilities, for the items in `item`.
+
+    `confidence` is the probability of the reply. Where each label has one, a line of `shares`
+    holds them in the scheme's order, then whatever went to other labels, and adds up to 1.
+    """
+
+    item: Ints
+    confidence: Floats
+    shares: Floats | None = None

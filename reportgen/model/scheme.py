@@ -13,6 +13,11 @@ from reportgen.model.arrays import Flags, Floats, Ints
 
 Level = Literal["nominal", "ordinal", "interval", "ratio", "set"]
 
+MOST_LEVELS = 101
+"""A numeric scale with more values is continuous: coefficients for categories do not apply."""
+MOST_FRACTIONAL_LEVELS = 21
+"""The same for undeclared numbers with decimals, of which a small study shows only a few."""
+
 
 @dataclass(frozen=True)
 class Scheme:
@@ -20,7 +25,9 @@ class Scheme:
 
     At level `set` a code stands for a whole set: `labels` spells each distinct set out, and
     `members` gives its positions in `elements`, the single labels that coders chose from.
-    At levels `interval` and `ratio` every label is the text of a number.
+    At levels `interval` and `ratio` every label is the text of a number. The last so many
+    `means` were added to it as the averages of ratings. `distances` lists the pairs of
+    labels that the authors put nearer than 1.
     """
 
     labels: tuple[str, ...]
@@ -29,6 +36,8 @@ class Scheme:
     definitions: Mapping[str, str] = field(default_factory=dict)
     elements: tuple[str, ...] = ()
     members: tuple[frozenset[int], ...] = ()
+    distances: tuple[tuple[str, str, float], ...] = ()
+    means: int = 0
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -45,6 +54,13 @@ class Scheme:
     @property
     def numeric(self) -> bool:
         return self.level in ("interval", "ratio")
+
+    @property
+    def continuous(self) -> bool:
+        """Whether its ordered values are too many or too fine to be a list of labels."""
+        whole = self.declared or not (self.values % 1).any()
+        most = MOST_LEVELS if whole else MOST_FRACTIONAL_LEVELS
+        return self.ordered and (self.means > 0 or len(self) > most)
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -67,10 +83,14 @@ class Scheme:
     def narrowed_to(self, used: Ints) -> tuple[Scheme, Ints]:
         """The scheme that these codes alone would have suggested, and each old code's new one."""
         keep = np.bincount(used, minlength=len(self) + 1)[: len(self)] > 0
-        if self.declared or self.level == "set" or not keep.any():
+        rated = len(self) - self.means
+        keep[:rated] |= self.declared
+        if keep.all() or self.level == "set" or not keep.any():
             return self, np.arange(len(self) + 1)
         if self.level == "ordinal":
             keep[keep.argmax() : len(keep) - keep[::-1].argmax()] = True
         labels = tuple(self.labels[code] for code in np.flatnonzero(keep))
         recode = np.where(keep, np.cumsum(keep) - 1, len(labels))
-        return replace(self, labels=labels), np.append(recode, len(labels))
+        return replace(self, labels=labels, means=int(keep[rated:].sum())), np.append(
+            recode, len(labels)
+        )

@@ -4,15 +4,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 IntervalMethod = Literal["auto", "bayesian", "jackknife", "percentile", "analytic"]
-Consensus = Literal["majority", "unanimous", "dawid-skene"]
+Consensus = Literal["auto", "majority", "unanimous", "mean", "median", "dawid-skene"]
+REVISION = 2
+"""Counts the releases that corrected a method or added estimates. A bundle records its own."""
 
 
 @dataclass(frozen=True)
 class IntervalSettings:
+    """How intervals are made. An earlier `revision` repeats a method that was since corrected."""
+
     method: IntervalMethod = "auto"
     confidence: float = 0.95
     resamples: int = 2000
     seed: int = 0
+    revision: int = REVISION
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class Settings:
-    consensus: Consensus = "majority"
+    consensus: Consensus = "auto"
     intervals: IntervalSettings = IntervalSettings()
     epsilon: float = 0.1
     anonymous: bool = False

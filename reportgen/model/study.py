@@ -9,7 +9,7 @@ from reportgen.model.arrays import Ints, Texts
 from reportgen.model.audit import Occurrence
 from reportgen.model.guesses import Guesses
 from reportgen.model.notices.base import Notice
-from reportgen.model.ratings import CodedRatings, Rater
+from reportgen.model.ratings import CodedRatings, Probabilities, Rater
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import Plan, Settings
 from reportgen.model.spans import Spans
@@ -51,7 +51,8 @@ class Items:
 class Variable:
     """One question asked of the items, with the answers of coders, gold and models.
 
-    `invalid_replies` keeps the text of each invalid reply, by rater code and item. A variable has
+    `invalid_replies` keeps the text of each invalid reply, by rater code and item, and
+    `probabilities` are by rater code. A variable has
     `items` of its own where it is an attribute of spans: the ranges that several raters marked.
     """
 
@@ -60,6 +61,7 @@ class Variable:
     plan: Plan = field(default_factory=Plan)
     invalid_replies: Mapping[tuple[int, int], str] = field(default_factory=dict)
     items: Items | None = None
+    probabilities: Mapping[int, Probabilities] = field(default_factory=dict)
 
     @property
     def scheme(self) -> Scheme:

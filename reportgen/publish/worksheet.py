@@ -88,7 +88,8 @@ def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
 def _add_probabilities(study: Study, rows: Mapping[int, Cells]) -> Floats:
     """Where the coders are weighed, say what that gives. Returns each item's least certainty."""
     least = np.ones(len(study.items))
-    for variable in study.variables if STRATEGIES[study.settings.consensus].weighs_coders else ():
+    weighs = any(one.weighs_coders for one in STRATEGIES if one.name == study.settings.consensus)
+    for variable in study.variables if weighs else ():
         model: DawidSkene = make_gold(study, variable).detail
         labels, certainty = spelt(variable.scheme.labels, model.labels()), model.certainty()
         for item, cells in rows.items():

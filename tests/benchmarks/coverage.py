@@ -1,6 +1,6 @@
 """How often the default 95% intervals hold the true value.
 
-python -m tests.benchmarks.coverage [--studies N] [--only TEXT] [--all]
+python -m tests.benchmarks.coverage [--set NAME] [--studies N] [--only TEXT] [--all]
 """
 
 import argparse
@@ -8,18 +8,20 @@ import sys
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from reportgen.metrics import registry
+from reportgen.metrics.agreement.listed import ListedAlpha, ListedKappa
 from reportgen.metrics.agreement.observed import SpecificAgreement
 from reportgen.metrics.comparison.alt_test import AdvantageProbability, CoderComparisons
 from reportgen.metrics.comparison.benchmark import benchmark, shared_items
 from reportgen.metrics.comparison.paired import AccuracyDifference, Rivals, macro_f1_difference
 from reportgen.metrics.core.combined import MeanOverRuns
+from reportgen.metrics.scales.one_way import OneWayIcc
 from reportgen.model.settings import IntervalSettings
-from tests.benchmarks.simulated import Design
+from tests.benchmarks.simulated import Design, Forecaster
 
 ITEMS = (20, 50, 200)
 TURNS = 6
@@ -59,6 +61,49 @@ DESIGNS = {
     Design("ordinal", "bell", 3, 0.7, groups=5): f"{SCALES} mae",
 }
 
+CROWDS = "krippendorff_alpha fleiss_kappa specific_agreement"
+PAIRS = "pearson_r spearman_rho kendall_tau_b lin_ccc rmse mean_difference"
+PROBABILITIES = (
+    "brier log_loss auroc average_precision calibration_error total_variation jensen_shannon"
+)
+LISTED = "listed_alpha listed_kappa specificity"
+
+SETS_OF_DESIGNS = {
+    "core": DESIGNS,
+    "extended": {
+        Design("nominal", "90/10", 8, 0.09): CROWDS,
+        Design("nominal", "90/10", 20, 0.09): "krippendorff_alpha",
+        Design("nominal", "90/10", 8, 0.85): "krippendorff_alpha",
+        Design("nominal", "90/10", 20, 0.3, crowd=True): CROWDS,
+        Design("nominal", "uneven", 4, 0.2, bias=0.6): f"conger_kappa {LISTED}",
+        Design("ordinal", "bell", 2, 0.85, bias=0.3): PAIRS,
+        Design("interval", "normal", 2, 0.5, bias=0.3): PAIRS,
+        Design("ordinal", "top-heavy", 2, 0.4, bias=0.5): PAIRS,
+        Design("interval", "lognormal", 2, 0.8): PAIRS,
+        Design("interval", "bell", 8, 0.7, crowd=True): "one_way_1 one_way_k",
+        Forecaster((1, 1, 1), 1.0): PROBABILITIES,
+        Forecaster((0.2, 0.6), 2.0): PROBABILITIES,
+    },
+    # No method was chosen or changed by what these gave.
+    "held-out": {
+        Design("nominal", "95/5", 12, 0.15): "krippendorff_alpha gwet_ac1",
+        Design("nominal", "80/15/5", 20, 0.05, bias=0.4): "krippendorff_alpha conger_kappa",
+        Design("nominal", "80/15/5", 15, 0.5, crowd=True, bias=0.4): CROWDS,
+        Design("ordinal", "top-heavy", 10, 0.15, 0.3): "krippendorff_alpha",
+        Design("nominal", "80/15/5", 2, 0.7): LISTED,
+        Design("ordinal", "uneven", 2, 0.6, bias=0.2): PAIRS,
+        Design("ratio", "lognormal", 2, 0.6, bias=0.2): PAIRS,
+        Design("interval", "normal", 6, 0.4, 0.5, bias=0.3): "one_way_1 one_way_k",
+        Forecaster((0.3, 0.3, 0.3, 0.3), 0.6, coders=3, decimals=3): PROBABILITIES,
+    },
+}
+_FURTHER = {
+    "listed_alpha": ListedAlpha(),
+    "listed_kappa": ListedKappa(),
+    "one_way_1": OneWayIcc(False),
+    "one_way_k": OneWayIcc(True),
+}
+
 
 def _by_name(metrics):
     return {metric.kind.name: metric for metric in metrics}
@@ -69,6 +114,8 @@ def calculation(name, patterns, coders):
     gold, better, worse = range(coders, coders + 3)
     if metric := _by_name(registry.offered("coders")).get(name):
         return metric, patterns(range(coders))
+    if metric := _FURTHER.get(name):
+        return metric, patterns(range(2 if "a pair" in metric.kind.requires else coders))
     if name == "specific_agreement":
         return SpecificAgreement(), patterns(range(coders)).binary(0)
     if metric := _by_name(registry.offered("model")).get(name):
@@ -85,6 +132,13 @@ def calculation(name, patterns, coders):
     if name == "advantage_probability":
         return AdvantageProbability(CoderComparisons.of(data, coders)), data
     return _by_name(benchmark(data, coders)[1:])[name], data
+
+
+def calculations(design, study):
+    """What gives a metric and its data by name, in a study drawn from this design."""
+    if isinstance(design, Forecaster):
+        return study.get
+    return partial(calculation, patterns=cache(study.patterns), coders=design.coders)
 
 
 @dataclass
@@ -134,18 +188,18 @@ class Tally:
 
 def simulate(design, names, sizes, studies, resamples):
     """A `Tally` for each size and metric."""
-    population, truths = cache(design.population().patterns), {}
+    population, truths = calculations(design, design.population()), {}
     for name in names:
-        metric, data = calculation(name, population, design.coders)
+        metric, data = population(name)
         truths[name] = metric.estimate(data).value
     for items in sizes:
         random = np.random.default_rng([zlib.crc32(str(design).encode()), items])
         tallies = running = [Tally(design, items, name, truths[name]) for name in names]
         for turn in range(TURNS):
             for seed in range(turn * studies, (turn + 1) * studies):
-                patterns = cache(design.study(items, random).patterns)
+                drawn = calculations(design, design.study(items, random))
                 for tally in running:
-                    metric, data = calculation(tally.metric, patterns, design.coders)
+                    metric, data = drawn(tally.metric)
                     settings = IntervalSettings(resamples=resamples, seed=seed)
                     tally.add(metric.estimate(data, settings=settings), turn)
             running = [tally for tally in running if tally.intervals and tally.in_doubt()]
@@ -169,6 +223,8 @@ def summary(name, tallies):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--set", choices=SETS_OF_DESIGNS, default="core", help="of settings")
+    parser.add_argument("--items", type=int, nargs="+", default=ITEMS, help="sizes of a study")
     parser.add_argument("--studies", type=int, default=150, help="studies per setting")
     parser.add_argument(
         "--resamples", type=int, default=1000, help="fewer than a report, for speed"
@@ -177,11 +233,11 @@ def main():
     parser.add_argument("--all", action="store_true", help="print every setting")
     options = parser.parse_args()
     by_metric = defaultdict(list)
-    for design, names in DESIGNS.items():
+    for design, names in SETS_OF_DESIGNS[options.set].items():
         chosen = [n for n in names.split() if any(t in f"{n} {design}" for t in options.only)]
         if not chosen:
             continue
-        for tally in simulate(design, chosen, ITEMS, options.studies, options.resamples):
+        for tally in simulate(design, chosen, options.items, options.studies, options.resamples):
             by_metric[tally.metric].append(tally)
             if options.all or tally.coverage() < LEAST:
                 print(tally, flush=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen.metrics import registry
+from reportgen.metrics.agreement.listed import ListedAlpha, ListedKappa
 from reportgen.metrics.agreement.observed import SpecificAgreement
 from reportgen.metrics.comparison.alt_test import (
     AdvantageProbability,
@@ -21,6 +22,17 @@ from reportgen.metrics.comparison.paired import (
 )
 from reportgen.metrics.core.combined import MeanOverRuns
 from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.core.sample import Origin
+from reportgen.metrics.probabilities.calibration import CalibrationError, Confidences
+from reportgen.metrics.probabilities.distributions import (
+    JensenShannon,
+    LabelDistributions,
+    TotalVariation,
+)
+from reportgen.metrics.probabilities.forecasts import Forecasts
+from reportgen.metrics.probabilities.losses import Brier, LogLoss
+from reportgen.metrics.probabilities.ranking import Auroc, AveragePrecision, RankedItems
+from reportgen.metrics.scales.one_way import OneWayIcc
 from reportgen.metrics.scores.f1 import Macro
 from reportgen.model.arrays import MISSING
 from reportgen.model.scheme import Scheme
@@ -35,7 +47,8 @@ def scheme_of(level, size):
         return Scheme(tuple(f"s{n}" for n in range(size)), level, True, {}, elements, members)
     if level in ("interval", "ratio"):
         return Scheme(tuple(f"{n**1.3 / 2:.4f}" for n in range(size)), level)
-    return Scheme(tuple(f"c{n}" for n in range(size)), level, True)
+    near = (("c0", "c1", 0.25), ("c3", "c1", 0.5)) if level == "nominal" else ()
+    return Scheme(tuple(f"c{n}" for n in range(size)), level, True, distances=near)
 
 
 @dataclass(frozen=True)
@@ -75,13 +88,15 @@ def random_study(level="nominal", labels=4, raters=2, items=60, missing=0.0, gro
 def of_coders(study):
     data = study.patterns()
     found = [(metric, data) for metric in registry.offered("coders") if metric.applies(data)]
+    further = (OneWayIcc(False), OneWayIcc(True), ListedAlpha(), ListedKappa())
+    found += [(metric, data) for metric in further if metric.applies(data)]
     return [*found, (SpecificAgreement(), data.binary(0))]
 
 
 def of_a_model(study):
     """The first rater is gold and the last the model."""
     data = study.patterns((0, -1))
-    metrics = (*registry.offered("model"), Macro("f1", predicted_too=True))
+    metrics = (*registry.offered("model"), Macro("f1", predicted_too=True), ListedKappa())
     found = [(metric, data) for metric in metrics if metric.applies(data)]
     return found + [(metric, data.binary(0)) for metric in registry.offered("model by label")]
 
@@ -112,6 +127,37 @@ def of_a_benchmark(study, runs):
     comparisons = CoderComparisons.of(data, coders)
     metrics = (model, gap, WinningRate(comparisons, 0.1), AdvantageProbability(comparisons))
     return [(human, data.among(range(coders))), *((metric, data) for metric in metrics)]
+
+
+def of_probabilities(gold, shares, votes, groups=None):
+    """By name, each metric of a model's probabilities and its sample. A label's is the first."""
+    origin = Origin(np.arange(len(gold)), np.arange(len(gold)), groups)
+    forecasts = Forecasts.of(origin, gold, shares, shares.shape[1])
+    ranked = RankedItems.of(origin, gold == 0, shares[:, 0])
+    confidences = Confidences.of(origin, shares.max(axis=1), shares.argmax(axis=1) == gold)
+    distributions = LabelDistributions.of(origin, votes.astype(float), shares)
+    found = [
+        (Brier(), forecasts),
+        (LogLoss(), forecasts),
+        (Auroc(), ranked),
+        (AveragePrecision(), ranked),
+        (CalibrationError(), confidences),
+        (TotalVariation(), distributions),
+        (JensenShannon(), distributions),
+    ]
+    return {metric.name: (metric, data) for metric, data in found}
+
+
+def random_forecasts(items, prior, sharpness=1.0, coders=5, decimals=None, random=None):
+    """Gold and the coders' votes follow true shares, which a model sharpens or flattens."""
+    random = random or np.random.default_rng(items)
+    true = random.dirichlet(prior, items).clip(1e-4)
+    true /= true.sum(axis=1, keepdims=True)
+    said = true**sharpness
+    if decimals:
+        said = (said / said.sum(axis=1, keepdims=True)).round(decimals)
+    gold = random.multinomial(1, true).argmax(axis=1)
+    return gold, said / said.sum(axis=1, keepdims=True), random.multinomial(coders, true)
 
 
 def every_calculation(study):

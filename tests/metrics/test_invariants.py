@@ -7,7 +7,17 @@ import pytest
 
 from reportgen.metrics import registry
 from reportgen.model.settings import IntervalSettings
-from tests.metrics.studies import of_a_benchmark, of_a_model, of_coders, random_study, values
+from tests.metrics.studies import (
+    Study,
+    every_calculation,
+    of_a_benchmark,
+    of_a_model,
+    of_coders,
+    random_study,
+    scheme_of,
+    values,
+)
+from tests.metrics.test_steps import assert_intervals_hold
 
 STUDIES = {
     f"{level}, {raters} coders": random_study(level, 5, raters, missing=0.15, seed=raters)
@@ -24,7 +34,9 @@ def calculations(study):
 def assert_same(first, second):
     assert [title for title, _ in first] == [title for title, _ in second]
     for (title, one), (_, other) in zip(first, second, strict=True):
-        assert one == pytest.approx(other), title
+        # Its sign says who rates higher.
+        sign = abs if title == "Mean difference" else float
+        assert sign(one) == pytest.approx(sign(other)), title
 
 
 def test_the_studies_reach_every_registered_metric():
@@ -99,3 +111,12 @@ def test_the_benchmark_ignores_the_order_of_coders_and_of_runs(level):
     study = random_study(level, raters=5, items=80, missing=0.1)
     swapped = study.but(table=study.table[:, [2, 0, 1, 4, 3]])
     assert_same(values(of_a_benchmark(swapped, 2)), values(of_a_benchmark(study, 2)))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_every_estimate_and_bound_lies_within_its_range(seed):
+    """A few items rated at random, with gaps, are where formulas leave their usual range."""
+    random = np.random.default_rng(seed)
+    labels, level = random.integers(2, 6), ("nominal", "ordinal", "interval")[seed % 3]
+    table = random.integers(-(seed % 2), labels, (random.integers(2, 9), random.integers(2, 5)))
+    assert_intervals_hold(every_calculation(Study(table, scheme_of(level, labels))), seed)

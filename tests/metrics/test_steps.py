@@ -20,6 +20,7 @@ BY_HAND = {
     "^": operator.pow,
     "sqrt": math.sqrt,
     "min": min,
+    "abs": abs,
     "floor": math.floor,
     "ceil": math.ceil,
     "ln": math.log,
@@ -78,7 +79,11 @@ STUDIES = {
 
 @pytest.mark.parametrize("study", STUDIES.values(), ids=STUDIES)
 def test_every_equation_evaluates_and_the_last_gives_the_estimate(study):
-    for metric, data in every_calculation(study):
+    assert_steps_evaluate(every_calculation(study))
+
+
+def assert_steps_evaluate(calculations):
+    for metric, data in calculations:
         estimate, title = metric.estimate(data), metric.kind.title
         equations = [equation for step in estimate.steps for equation in step.equations]
         for equation in equations:
@@ -95,11 +100,19 @@ def test_every_equation_evaluates_and_the_last_gives_the_estimate(study):
 
 @pytest.mark.parametrize("study", STUDIES.values(), ids=STUDIES)
 def test_an_interval_has_width_holds_the_estimate_and_follows_from_its_steps(study):
+    assert_intervals_hold(every_calculation(study), len(study.table))
+
+
+def assert_intervals_hold(calculations, start=0):
     methods = ["auto", "auto", "bayesian", "jackknife", "percentile", "analytic", "auto"]
-    for turn, (metric, data) in enumerate(every_calculation(study), start=len(study.table)):
+    for turn, (metric, data) in enumerate(calculations, start):
         settings = IntervalSettings(methods[turn % len(methods)], resamples=50)
         estimate = metric.estimate(data, settings=settings)
+        lowest, highest = metric.kind.bounds
+        assert estimate.value is None or lowest <= estimate.value <= highest, metric.name
         if interval := estimate.interval:
+            assert lowest <= interval.low, metric.name
+            assert interval.high <= highest, metric.name
             assert -math.inf < interval.low <= estimate.value <= interval.high < math.inf
             assert interval.low < interval.high
             check_interval_steps(estimate)

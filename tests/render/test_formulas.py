@@ -18,7 +18,14 @@ from reportgen.render.math import mathml, plain_formulas
 EXAMPLES = sorted(path.parent for path in Path(__file__).parents[2].glob("data/*/study.yml"))
 SIGNS = {"−": "-", "×": "*"}
 RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
-FUNCTIONS = {"sqrt": math.sqrt, "comb": math.comb, "min": min, "max": max}
+FUNCTIONS = {
+    "sqrt": math.sqrt,
+    "comb": math.comb,
+    "min": min,
+    "max": max,
+    "abs": abs,
+    "ln": math.log,
+}
 
 
 def as_python(node):
@@ -34,6 +41,8 @@ def as_python(node):
             return "({})**({})".format(*parts)
         case "msqrt":
             return f"sqrt({''.join(parts)})"
+        case "mrow" if parts and parts[0] == parts[-1] == "|":
+            return f"abs({''.join(parts[1:-1])})"
         case "munder":
             return parts[0]
     return "".join(parts)
@@ -43,7 +52,11 @@ def sides(markup):
     """What follows each = or ≈ and holds no symbol."""
     line = as_python(ElementTree.fromstring(f"<p>{markup}</p>"))
     after = re.split("[=≈]", line)[1:]
-    return [s for s in after if not re.search(r"[^\W\d]|∑", re.sub(r"sqrt|comb|min|max|e-", "", s))]
+    return [
+        s
+        for s in after
+        if not re.search(r"[^\W\d]|∑", re.sub(r"sqrt|comb|min|max|abs|ln|e-", "", s))
+    ]
 
 
 def check(equation, final):

@@ -82,7 +82,11 @@ def test_the_lines_of_nltk_give_alpha(course, capsys):
     ("study", "columns", "expected"),
     [
         ("", {"A": "aabb", "B": "abbb"}, ["chance", "kappa", "alpha", "choosing"]),
-        ("level: ordinal", {"A": "1123", "B": "1223"}, ["chance", "alpha", "ordered", "choosing"]),
+        (
+            "level: ordinal",
+            {"A": "1123", "B": "1223"},
+            ["chance", "alpha", "ordered", "choosing", "correlation"],
+        ),
         ("", {"A": "aabb", "B": "abbb", "C": "abba"}, ["chance", "alpha", "choosing"]),
         ("level: ordinal", {"gold": "1123", "pred": "1223"}, ["f1"]),
     ],

@@ -25,7 +25,7 @@ def choice_counts(scheme: Scheme, code_counts: Floats | Ints) -> Floats:
 
 def scored_choices(scheme: Scheme, code_counts: Floats) -> list[int]:
     """The commonest labels, in the scheme's order; none on a scale of measurements."""
-    if scheme.ordered and len(scheme) > MOST_NUMBERS_SCORED:
+    if scheme.means or (scheme.ordered and len(scheme) > MOST_NUMBERS_SCORED):
         return []
     counts = choice_counts(scheme, code_counts)
     common = np.sort(np.argsort(-counts, kind="stable")[:MOST_LABELS_SCORED])

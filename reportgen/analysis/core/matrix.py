@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -51,6 +51,19 @@ class Axis:
         return cls(
             (*names, INVALID), dict(zip(scheme.labels, places.tolist(), strict=True)), pooled
         )
+
+    def with_means(self, scheme: Scheme) -> Axis:
+        """With each mean of ratings in the place of the nearest rating, or the higher of two."""
+        rated = np.argsort(scheme.values[: len(scheme) - scheme.means])
+        values, means = scheme.values[rated], range(len(rated), len(scheme))
+        nearest = rated[
+            np.searchsorted((values[:-1] + values[1:]) / 2, scheme.values[means], "right")
+        ]
+        places = {
+            scheme.labels[m]: self.places[scheme.labels[n]]
+            for m, n in zip(means, nearest, strict=True)
+        }
+        return replace(self, places=self.places | places)
 
     def place(self, scheme: Scheme) -> Ints:
         """The place of each code of a scheme, the invalid one included."""

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.gold.consensus import STRATEGIES, UNANIMOUS, Strategy
+from reportgen.analysis.gold.consensus import UNANIMOUS, Strategy, strategy_for
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.ratings import CodedRatings, Rater
@@ -34,6 +34,7 @@ class Route(IntEnum):
     CHOSE_NEW = 8
     OPEN = 9
     WEIGHED = 10
+    AVERAGED = 11
 
 
 DECIDED = (Route.CHOSE_NEW, Route.CHOSE_MINORITY, Route.SETTLED_TIE, Route.KEPT_MAJORITY)
@@ -97,8 +98,10 @@ def make_gold(study: Study, variable: Variable) -> GoldStandard:
     given = supplied.column(0)
     any_given = any(rater.role == "gold" for rater in variable.ratings.raters)
     leader, unanimous = coders.plurality()
-    strategy = _strategy(study, any_given)
+    strategy = _strategy(study, coders, any_given)
     decision = strategy.decide(coders)
+    if decision.scheme:
+        every_round, coders = every_round.on(decision.scheme), coders.on(decision.scheme)
     labels = np.where(given != MISSING, given, decision.labels)
     ratings = coders.per_item()
     proposed = np.bincount(coders.item[coders.label == labels[coders.item]], minlength=len(labels))
@@ -107,6 +110,7 @@ def make_gold(study: Study, variable: Variable) -> GoldStandard:
         Route.GIVEN: ratings == 0,
         Route.OPEN: labels == MISSING,
         Route.WEIGHED: strategy.weighs_coders & (given == MISSING) & (labels != leader),
+        Route.AVERAGED: ~unanimous & bool(strategy.levels),
         Route.CHOSE_NEW: proposed == 0,
         Route.SINGLE: ratings == 1,
         Route.AGREED: unanimous,
@@ -121,8 +125,8 @@ def make_gold(study: Study, variable: Variable) -> GoldStandard:
     )
 
 
-def _strategy(study: Study, any_given: bool) -> Strategy:
-    strategy = STRATEGIES[study.settings.consensus]
+def _strategy(study: Study, coders: CodedRatings, any_given: bool) -> Strategy:
+    strategy = strategy_for(study, coders)
     if strategy.weighs_coders and not study.coders_known:
         raise InputError(
             f'"consensus: {strategy.name}" needs to know who gave each rating, which this study '

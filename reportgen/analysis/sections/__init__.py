@@ -9,6 +9,10 @@ from reportgen.analysis.sections.corpus import CorpusSection
 from reportgen.analysis.sections.crowd import CrowdSection
 from reportgen.analysis.sections.data import DataSection
 from reportgen.analysis.sections.gold import GoldSection
+from reportgen.analysis.sections.measures.disagreement import DisagreementSection
+from reportgen.analysis.sections.measures.distances import DistanceSection
+from reportgen.analysis.sections.measures.probabilities import ProbabilitySection
+from reportgen.analysis.sections.measures.scales import ScaleSection
 from reportgen.analysis.sections.models import ModelsSection
 from reportgen.analysis.sections.plan import PlanSection
 from reportgen.analysis.sections.section import Section
@@ -25,6 +29,10 @@ SECTIONS: Registry[Section] = Registry(
     ModelsSection(),
     ComparisonSection(),
     CorpusSection(),
+    ScaleSection(),
+    DistanceSection(),
+    ProbabilitySection(),
+    DisagreementSection(),
     PlanSection(),
     AdviceSection(),
     ChecksSection(),

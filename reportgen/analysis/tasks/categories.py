@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from reportgen.analysis.core.evaluation import Panel
 from reportgen.analysis.core.layer import Check, Layer, Task
@@ -23,6 +24,7 @@ CHECKS = (
     checks.recoded_items,
     checks.unpaired_items,
     checks.few_items_agreed,
+    checks.few_complete_items,
     checks.skewed_labels,
     checks.rare_labels,
     checks.unscored_items,
@@ -47,6 +49,9 @@ class LabelLayer(Layer):
         self.study, self.variable, self.checks = study, variable, checks
         self.name, self.plan = variable.name, variable.plan
         self.axis, self.gold = Axis.of(variable.ratings), make_gold(study, variable)
+        if (scheme := self.gold.coders.scheme).means:
+            self.variable = replace(variable, ratings=variable.ratings.on(scheme))
+            self.axis = self.axis.with_means(scheme)
 
     def coders(self, round: str | None) -> Panel | None:
         ratings = self.variable.ratings.in_round(round)

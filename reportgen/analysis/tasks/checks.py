@@ -14,8 +14,10 @@ from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.gold.standard import Route, recodings
 from reportgen.analysis.tasks.coders import CoderLabels
 from reportgen.analysis.tasks.replies import ModelLabels
+from reportgen.metrics.core.families import SCALES
 from reportgen.metrics.core.sums import distinct
 from reportgen.model.notices import checks as notices
+from reportgen.model.notices.scales import FewCompleteItems
 from reportgen.model.ratings import CodedRatings
 
 SKEWED = 0.85
@@ -66,6 +68,14 @@ def few_items_agreed(found: LayerResults, recorder: Recorder) -> None:
     for one in found.rounds:
         if 0 < one.n < FEW_ITEMS:
             recorder.notice(notices.SmallSample(n=one.n, of="agreement"), one.scope)
+
+
+def few_complete_items(found: LayerResults, recorder: Recorder) -> None:
+    """With none at all, those measures have no value and say why."""
+    for one in found.rounds:
+        complete = [e.n for e in one.scores.values() if e.kind.family == SCALES]
+        if complete and 0 < 2 * complete[0] < one.n:
+            recorder.notice(FewCompleteItems(count=complete[0], total=one.n), one.scope)
 
 
 def few_items_scored(found: LayerResults, recorder: Recorder) -> None:

@@ -18,6 +18,7 @@ from reportgen.metrics.agreement.chance import ChanceCorrected
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.patterns import Patterns
+from reportgen.metrics.scales.one_way import ALL_ITEMS, OneWayIcc
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import CodedRatings, Rater
 from reportgen.model.study import Factor, Study
@@ -47,6 +48,12 @@ class CoderLabels(Panel):
     ) -> Estimate | None:
         """Each label of a set has an α too, but a plan means that of the whole."""
         return (positive | scores).get(metric or "")
+
+    def further(self, headline: Estimate) -> list[Measurement]:
+        one_way = (OneWayIcc(averaged) for averaged in (False, True))
+        return measurements(
+            (m for m in one_way if m.applies(self.data)), self.data, variant=ALL_ITEMS
+        )
 
     def by_label(self) -> Iterator[Breakdown]:
         data, counts = self.data, self.data.count @ self.data.label_counts

@@ -35,6 +35,7 @@ from reportgen.metrics.core.combined import over_runs
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.tables import INVALID
+from reportgen.metrics.scores.classification import Accuracy
 from reportgen.metrics.scores.f1 import Macro, outcomes
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.estimate import Estimate, Scope
@@ -141,6 +142,11 @@ class ModelLabels(Panel):
                 name, data.n, {"subset": name}, over_all_runs(self.brief(headline), data)
             )
 
+    def accuracy_of(self, replies: CodedRatings, variant: str) -> Measurement:
+        """Of some of the model's replies alone."""
+        data = against_gold(self.gold, replies, self.study.items)
+        return over_all_runs([Accuracy()], data, variant=variant)[0]
+
     def brief(self, headline: Estimate) -> list[RatingMetric]:
         return [
             metric
@@ -151,7 +157,9 @@ class ModelLabels(Panel):
     def further(self, headline: Estimate) -> Iterator[Measurement]:
         data, first = self.data, self.first_run
         if self.invalid:
-            metrics = (m for m in self.metrics if "counts invalid" not in m.kind.roles)
+            metrics = (
+                m for m in self.metrics if not {"counts invalid", "valid replies"} & {*m.kind.roles}
+            )
             yield from over_all_runs(metrics, data.valid(), variant="valid-only")
         if first.n:
             label = np.where(first.rater == 0, first.label, self._commonest)
@@ -241,6 +249,9 @@ class ModelLabels(Panel):
 
     @cached_property
     def errors(self) -> tuple[ErrorGroup, ...]:
+        """To miss an average of ratings is no error, so there are none against such gold."""
+        if self.data.scheme.means:
+            return ()
         gold, said = self.gold, self.replies.column(0)
         scored, agreed = (said != MISSING) & (gold.labels != MISSING), gold.routes == Route.AGREED
         # Coders who were overruled together count as disagreeing: the scheme misled them.

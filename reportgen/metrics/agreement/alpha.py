@@ -33,6 +33,7 @@ _WHY_THIS_DISTANCE = {
     "ordinal": "The distance between two labels is the squared difference of their middle ranks.",
     "interval": "The distance between two values is their squared difference.",
     "ratio": "The distance between two values is their difference relative to their sum, squared.",
+    "listed": "The study lists the labels that are near each other; any others are at distance 1.",
     "jaccard": "Two sets are the closer, the more of all their labels they share.",
     "masi": "Two sets are the closer, the more of all their labels they share; MASI counts that "
     "overlap at M = 2/3 where one set holds the other, and at 1/3 where neither does.",
@@ -237,11 +238,15 @@ class KrippendorffAlpha(RatingMetric):
         cells = scatter(first, second, (len(margins),) * 2, distance.between(first, second))
         heads = ("First label", "Second label", "Distance")
         c, k = _telling_pair(distance, met if len(met[0]) else (used[:1], used[1:2]))
+        table = matrix_table(cells, data.scheme, heads, codes=used, margins=False)
+        if measure == "listed":
+            yield Step("Distances between labels", sentence, table=table)
+            return
         yield Step(
             "Distances between labels",
             f"{sentence} For “{data.scheme.labels[c]}” and “{data.scheme.labels[k]}”:",
             (_one_distance(distance, measure, c, k),),
-            matrix_table(cells, data.scheme, heads, codes=used, margins=False),
+            table,
         )
 
 

@@ -18,24 +18,18 @@ from reportgen.model.bands import LANDIS_KOCH, MCHUGH
 from reportgen.model.estimate import Family, Kind
 from reportgen.model.step import Step, solve
 
-MOST_LEVELS = 101
-"""A numeric scale with more values is continuous: coefficients for categories do not apply."""
-MOST_FRACTIONAL_LEVELS = 21
-"""The same for undeclared numbers with decimals, of which a small study shows only a few."""
-
 
 def corrected_kind(
     name: str, title: str, family: Family, source: str | None, **declared: Any
 ) -> Kind:
-    return Kind(name, title, family, source, (LANDIS_KOCH, MCHUGH), (-1.0, 1.0), **declared)
+    """Weights, or gaps in the ratings, can take such a coefficient below −1."""
+    scales, bounds = (LANDIS_KOCH, MCHUGH), (-np.inf, 1.0)
+    return Kind(name, title, family, source, scales, bounds, usual_floor=-1.0, **declared)
 
 
 def has_categories(data: Patterns) -> bool:
     """Whether a rating is one of a list of labels, and not a set or a measurement."""
-    scheme = data.scheme
-    whole = scheme.declared or not (scheme.values % 1).any()
-    most = MOST_LEVELS if whole else MOST_FRACTIONAL_LEVELS
-    return scheme.level == "nominal" or (scheme.ordered and len(scheme) <= most)
+    return data.scheme.level != "set" and not data.scheme.continuous
 
 
 def correction_step(symbol: str, observed: float, expected: float) -> Step:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import special
@@ -73,7 +74,8 @@ class ScaleMetric(Metric[Patterns]):
 class Icc(ScaleMetric):
     """`model` is Shrout and Fleiss's case; `averaged` asks for the mean of the k coders."""
 
-    fails = "there is only one item, or the items' ratings do not vary"
+    fails = "the items differ too little for the formula, whose denominator is not above 0"
+    refuses_negative = True
 
     def __init__(self, model: int, averaged: bool) -> None:
         self.model, self.averaged = model, averaged
@@ -91,12 +93,25 @@ class Icc(ScaleMetric):
             peers={"analysis of variance": _BY_PEERS[self.form]},
         )
 
+    def uncorrected(self) -> Self:
+        if not self.refuses_negative:
+            return self
+        earlier = copy(self)
+        earlier.refuses_negative = False
+        return earlier
+
     def _contributions(self, data: Patterns) -> tuple[Any, ...]:
         values = unit_values(data.scheme)[data.table]
         return np.ones(len(data)), values, (values**2).sum(axis=1), values.sum(axis=1) ** 2
 
     def _of(self, squares: MeanSquares) -> Any:
-        return evaluate(parse(_FORMULAS[self.form]), squares._asdict())
+        top, bottom = (evaluate(parse(side), squares._asdict()) for side in self._sides)
+        size = bottom if self.refuses_negative else np.abs(bottom)
+        return top / np.where(size > 1e-13 * squares.MS_W, bottom, np.nan)
+
+    @property
+    def _sides(self) -> list[str]:
+        return _FORMULAS[self.form].split(" / ", 1)
 
     def statistic(self, data: Patterns) -> Statistic:
         return Statistic.of(
@@ -122,12 +137,15 @@ class Icc(ScaleMetric):
         scale = np.ptp(data.scheme.values) ** 2
         known = {k: v * scale if "MS" in k else v for k, v in squares._asdict().items()}
         with np.errstate(all="ignore"):
-            bounds = _single_bounds(self.model, known, settings.confidence)
+            bounds = single_bounds(self.model, known, settings.confidence)
+        return self._stepped_up(bounds, squares.k)
+
+    def _stepped_up(self, bounds: Bounds, k: float) -> Bounds:
         if not self.averaged:
             return bounds
         floors = (
             f"max(1 + (k - 1) * {end}, 0.001)"
-            if 1 + (squares.k - 1) * bound < 1e-3
+            if 1 + (k - 1) * bound < 1e-3
             else f"(1 + (k - 1) * {end})"
             for end, bound in zip("LU", bounds, strict=True)
         )
@@ -135,7 +153,7 @@ class Icc(ScaleMetric):
             "From one coder to the mean of k",
             "Spearman and Brown’s formula steps both bounds up.",
             *(f"k * {end} / {floor}" for end, floor in zip("LU", floors, strict=True)),
-            k=squares.k,
+            k=k,
         )
 
     def steps(self, data: Patterns) -> Iterator[Step]:
@@ -186,11 +204,15 @@ class Icc(ScaleMetric):
             "items, and what neither items nor coders explain.",
             tuple(squares.values()),
         )
+        top, bottom = self._sides
+        negative = self.refuses_negative and solve(f"V = {bottom}", n=n, k=k, **squares).result < 0
+        formula = f"{top} / max(0, {bottom})" if negative else _FORMULAS[self.form]
         whose = "the mean of all coders" if self.averaged else "a single coder’s rating"
         yield Step(
             "The share that is due to the items",
-            f"This is the reliability of {whose}, if {_ASSUMES[self.model]}.",
-            (solve(f"ICC = {_FORMULAS[self.form]}", n=n, k=k, **squares),),
+            f"This is the reliability of {whose}, if {_ASSUMES[self.model]}."
+            + " A variance cannot be negative, so this denominator counts as 0." * negative,
+            (solve(f"ICC = {formula}", n=n, k=k, **squares),),
         )
 
 
@@ -212,8 +234,8 @@ def _mean_squares(n: Any, columns: Any, squares: Any, row_squares: Any) -> MeanS
     )
 
 
-def _single_bounds(model: int, known: dict[str, Any], confidence: float) -> Bounds:
-    """Shrout and Fleiss's bounds for one coder's reliability."""
+def single_bounds(model: int, known: dict[str, Any], confidence: float) -> Bounds:
+    """Shrout and Fleiss's bounds for one coder's reliability. With gaps, `N` counts the ratings."""
     if model == 2:
         icc = solve(f"r = {_FORMULAS['2_1']}", **known)
         a = solve("a = k * r * MS_C", r=icc, **known)
@@ -223,7 +245,8 @@ def _single_bounds(model: int, known: dict[str, Any], confidence: float) -> Boun
         freedom = [icc, a, b, solve(satterthwaite, a=a, b=b, **known)]
         bound = "n * ({0} - MS_E) / (k * MS_C + (k * n - k - n) * MS_E + n * {0})"
     else:
-        freedom = [solve("v = n * (k - 1)" if model == 1 else "v = (n - 1) * (k - 1)", **known)]
+        within = "v = N - n" if "N" in known else "v = n * (k - 1)"
+        freedom = [solve(within if model == 1 else "v = (n - 1) * (k - 1)", **known)]
         bound = "({0} - E) / ({0} + (k - 1) * E)".replace("E", "MS_W" if model == 1 else "MS_E")
     rows, error, tail = known["n"] - 1, freedom[-1].result, tails(confidence)[1]
     low = solve("L = MS_R / F_1", F_1=special.fdtri(rows, error, tail), **known)

@@ -11,7 +11,7 @@ import numpy as np
 from reportgen.metrics.agreement.chance import ChanceCorrected, corrected_kind, has_categories
 from reportgen.metrics.agreement.observed import Gaps, layout_step
 from reportgen.metrics.core.combined import Component, Mean
-from reportgen.metrics.core.distances import Weighting, Weights, span
+from reportgen.metrics.core.distances import Distance, Weighting, Weights, span
 from reportgen.metrics.core.families import KAPPA
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Matrix, alike, ratio, shares, tally
@@ -147,9 +147,11 @@ class CohenKappa(CongerKappa):
             Table.of(Column("Credit", credits, "w"), summed("Items", items, "n_w")),
         )
 
-    def _expected_label_by_label(self, data: Patterns, first: Floats, second: Floats) -> Step:
+    def _expected_label_by_label(
+        self, data: Patterns, first: Floats, second: Floats, distance: Distance
+    ) -> Step:
         """For a scale too long to show every cell."""
-        used, distance = np.flatnonzero(first), Weights(data.scheme, self.weighting).distance
+        used = np.flatnonzero(first)
         credits = second.sum() - distance.towards(second)[used]
         return Step(
             "Expected agreement, with the same credit",
@@ -180,7 +182,9 @@ class CohenKappa(CongerKappa):
             ),
         )
         if self.weighting and not has_categories(data):
-            yield self._expected_label_by_label(data, first[:-1], second[:-1])
+            yield self._expected_label_by_label(
+                data, first[:-1], second[:-1], Weights(data.scheme, self.weighting).distance
+            )
             return
         if not self.weighting:
             yield Step(

@@ -112,7 +112,8 @@ class UnitizingAlpha(Metric[Continuum]):
         UNITIZING,
         "krippendorff2004",
         (KRIPPENDORFF,),
-        (-1.0, 1.0),
+        (-np.inf, 1.0),
+        usual_floor=-1.0,
         roles=("second",),
     )
     needs = "no text was annotated by all the raters"

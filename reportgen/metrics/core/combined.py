@@ -82,21 +82,25 @@ class Mean(Combined):
     def steps(self, data: Patterns) -> Iterator[Step]:
         components = self.components(data)
         equations = [component.last_equation(data) for component in components]
-        found = tuple(equation for equation in equations if equation)
-        values = [equation.result if equation else math.nan for equation in equations]
-        table = Table.of(
-            Column(self.noun.capitalize(), [component.name for component in components]),
-            Column(components[0].metric.kind.title, values, "x_i"),
-        )
-        yield Step(
-            f"Take each {self.noun} alone",
-            f"Each {self.noun} is scored on its own items, in the order of the table.",
-            found,
-            table,
-        )
-        left_out = " that have a value" if len(found) < len(components) else ""
-        mean = solve("mean = sum(x_i, i) / N", x_i=[e.result for e in found], N=len(found))
-        yield Step("Average them", f"All {self.noun}s{left_out} count equally.", (mean,))
+        names = [component.name for component in components]
+        return averaging_steps(self.noun, components[0].metric.kind.title, names, equations)
+
+
+def averaging_steps(
+    noun: str, title: str, names: Sequence[str], equations: Sequence[Equation | None]
+) -> Iterator[Step]:
+    """From the last equation of each pair or run that has a value, to the mean of those."""
+    found = tuple(equation for equation in equations if equation)
+    values = [equation.result if equation else math.nan for equation in equations]
+    yield Step(
+        f"Take each {noun} alone",
+        f"Each {noun} is scored on its own items, in the order of the table.",
+        found,
+        Table.of(Column(noun.capitalize(), names), Column(title, values, "x_i")),
+    )
+    left_out = " that have a value" if len(found) < len(names) else ""
+    mean = solve("mean = sum(x_i, i) / N", x_i=[e.result for e in found], N=len(found))
+    yield Step("Average them", f"All {noun}s{left_out} count equally.", (mean,))
 
 
 class MeanOverRuns(Mean):

@@ -77,6 +77,25 @@ class Squared(Distance):
         return total * squares + (amounts * squares).sum(axis=-1, keepdims=True)
 
 
+class Listed(Distance):
+    """The distances that the authors gave to some pairs of labels. All other pairs are at 1."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        code = {label: place for place, label in enumerate(scheme.labels)}
+        pairs = [(code[a], code[b], 1 - d) for a, b, d in scheme.distances if {a, b} <= code.keys()]
+        same = [(place, place, 0.5) for place in range(len(scheme))]
+        first, second, nearness = map(np.array, zip(*pairs, *same, strict=True))
+        half = spread(first, second, (len(scheme), len(scheme)), nearness)
+        self.nearness = half + half.T
+
+    def between(self, first: Ints, second: Ints) -> Floats:
+        first, second = map(np.array, np.broadcast_arrays(first, second))
+        return 1 - self.nearness[first, second] if first.size else np.zeros(first.shape)
+
+    def towards(self, amounts: Floats) -> Floats:
+        return amounts.sum(axis=-1, keepdims=True) - amounts @ self.nearness
+
+
 class Pairwise(Distance):
     """A distance whose sums can only be had by visiting every pair of labels in use."""
 
@@ -180,10 +199,12 @@ def unit_values(scheme: Scheme) -> Floats:
 class Weights:
     """Credit for a pair of labels: 1 if equal, down to 0 if furthest apart or invalid."""
 
-    def __init__(self, scheme: Scheme, weighting: Weighting = None) -> None:
+    def __init__(self, scheme: Scheme, weighting: Weighting | Literal["listed"] = None) -> None:
         self.invalid = scheme.invalid
         self.distance: Distance = Nominal()
-        if weighting:
+        if weighting == "listed":
+            self.distance = Listed(scheme)
+        elif weighting:
             self.distance = (Absolute if weighting == "linear" else Squared)(unit_values(scheme))
 
     def between(self, first: Ints, second: Ints) -> Floats:

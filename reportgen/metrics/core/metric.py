@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sample import Sample
@@ -74,9 +75,19 @@ class Calculation(ABC, Generic[Data]):
             low, high, bounds.method, settings.confidence, self.caveat(data, bounds.method)
         )
 
+    def uncorrected(self) -> Self:
+        """The calculation as it was in revision 1, by which that revision's bundles are checked."""
+        if self.kind.usual_floor is None:
+            return self
+        earlier = copy(self)
+        earlier.kind = replace(self.kind, bounds=self.kind.limits(0.0), usual_floor=None)
+        return earlier
+
     def estimate(
         self, data: Data, scope: Scope | None = None, settings: IntervalSettings | None = None
     ) -> Estimate:
+        if settings and settings.revision < 2 and (earlier := self.uncorrected()) is not self:
+            return earlier.estimate(data, scope, settings)
         data = self.select(data)
         value = self.value(data) if data.n else math.nan
         known = self.valued(value, data.n, scope or Scope())
@@ -102,7 +113,8 @@ class Metric(Calculation[Data]):
         """By the method asked for, else the default; None where all would have no width."""
         for attempt in dict.fromkeys((settings.method, "auto")):
             if (bounds := self._bounds(data, replace(settings, method=attempt))).has_width:
-                return bounds.within(self.kind.bounds, _settled(self.value(data), self.kind))
+                value = _settled(self.value(data), self.kind)
+                return bounds.within(self.kind.limits(value), value)
         return None
 
     def caveat(self, data: Data, method: str) -> str | None:
@@ -118,7 +130,7 @@ class Metric(Calculation[Data]):
         return self.jackknife(data, settings)
 
     def jackknife(self, data: Data, settings: IntervalSettings) -> Bounds:
-        return resampling.jackknife(self.statistic(data), data, settings, self.kind.bounds)
+        return resampling.jackknife(self.statistic(data), data, settings, self.kind)
 
     def bayesian(self, data: Data, settings: IntervalSettings) -> Bounds:
         return resampling.bayesian(self.statistic(data), data, settings)
@@ -159,10 +171,18 @@ class RatingMetric(Metric[Patterns]):
         return agreement_prior(data)
 
     def bayesian(self, data: Patterns, settings: IntervalSettings) -> Bounds:
-        imagined = with_priors(data, self.priors(data))
-        return resampling.bayesian(
-            self.statistic(imagined), imagined, settings, imagined.count + imagined.prior
+        priors = self.priors(data)
+        imagined = with_priors(data, priors)
+        statistic, size = self.statistic(imagined), max((p.panel for p in priors), default=2)
+        full = resampling.bayesian(statistic, imagined, settings, imagined.count + imagined.prior)
+        if size == 2 or settings.revision < 2:
+            return full
+        lighter = imagined.count + imagined.prior * 2 / size
+        why = (
+            f"An imagined item with {size} ratings can outweigh the real ones where a label is "
+            "rare, so in the second set of draws it counts only as much as two ratings."
         )
+        return widest(full, resampling.bayesian(statistic, imagined, settings, lighter), why=why)
 
     def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Bounds:
         totals = len(data.raters) * len(data.scheme)
@@ -176,7 +196,9 @@ class RatingMetric(Metric[Patterns]):
 
 
 def _settled(value: float, kind: Kind) -> float:
-    """A coefficient that is 0 but for rounding is 0. A p-value or an error may really be tiny."""
+    """Rounding takes no value out of range, nor a coefficient off 0. An error may be tiny."""
+    nearest = min(max(value, kind.bounds[0]), kind.bounds[1])
+    value = nearest if abs(value - nearest) < 1e-9 else value
     return 0.0 if abs(value) < 1e-14 and kind.bounds[0] else value
 
 

@@ -46,6 +46,15 @@ class Statistic:
             return cls(sparse.hstack(blocks, format="csr"), over)
         return cls(np.hstack([dense(block) for block in blocks], dtype=float), over)
 
+    @classmethod
+    def linear(cls, value: float, influence: Floats) -> Statistic:
+        """A value that moves by the mean of the rows' influences, which is 0 in the sample itself.
+
+        It stands in, in a large sample, for a formula that needs every row's weight.
+        """
+        ones = np.ones(len(influence))
+        return cls.of(lambda moved, n: value + moved / n, np.nan_to_num(influence), ones)
+
     @property
     def width(self) -> int:
         return self.contributions.shape[1]

@@ -22,13 +22,14 @@ MOST_PANELS = 5
 class Prior:
     """How many imagined items two camps of raters agree on and disagree on, over `labels` or all.
 
-    The raters of one camp always give the same label.
+    The raters of one camp always give the same label. `panel` counts the coders among them.
     """
 
     camps: tuple[Sequence[int], Sequence[int]]
     agreeing: float
     disagreeing: float
     labels: tuple[int, ...] | None = None
+    panel: int = 2
 
     def recast(self, cast: Mapping[int, Sequence[int]]) -> Prior:
         """With each rater in `cast` replaced by the raters given there."""
@@ -44,7 +45,7 @@ def agreement_prior(data: Patterns) -> list[Prior]:
     turns = 1 if raters == 2 else min(raters, MOST_PANELS)
     panels = (np.arange(turns)[:, None] * raters // turns + np.arange(max(2, size))) % raters
     return [
-        Prior((panel[::2], panel[1::2]), AGREEING / turns, DISAGREEING / turns)
+        Prior((panel[::2], panel[1::2]), AGREEING / turns, DISAGREEING / turns, panel=len(panel))
         for panel in panels.tolist()
     ]
 

@@ -14,6 +14,7 @@ from reportgen.metrics.core.tables import summed
 from reportgen.metrics.intervals import working
 from reportgen.metrics.intervals.bounds import Bounds, tails
 from reportgen.model.arrays import Floats
+from reportgen.model.estimate import Kind
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.step import Step
 from reportgen.model.table import Column
@@ -87,11 +88,11 @@ def percentile(statistic: Statistic, sample: Sample, settings: IntervalSettings)
 
 
 def jackknife(
-    statistic: Statistic, sample: Sample, settings: IntervalSettings, limits: tuple[float, float]
+    statistic: Statistic, sample: Sample, settings: IntervalSettings, kind: Kind
 ) -> Bounds:
     """The estimate ± t × the spread that comes of deleting one item, or one group.
 
-    The ± is taken on a scale on which the metric's `limits` lie infinitely far away.
+    The ± is taken on a scale on which the metric's limits lie infinitely far away.
     """
     units, copies = _units(sample)
     affordable = max(LEAST_BLOCKS, MOST_CELLS // max(1, statistic.width))
@@ -106,6 +107,7 @@ def jackknife(
         return Bounds("jackknife")
     variance = (n - 1) / n * (copies * (values - np.average(values, weights=copies)) ** 2).sum()
     value, error, t = float(statistic.formula(whole)[0]), np.sqrt(variance), _student(n, settings)
+    limits = kind.limits(value)
     below, above = value - limits[0], limits[1] - value
     bends = 1e-12 < min(below, above) < np.inf
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -131,6 +132,33 @@ class Recall(Precision):
     def steps(self, data: Patterns) -> Iterator[Step]:
         return _label_steps(
             data, "recall", "Of the items that have the label, how many does the model find?"
+        )
+
+
+class Specificity(Precision):
+    """The share of the items without a label that the model does not give it to."""
+
+    kind = replace(
+        _label_kind("recall", "single labels"),
+        name="specificity",
+        title="Specificity",
+        peers={"one run": "metrics.recall_score(gold != label, said != label)"},
+    )
+    fails = "every item has this label in gold"
+
+    def hits(self, data: Patterns) -> Flags:
+        return (data.table == 1).all(axis=1)
+
+    def tries(self, data: Patterns) -> Flags:
+        return data.table[:, 0] == 1
+
+    def steps(self, data: Patterns) -> Iterator[Step]:
+        yield next(_label_steps(data, "recall", ""))
+        right, without = self.counts(data)
+        yield Step(
+            "Specificity",
+            "Of the items that do not have the label, how many does the model leave without it?",
+            (solve("S = TN / (TN + FP)", TN=right, FP=without - right),),
         )
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from reportgen.model.settings import Consensus
 from reportgen.read.config.spec import TaskName
 
 FORMAT = 1
@@ -14,6 +15,7 @@ ESTIMATES = "estimates.csv"
 ITEMS, RATINGS = "data/items.csv", "data/ratings.csv"
 TREES, SPANS, TOKENS = "data/trees.csv", "data/spans.csv", "data/tokens.csv"
 COVERAGE, RANGES = "data/coverage.csv", "data/ranges.csv"
+PROBABILITIES = "data/probabilities.csv"
 RATER_COLUMNS = ("rater", "role", "round", "run")
 
 
@@ -74,6 +76,7 @@ class VariableRecord(Record):
     sets: list[list[str]]
     plan: PlanRecord
     raters: list[RaterRecord]
+    distances: list[tuple[str, str, Annotated[float, Field(ge=0, le=1)]]] = []
     groups: list[str] | None = None
     """Given for an attribute of spans, whose items are the ranges."""
 
@@ -100,13 +103,14 @@ class IntervalRecord(Record):
     confidence: float = Field(gt=0, lt=1)
     resamples: int = Field(ge=100, le=100_000)
     seed: int = Field(ge=0)
+    revision: int = Field(default=1, ge=1)
 
 
 class SettingsRecord(Record):
     """Every list is in the order that the analysis used."""
 
     task: TaskName
-    consensus: Literal["majority", "unanimous", "dawid-skene"]
+    consensus: Consensus
     intervals: IntervalRecord
     epsilon: float = Field(ge=0, le=1)
     random_sample: bool = False

@@ -18,6 +18,7 @@ from reportgen.model.study import Factor, Items, Model, Study, Variable
 from reportgen.model.trees import Parse, Trees
 from reportgen.publish.archive import MOST_BYTES, ArchiveError
 from reportgen.publish.bundle import layout
+from reportgen.publish.bundle.probabilities import load_probabilities
 from reportgen.publish.bundle.sheets import CheckedCsv, member
 
 Members = Mapping[str, bytes]
@@ -82,7 +83,15 @@ def _scheme(said: layout.VariableRecord) -> Scheme:
     if any(element not in code for chosen in said.sets for element in chosen):
         raise ArchiveError(f"in {layout.SETTINGS}, a set holds something that is no element")
     members = tuple(frozenset(map(code.__getitem__, chosen)) for chosen in said.sets)
-    return Scheme(tuple(said.labels), said.level, said.declared, {}, tuple(code), members)
+    return Scheme(
+        tuple(said.labels),
+        said.level,
+        said.declared,
+        {},
+        tuple(code),
+        members,
+        tuple(said.distances),
+    )
 
 
 def _rater(said: layout.RaterRecord) -> Rater:
@@ -95,6 +104,9 @@ def _variables(
     if not (listed := settings.variables):
         return
     every = CheckedCsv.of(members, layout.RATINGS)
+    stated = (
+        CheckedCsv.of(members, layout.PROBABILITIES) if layout.PROBABILITIES in members else None
+    )
     asked = every.codes("variable", [said.name for said in listed])
     for position, said in enumerate(listed):
         rows, scheme = every.where(asked == position), _scheme(said)
@@ -113,7 +125,13 @@ def _variables(
         label = np.full(len(rows), scheme.invalid)
         label[valid] = rows.where(valid).codes("label", scheme.labels)
         ratings = CodedRatings(item, rater, label, scheme, tuple(map(_rater, said.raters)), size)
-        yield Variable(said.name, ratings, Plan(**said.plan.model_dump()), items=items)
+        sure = (
+            load_probabilities(stated.where(stated.texts("variable") == said.name), said, size)
+            if stated
+            else {}
+        )
+        plan = Plan(**said.plan.model_dump())
+        yield Variable(said.name, ratings, plan, items=items, probabilities=sure)
 
 
 def _by_rater(

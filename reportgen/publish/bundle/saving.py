@@ -16,6 +16,7 @@ from reportgen.model.study import Factor, Items, Study, Variable
 from reportgen.model.table import Column, Table
 from reportgen.model.trees import Trees
 from reportgen.publish.bundle import layout
+from reportgen.publish.bundle.probabilities import probability_rows
 from reportgen.render.downloads import table_csv
 
 Rows = dict[str, Any]
@@ -29,6 +30,11 @@ def data_files(study: Study) -> dict[str, bytes]:
         {"variable": np.full(len(v.items), v.name, dtype=object)} | _described(v.items)
         for v in study.variables
         if v.items
+    ]
+    rows[layout.PROBABILITIES] = [
+        _all_by(variable.ratings.raters[rater], given)
+        for variable in study.variables
+        for rater, given in probability_rows(variable)
     ]
     files = {name: _csv(blocks) for name, blocks in rows.items() if blocks}
     return {layout.SETTINGS: f"{_settings(study).model_dump_json(indent=1)}\n".encode(), **files}
@@ -84,6 +90,7 @@ def _question(name: str, scheme: Scheme, plan: Plan, raters: Iterable[Rater]) ->
         "level": scheme.level,
         "labels": scheme.labels,
         "declared": scheme.declared,
+        "distances": scheme.distances,
         "elements": scheme.elements,
         "sets": [[scheme.elements[code] for code in sorted(codes)] for codes in scheme.members],
         "plan": plan,

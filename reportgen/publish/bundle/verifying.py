@@ -19,6 +19,7 @@ from reportgen.model.settings import IntervalSettings
 from reportgen.model.study import Study
 from reportgen.publish.archive import ArchiveError, unpacked, unzipped
 from reportgen.publish.bundle import layout
+from reportgen.publish.bundle.corrections import corrections
 from reportgen.publish.bundle.layout import EstimateRecord, MatrixRecord, ResultsRecord
 from reportgen.publish.bundle.loading import load_study, record
 from reportgen.publish.bundle.packing import documents
@@ -81,6 +82,7 @@ def verify(path: Path) -> Verification:
     remarks = proof.remarks
     if added := len(found.estimates) - len(checked):
         remarks.append(f"This release computes more estimates than the bundle states: {added:,}.")
+    remarks += () if wrong else corrections(results, ids)
     return Verification(
         estimates=len(checked),
         cells=sum(len(row) for matrix in stated.matrices for row in matrix.counts),

@@ -18,6 +18,7 @@ from reportgen.read.align.rows import Rows
 from reportgen.read.assemble.account import RowAccount, RowOutcome
 from reportgen.read.assemble.duplicates import duplicate_notices, find_repeats, is_intended
 from reportgen.read.assemble.judgements import Judgements
+from reportgen.read.assemble.probabilities import ProbabilityReader, with_other_labels
 from reportgen.read.content.spelling import fold, number
 from reportgen.read.files import limits
 from reportgen.read.files.place import listed, quoted, suggestion
@@ -67,7 +68,7 @@ def make_variables(
         # A person's row can only lack an item by saying that its label is missing.
         left_out = ~known & given.cell.filled & (given.by("model") | in_worksheet[given.row])
         account.record(given.row[left_out], RowOutcome.UNKNOWN_ITEM)
-        given = given.where(known)
+        given = with_other_labels(rows, given.where(known), vocabulary)
         _refuse_new_decisions(rows, given, in_worksheet[given.row], vocabulary)
         coding = code_labels(
             given.cell, given.by("model"), vocabulary, partial(given.error, rows), senses
@@ -86,8 +87,11 @@ def make_variables(
         ratings, replies = ratings_of(
             given.where(taken), item, label[taken], coding.scheme, int(kept.sum())
         )
-        variables.append(Variable(name, ratings, plan_of(vocabulary, coding.scheme), replies))
-        notices += coding.notices
+        reader = ProbabilityReader(rows, vocabulary, coding.scheme)
+        sure = reader.by_rater(given.where(taken), label[taken], item, ratings)
+        plan = plan_of(vocabulary, coding.scheme)
+        variables.append(Variable(name, ratings, plan, replies, probabilities=sure))
+        notices += (*coding.notices, *reader.notices)
     notices += duplicate_notices(rows, duplicates)
     return Rated(tuple(variables), kept, item, tuple(notices))
 

@@ -62,6 +62,17 @@ def _as_delimiter(value: Any) -> Any:
     return mark
 
 
+def _as_distances(value: Any) -> Any:
+    lines = (
+        value
+        if isinstance(value, list) and all(isinstance(one, list) for one in value)
+        else [value]
+    )
+    if not all(isinstance(line, list) and len(line) == 3 for line in lines):
+        raise ValueError("list two labels and their distance, as in [example, evidence, 0.25]")
+    return lines
+
+
 Names = Annotated[list[str], BeforeValidator(_as_list)]
 Statement = Annotated[str, BeforeValidator(_as_statement)]
 
@@ -129,6 +140,7 @@ class VariableSpec(KnownKeys):
     level: Level = "nominal"
     aliases: dict[str, str] = {}
     missing: Names = []
+    distances: Annotated[list[tuple[str, str, float]], BeforeValidator(_as_distances)] = []
     blank: str | None = None
     separator: str | None = None
     plan: PlanSpec = Field(default_factory=PlanSpec)

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.reading import LabelsMerged
+from reportgen.model.notices.scales import UnevenSteps
 from reportgen.model.notices.suspicions import MaybeMissing, MaybeSeveralLabels
 from reportgen.model.scheme import Scheme
 from reportgen.read.content.column import TextColumn
@@ -19,6 +21,7 @@ from reportgen.read.files import limits
 from reportgen.read.files.place import listed, quoted
 from reportgen.read.labels.indicators import unreadable_row
 from reportgen.read.labels.replies import readings
+from reportgen.read.labels.spacing import are_uneven, even_steps, with_distances
 from reportgen.read.labels.vocabulary import (
     EMPTY_SET,
     NOT_AVAILABLE,
@@ -111,7 +114,7 @@ class _Coder:
         of_models = np.full(len(self.cells), scheme.invalid)
         of_models[list(replies)] = [code_of[keys] for keys in replies.values()]
         label = np.where(self.by_model, of_models[codes], of_people[codes])
-        return Coding(scheme, label, tuple(self._notices(names)))
+        return Coding(with_distances(scheme, vocabulary), label, tuple(self._notices(names)))
 
     def _error(self, cell: int, message: str) -> InputError:
         return self.refuse(int(((self.codes == cell) & ~self.by_model).argmax()), message)
@@ -217,7 +220,15 @@ class _Coder:
                         'list it under "missing", or write "level: interval" in study.yml.',
                     )
                 names = {str(step): str(step) for step in range(low, high + 1)} | names
+            else:
+                steps = map(
+                    partial(np.format_float_positional, trim="-"), even_steps(self._values(names))
+                )
+                names = {fold(step): step for step in steps} | names
         return dict(sorted(names.items(), key=lambda pair: natural(pair[1])))
+
+    def _values(self, keys: Iterable[str]) -> list[float]:
+        return [value for value in map(number, keys) if value is not None]
 
     def _name(self, key: str, all_whole: bool) -> str:
         """One of a label's spellings, chosen without regard to the order of the rows."""
@@ -280,6 +291,8 @@ class _Coder:
             yield LabelsMerged(variable=variable, labels=list(merged), spellings=spellings)
         if declared or self.vocabulary.verbatim:
             return
+        if self.vocabulary.level == "ordinal" and are_uneven(self._values(names)):
+            yield UnevenSteps(variable=variable, labels=list(names.values()))
         if self.vocabulary.level == "nominal" and (joined := self._joined_by("|")):
             yield MaybeSeveralLabels(variable=variable, labels=[names[k] for k in joined])
         words = [key for key in self.spellings if number(key) is None]

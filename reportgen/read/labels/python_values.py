@@ -15,6 +15,7 @@ from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.scheme import Level, Scheme
 from reportgen.read.content.arrays import Coded, code
+from reportgen.read.labels.spacing import even_steps
 
 MOST_LEVELS_SPANNED = 100_000
 MOST_LABELS_NAMED = 12
@@ -138,9 +139,9 @@ def _require_numbers(column: Coded, level: Level) -> None:
 
 
 def _spanning(known: dict[Any, Any]) -> dict[Any, Any]:
-    """With the whole numbers that lie between those used."""
+    """With the whole numbers, or such steps as half points, that lie between those used."""
     if not known or not all(number.is_integer() for number in known):
-        return known
+        return {step: known.get(step, step) for step in even_steps(known)} or known
     low, high = int(min(known)), int(max(known))
     if high - low >= max(MOST_LEVELS_SPANNED, len(known)):
         raise InputError(

@@ -21,6 +21,7 @@ from reportgen.read.layout.profiles import Profile
 ROLE_OF_KIND: dict[Kind, Role] = {"annotations": "coder", "gold": "gold", "predictions": "model"}
 # The roles that several columns can have. An index numbers the rows, and may turn out to be the id.
 LABEL, ITEMS, INDEX, IGNORED = "label", "items", "index", "ignored"
+PROBABILITIES, CONFIDENCE = "probabilities", "confidence"
 
 
 class NoLabelsError(InputError):
@@ -158,7 +159,9 @@ class Draft:
 
     @cached_property
     def about(self) -> dict[str, int]:
-        single = (c for c in self.claims if c.role not in (LABEL, ITEMS, INDEX, IGNORED))
+        single = (
+            c for c in self.claims if c.role not in (LABEL, ITEMS, PROBABILITIES, INDEX, IGNORED)
+        )
         return {claim.role: claim.column for claim in single}
 
     @cached_property

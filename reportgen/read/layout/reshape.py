@@ -16,7 +16,17 @@ from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import first_rows, repeats
 from reportgen.read.content.spelling import keyword
 from reportgen.read.content.table import RawTable
-from reportgen.read.layout.draft import ITEMS, Answers, Draft, Layout
+from reportgen.read.labels.probabilities import LabelProbabilities
+from reportgen.read.layout.draft import (
+    CONFIDENCE,
+    ITEMS,
+    LABEL,
+    PROBABILITIES,
+    Answers,
+    Draft,
+    Layout,
+    Strength,
+)
 from reportgen.read.layout.shapes.fit import variable_name
 from reportgen.read.layout.shapes.keys import codes, follows
 
@@ -178,7 +188,35 @@ def _blanks_filled(draft: Draft, table: RawTable, layout: Layout) -> Shaped:
     return replace(table, columns=tuple(columns)), layout
 
 
+def _likeliest_labels(draft: Draft, table: RawTable, layout: Layout) -> Shaped:
+    """Probabilities belong to one column of replies, which is made from them if there is none."""
+    sure = [claim for claim in layout.claims if claim.role in (PROBABILITIES, CONFIDENCE)]
+    replies = [answers for answers in layout.answers if answers.role == "model"]
+    if sure and (len(replies) != 1 or draft.vocabulary.level == "set"):
+        if any(claim.strength == Strength.STATED for claim in sure):
+            raise table.place.error(
+                f'"{sure[0].role}" under "columns" needs one model that gives an item one label. '
+                "List the file once for each model, with that model's columns."
+            )
+        about = {role: column for role, column in layout.about.items() if role != CONFIDENCE}
+        return table, replace(
+            layout, about=about, claims=[c for c in layout.claims if c not in sure]
+        )
+    if not any(claim.answers for claim in sure):
+        return table, layout
+    columns = sorted(layout.columns(PROBABILITIES))
+    stated = LabelProbabilities.of([table.names[i] for i in columns], draft.cells(columns))
+    made = replace(replies[0], column=len(table.columns))
+    table = replace(
+        table, names=(*table.names, LABEL), columns=(*table.columns, stated.likeliest())
+    )
+    answers = [made if one is replies[0] else one for one in layout.answers]
+    claims = [replace(claim, answers=None) if claim in sure else claim for claim in layout.claims]
+    return table, replace(layout, answers=answers, claims=claims)
+
+
 _STEPS: tuple[Callable[[Draft, RawTable, Layout], Shaped], ...] = (
+    _likeliest_labels,
     _joined_id,
     _items_down,
     _codes_as_sets,

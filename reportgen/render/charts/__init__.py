@@ -4,5 +4,18 @@ from reportgen.render.charts.chart import Chart
 from reportgen.render.charts.grids import label_shares, matrix
 from reportgen.render.charts.histogram import histogram
 from reportgen.render.charts.intervals import Point, estimates, intervals
+from reportgen.render.charts.scatter import checking, differences, reliability, scatter
 
-__all__ = ["Chart", "Point", "estimates", "histogram", "intervals", "label_shares", "matrix"]
+__all__ = [
+    "Chart",
+    "Point",
+    "checking",
+    "differences",
+    "estimates",
+    "histogram",
+    "intervals",
+    "label_shares",
+    "matrix",
+    "reliability",
+    "scatter",
+]

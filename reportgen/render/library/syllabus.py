@@ -30,6 +30,7 @@ LESSONS = (
     Lesson("certainty", "How sure can we be?"),
     Lesson("size", "How many items?"),
     Lesson("counting", "Counting with an imperfect model"),
+    Lesson("correlation", "Correlation is not agreement"),
 )
 
 

@@ -20,6 +20,7 @@ _DERIVED = [
     "counts, _ = inter_rater.aggregate_raters(ratings.to_numpy(str))",
     "full = scores.dropna()",
     "n, k = full.shape",
+    "x, y = full.to_numpy().T",
     'long = full.stack().rename_axis(["item", "coder"]).reset_index(name="score")',
     'anova = anova_lm(ols("score ~ C(item) + C(coder)", long).fit())',
     'items, coders, error = anova["mean_sq"]',
@@ -45,6 +46,7 @@ def agreement(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
         # NLTK gives a value to a pair that used one label, and statsmodels counts labels in use.
         "no gaps, and each coder varies": whole and (used.sum(axis=1) > 1).all(),
         "no gaps, and every label used": whole and used.any(axis=0).all(),
+        "x and y": len(data.raters) == 2 and on_scale >= 2,
         "ranks": on_scale >= 3,
         "analysis of variance": 3 <= on_scale <= MOST_ITEMS_IN_ANOVA,
     }

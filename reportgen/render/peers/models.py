@@ -28,6 +28,7 @@ def scores(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
         # Where a value may be undefined, scikit-learn's 0 would spoil a mean over runs.
         "one run": scheme.level != "set" and runs == 1,
         "one run, even steps": order and runs == 1 and valid,
+        "x and y": (scheme.numeric or order) and valid and runs == 1,
         "valid numbers": scheme.numeric and valid,
         "valid levels": order and valid,
     }
@@ -35,6 +36,7 @@ def scores(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
         *scored,
         f"gold, {'said' if runs == 1 else '*runs'} = scored.to_numpy(str).T",
         f"order = {order}",
+        f"x, y = {'scored' if scheme.numeric else 'scored.map(order.index)'}.to_numpy(float).T",
         _IN_GOLD,
         f'valid = sorted(set(scored.stack()) - {{"{INVALID}"}})',
     ]

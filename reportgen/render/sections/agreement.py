@@ -6,7 +6,9 @@ from collections.abc import Sequence
 
 from reportgen.analysis.core.evaluation import Breakdown, Evaluation
 from reportgen.analysis.core.results import LayerResults
+from reportgen.metrics.core.families import SCALES
 from reportgen.metrics.registry import by_design
+from reportgen.metrics.scales.one_way import ALL_ITEMS
 from reportgen.model.estimate import Estimate
 from reportgen.model.scheme import Scheme
 from reportgen.model.table import Column, Table
@@ -31,7 +33,10 @@ def reading(estimate: Estimate) -> str:
 def of_estimates(estimates: Sequence[Estimate]) -> Table:
     sizes = [estimate.n for estimate in estimates]
     return Table.of(
-        Column("Measure", [estimate.kind.title for estimate in estimates]),
+        Column(
+            "Measure",
+            [e.kind.title + ", all items" * (e.scope.variant == ALL_ITEMS) for e in estimates],
+        ),
         Column("Value", estimates),
         Column("Items", sizes) if len(set(sizes)) > 1 else None,
         optional("Reading", [reading(estimate) for estimate in estimates]),
@@ -42,7 +47,14 @@ def coefficients(agreement: Evaluation, on_scales: bool = False) -> Table | None
     """The headline first. `on_scales` asks for the ICCs and W instead of all the others."""
     found = sorted(agreement.scores.values(), key=lambda e: e is not agreement.headline)
     found = [e for e in found if e.kind.repeats not in agreement.scores or e is agreement.headline]
-    found = [e for e in found if e.kind.family.apart == on_scales]
+    if on_scales:
+        found = [
+            *agreement.variant(ALL_ITEMS).values(),
+            *(e for e in found if e.kind.family == SCALES),
+        ]
+        found = [e for e in found if e.n] or found
+    else:
+        found = [e for e in found if not e.kind.family.apart]
     return of_estimates(found) if found else None
 
 

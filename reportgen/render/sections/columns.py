@@ -14,6 +14,7 @@ from reportgen.model.study import Items
 from reportgen.model.table import Column
 from reportgen.render.addresses import Addresses
 from reportgen.render.document.blocks import Link
+from reportgen.render.numbers import approximate, number
 from reportgen.render.text import shortened
 
 MOST_CODERS_NAMED = 4
@@ -63,5 +64,7 @@ def coders_column(gold: GoldStandard, chosen: Ints) -> Column | None:
 
 
 def gold_column(gold: GoldStandard, chosen: Ints) -> Column | None:
-    labels = gold.coders.scheme.labels
+    scheme = gold.coders.scheme
+    rated = len(scheme) - scheme.means
+    labels = [*scheme.labels[:rated], *(number(approximate(v)) for v in scheme.values[rated:])]
     return optional("Gold", [labels[c] if c != MISSING else "" for c in gold.labels[chosen]])

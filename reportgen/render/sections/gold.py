@@ -19,6 +19,7 @@ ROUTES = {
     "agreed": "All coders agreed",
     "single": "Only one coder rated it",
     "majority": "The most frequent label",
+    "averaged": "The average of differing ratings",
     "kept_majority": "Decided for the majority",
     "settled_tie": "Decided between tied labels",
     "chose_minority": "Decided against the majority",

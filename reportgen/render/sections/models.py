@@ -25,6 +25,8 @@ from reportgen.render.text import shortened
 
 MOST_EXAMPLES = 6
 MOST_NOTED = 20
+MOST_WITH_INTERVALS = 3
+"""A table of labels has no room for more. The others' are with their working."""
 _GROUPS = {
     "agreed": "Coders agreed",
     "disagreed": "Coders disagreed, or were overruled",
@@ -56,11 +58,12 @@ def overview(evaluations: Sequence[Evaluation], at: Addresses) -> Table:
 
 
 def scores(evaluation: Evaluation) -> Table:
-    metrics = list(evaluation.scores)
+    shown = {name: e for name, e in evaluation.scores.items() if not e.kind.family.apart}
+    metrics = list(shown)
     baseline = [Bare(evaluation.baseline[m]) if m in evaluation.baseline else None for m in metrics]
     return Table.of(
-        Column("Measure", [estimate.kind.title for estimate in evaluation.scores.values()]),
-        Column("Model", list(evaluation.scores.values())),
+        Column("Measure", [estimate.kind.title for estimate in shown.values()]),
+        Column("Model", list(shown.values())),
         optional("Valid replies only", [evaluation.valid_only.get(metric) for metric in metrics]),
         optional("Baseline", baseline),
     )
@@ -75,11 +78,13 @@ def splits(evaluations: Sequence[Evaluation]) -> Table:
 
 
 def labels(evaluation: Evaluation) -> Table:
+    scores = estimate_columns([one.estimates for one in evaluation.labels])
     counts = np.round([one.counts for one in evaluation.labels], 1)
     return Table.of(
         Column("Label", [one.name for one in evaluation.labels]),
         *(Column(name, counts[:, place]) for place, name in enumerate(("TP", "FP", "FN", "TN"))),
-        *estimate_columns([one.estimates for one in evaluation.labels]),
+        *scores[:MOST_WITH_INTERVALS],
+        *(Column(one.title, list(map(Bare, one.cells))) for one in scores[MOST_WITH_INTERVALS:]),
     )
 
 

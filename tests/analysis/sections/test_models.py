@@ -17,7 +17,7 @@ def test_the_hedge_detector(analysed):
     results = analysed(gold="h" * 12 + "p" * 8, pred="h" * 8 + "p" * 4 + "h" * 2 + "p" * 6)
     hedge = results.variables[0].splits[0].evaluations[0].labels[0]
     assert hedge.counts.tolist() == [8, 2, 4, 6]
-    assert [e.value for e in hedge.estimates.values()] == approx([4 / 5, 2 / 3, 8 / 11])
+    assert [e.value for e in hedge.estimates.values()] == approx([4 / 5, 2 / 3, 8 / 11, 6 / 8])
     assert estimate(results, "accuracy", model="pred", variant="majority-baseline").value == 0.6
 
 

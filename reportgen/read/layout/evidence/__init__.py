@@ -7,7 +7,7 @@ To recognise a new role, name it in `names.ROLE_NAMES`, or write a rule and list
 from collections.abc import Callable, Iterable
 
 from reportgen.read.layout.draft import Claim, Draft
-from reportgen.read.layout.evidence import content, named, stated
+from reportgen.read.layout.evidence import content, named, probabilities, stated
 
 Rule = Callable[[Draft], Iterable[Claim]]
 
@@ -18,9 +18,12 @@ RULES: tuple[Rule, ...] = (
     content.names_of_variables,
     stated.chosen_coders,
     named.gold,
+    probabilities.per_label,
     named.models,
     named.roles,
     content.indexes,
+    probabilities.of_the_reply,
+    probabilities.in_place_of_a_label,
     content.margins,
 )
 

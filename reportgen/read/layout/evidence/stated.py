@@ -7,10 +7,19 @@ from reportgen.read.config.spec import HeadingsByRater
 from reportgen.read.content import names
 from reportgen.read.content.spelling import keyword
 from reportgen.read.files.place import quoted, suggestion
-from reportgen.read.layout.draft import IGNORED, ITEMS, Claim, Draft, NoLabelsError, Strength
+from reportgen.read.layout.draft import (
+    CONFIDENCE,
+    IGNORED,
+    ITEMS,
+    PROBABILITIES,
+    Claim,
+    Draft,
+    NoLabelsError,
+    Strength,
+)
 
 _RATERS: dict[str, Role] = {"coders": "coder", "gold": "gold", "models": "model"}
-_SINGLE = (*names.ROLE_NAMES, "variable")
+_SINGLE = (*names.ROLE_NAMES, "variable", CONFIDENCE)
 
 
 def by_study_file(draft: Draft) -> Iterator[Claim]:
@@ -57,10 +66,12 @@ def _claims(draft: Draft, role: str, headings: list[str], strength: Strength) ->
                 role="gold" if named and rater == "gold" else whose,
                 rater=rater if named or by_column else None,
             )
-    elif role not in (*_SINGLE, ITEMS, IGNORED):
-        roles = [*_SINGLE, ITEMS, IGNORED, *draft.variables, *of_sole_variable]
+    elif role not in (*_SINGLE, ITEMS, PROBABILITIES, IGNORED):
+        roles = [*_SINGLE, ITEMS, PROBABILITIES, IGNORED, *draft.variables, *of_sole_variable]
         raise place.error(f'"columns" has no role {quoted(role)}. {suggestion(role, roles)}')
-    elif role != IGNORED and (not columns or (len(columns) > 1 and role not in ("id", ITEMS))):
+    elif role != IGNORED and (
+        not columns or (len(columns) > 1 and role not in ("id", ITEMS, PROBABILITIES))
+    ):
         raise place.error(f'"columns" gives {len(columns)} columns as {role}. Name one.')
     else:
         yield from (Claim(column, role, strength, reason) for column in columns)

@@ -1,0 +1,1 @@
+"""Scores of a model's probabilities, against gold and against the coders' shares."""

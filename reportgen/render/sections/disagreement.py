@@ -1,0 +1,33 @@
+"""The tables of a model beside the coders' shares."""
+
+from __future__ import annotations
+
+from reportgen.analysis.sections.measures.disagreement import AgainstCoders
+from reportgen.model.table import Column, Table
+from reportgen.render.cells import Bare
+
+GROUPS = {
+    "coders-unanimous": "All coders agreed",
+    "coders-mostly-agreed": "Two thirds or more agreed",
+    "coders-split": "Fewer agreed",
+}
+
+
+def accuracies(found: AgainstCoders) -> Table | None:
+    if not found.accuracies:
+        return None
+    return Table.of(
+        Column("Items on which", [GROUPS[e.scope.variant or ""] for e in found.accuracies]),
+        Column("Scored", [estimate.n for estimate in found.accuracies]),
+        Column("Accuracy", found.accuracies),
+    )
+
+
+def distances(found: AgainstCoders) -> Table | None:
+    if not found.distances:
+        return None
+    return Table.of(
+        Column("Measure", [estimate.kind.title for estimate in found.distances.values()]),
+        Column("Model", list(found.distances.values())),
+        Column("If it knew the true shares", list(map(Bare, found.yardsticks.values()))),
+    )

@@ -1,0 +1,55 @@
+"""The tables of a model's probabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.analysis.sections.measures.probabilities import ForecastScores
+from reportgen.model.table import Column, Table
+from reportgen.render.cells import Fixed, Percentage
+from reportgen.render.sections.columns import estimate_columns, optional
+
+SHARES_CHECKED = (0.0, 0.1, 0.2, 0.3, 0.5)
+
+
+def scores(found: Sequence[ForecastScores]) -> Table:
+    """A column per split."""
+    kinds = {name: estimate.kind for one in found for name, estimate in one.scores.items()}
+    return Table.of(
+        Column("Measure", [kind.title for kind in kinds.values()]),
+        *(
+            Column(one.scope.split or "Value", [one.scores.get(name) for name in kinds])
+            for one in found
+        ),
+        optional(
+            "Undefined because",
+            [e.undefined if (e := found[-1].scores.get(name)) else None for name in kinds],
+        ),
+    )
+
+
+def labels(found: ForecastScores) -> Table | None:
+    columns = estimate_columns(list(found.labels.values()))
+    return Table.of(Column("Label", list(found.labels)), *columns) if columns else None
+
+
+def bins(found: ForecastScores) -> Table:
+    bins = found.confidences.bins
+    return Table.of(
+        Column("Confidence", bins.names),
+        Column("Items", bins.items),
+        Column("Mean confidence", list(map(Percentage, bins.claimed / bins.items))),
+        Column("Right", list(map(Percentage, bins.right / bins.items))),
+    )
+
+
+def checking(found: ForecastScores) -> Table:
+    curve = found.curve
+    shown = np.unique([np.abs(curve.checked - share).argmin() for share in SHARES_CHECKED])
+    return Table.of(
+        Column("Checked", list(map(Percentage, curve.checked[shown]))),
+        Column("Confidence below", [Fixed(value, 3) for value in curve.thresholds[shown]]),
+        Column("Accuracy of the rest", list(map(Percentage, curve.accuracy[shown]))),
+    )
