@@ -1,9 +1,9 @@
 """From files to a `Study`.
 
-The stages, in order: `request` (the study file and options), `sources` (paths to opened files),
-`formats` (files to tables), `parts` (the roles of columns, the names of raters), `matching` (rows
-to items), `entries` (the long form), `variables` (labels, scheme and ratings) and `account`.
-`study` runs them, or hands files of words and spans to `structure`.
+`driver` runs the stages: `config` (the study file and options), `finding` (paths to files),
+`formats` (files to tables or texts), `layout` (what each sheet and column is), `align` (which
+rows, words and documents are the same) and `assemble` (items, ratings and spans), which reads
+its `labels` in one way for all. `files` and `content` hold what they share.
 """
 
 import gc

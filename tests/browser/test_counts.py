@@ -101,7 +101,7 @@ def attributes(rng, coders):
     }
 
 
-def trees(rng, coders, more=""):
+def trees(rng, coders, more="variables: [upos]\n"):
     def sentence(n):
         choices = (["amod", "obj", "compound"], ["NOUN", "ADJ"])
         words = (
@@ -125,6 +125,7 @@ def built(files):
 
 
 def linked_counts(page, site):
+    """By address, and by whether the link is a matrix's cell."""
     counts = {}
     for path in site.glob("*.html"):
         if re.search(r"href=\"?(items|texts)\.html\?", path.read_text(encoding="utf-8")):
@@ -133,20 +134,20 @@ def linked_counts(page, site):
                 found = COUNT.fullmatch(said.strip()) or COUNT.fullmatch(in_row.strip())
                 # An item's id may be a number too.
                 if found and re.match(r"(items|texts)\.html\?", address) and "item=" not in address:
-                    counts[address] = float(found[1].replace(",", ""))
+                    counts[address, "Count: " in said] = float(found[1].replace(",", ""))
     return counts
 
 
-def opened(page, site, addresses):
-    """The number with which the view at each address begins, or its coincidences."""
+def opened(page, site, links):
+    """The number with which each link's view begins, or for a cell any coincidences."""
     numbers = {}
     for view, script in SCRIPTS.items():
-        if asked := [address for address in addresses if address.startswith(view)]:
+        if asked := [link for link in links if link[0].startswith(view)]:
             page.goto((site / view).as_uri())
-            statuses = page.evaluate(STATUSES, [(site / script).read_text("utf-8"), asked])
-            for address, status in zip(asked, statuses, strict=True):
-                found = re.search(r"coincidences: ([\d.]+)", status) or re.match(r"[\d,]+", status)
-                numbers[address] = float(found[found.lastindex or 0].replace(",", ""))
+            source, addresses = (site / script).read_text("utf-8"), [link[0] for link in asked]
+            for link, said in zip(asked, page.evaluate(STATUSES, [source, addresses]), strict=True):
+                found = link[1] and re.search(r"coincidences: ([\d.]+)", said)
+                numbers[link] = float((found or re.match(r"([\d,]+)", said))[1].replace(",", ""))
     return numbers
 
 
@@ -181,6 +182,7 @@ def test_three_coders_are_named_and_each_difference_is_marked(page, write):
     page.goto((site / "spans.html").as_uri())
     assert {"Only Ann", "Only Ben", "Only Cat"} <= set(page.locator("th").all_text_contents())
     page.locator("a[href*='show=boundary']").click()
+    page.wait_for_selector(".sought")
     assert page.locator("#browser dt").all_inner_texts() == ["Ben", "Cat"]
     assert page.locator(".sought i").all_inner_texts() == [
         "other boundary in Cat",
@@ -196,6 +198,7 @@ def test_a_relation_opens_the_sentences_where_it_is_wrong_scrolled_to_the_error(
     )
     page.goto((site / "parsing.html").as_uri())
     page.locator("td a[href*='label=obj']").click()
+    page.wait_for_selector(".sought")
     assert page.locator("#browser [role=status]").inner_text() == "1 word in 1 sentence"
     word, frame = (
         page.locator(f"#browser {part}").bounding_box() for part in (".sought", ".scroll")

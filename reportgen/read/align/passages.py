@@ -14,7 +14,7 @@ _LOOK_AHEAD = 4
 
 
 @dataclass(eq=False)
-class Placement:
+class SentencePlacement:
     """Where a rater's sentences start in the text, by their position among that rater's.
 
     `covered` are the text's sentences that those span. `differing` sentences are another version
@@ -36,8 +36,8 @@ class CommonText:
         self._by_id: dict[str | None, int] = {}
         self._by_characters: dict[str, deque[int]] = defaultdict(deque)
 
-    def place(self, incoming: Sequence[Sentence], *, may_add: bool) -> Placement:
-        placement, position, due = Placement(), 0, 0
+    def place(self, incoming: Sequence[Sentence], *, may_add: bool) -> SentencePlacement:
+        placement, position, due = SentencePlacement(), 0, 0
         waiting = {key: deque(numbers) for key, numbers in self._by_characters.items()}
         known, listings = len(self.sentences), (_listing(self.sentences), _listing(incoming))
         meant = {} if _only_cut_otherwise(*listings) else counterparts(*listings)
@@ -95,7 +95,7 @@ class CommonText:
             yield from (numbers[n] for n in range(min(_LOOK_AHEAD, len(numbers))))
 
     def _passage(
-        self, first: int, incoming: Sequence[Sentence], position: int, placement: Placement
+        self, first: int, incoming: Sequence[Sentence], position: int, placement: SentencePlacement
     ) -> tuple[int, int] | None:
         """Reads both on from here to the next break that they share, if their characters agree."""
         read_here = read_there = 0

@@ -13,7 +13,7 @@ from reportgen.model.notices.reading import DuplicateRows, TextDiffers
 from reportgen.model.notices.texts import UnalignedWords, UnknownTexts
 from reportgen.model.ratings import Rater
 from reportgen.read.align.copies import duplicates
-from reportgen.read.align.passages import CommonText, Placement
+from reportgen.read.align.passages import CommonText, SentencePlacement
 from reportgen.read.align.tokenisations import aligned
 from reportgen.read.content.texts import BLANK, Sentence, Word
 from reportgen.read.files.place import quoted
@@ -106,7 +106,9 @@ def _once_each(contribution: Contribution) -> list[Sentence]:
     return [one for n, one in enumerate(sentences) if n not in repeats]
 
 
-def _note_left_out(held: Sequence[tuple[Contribution, Sentence]], placement: Placement) -> None:
+def _note_left_out(
+    held: Sequence[tuple[Contribution, Sentence]], placement: SentencePlacement
+) -> None:
     differing = set(placement.differing)
     lost: dict[tuple[Contribution, bool], list[Sentence]] = {}
     for position, (contribution, sentence) in enumerate(held):

@@ -19,7 +19,7 @@ from reportgen.read.layout.draft import ROLE_OF_KIND
 def find_repeats(
     rows: Rows, judgements: Judgements, item: Ints, label: Ints
 ) -> tuple[Flags, Flags]:
-    """Which entries give way to another, and which say again what an earlier one said."""
+    """Which judgements give way to another, and which say again what an earlier one said."""
     key = combined(item, judgements.rater)
     if key.max(initial=-1) + 1 == len(key):
         return np.zeros(len(key), dtype=bool), np.zeros(len(key), dtype=bool)
@@ -84,7 +84,7 @@ def duplicate_notices(rows: Rows, duplicates: Flags) -> Iterator[Notice]:
 
 
 def is_intended(rows: Rows, judgements: Judgements) -> Flags:
-    """Whether an entry is what its source is for: gold beside each coder's label may repeat."""
+    """Whether a judgement is what its source is for: gold beside each coder's label may repeat."""
     intended = np.zeros(len(judgements.row), dtype=bool)
     for kind, role in ROLE_OF_KIND.items():
         of_kind = rows.in_sheets([sheet.kind == kind for sheet in rows.sheets])

@@ -1,4 +1,4 @@
-"""The long form: an entry per row and column of labels, with its rater and its cell as typed."""
+"""The long form: a judgement per row and column of labels, with its rater and its cell as typed."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ GOLD = "gold"
 
 @dataclass(frozen=True, eq=False)
 class Judgements:
-    """One variable's entries. People's empty cells have none; a model's is an empty reply."""
+    """One variable's judgements. People's empty cells have none; a model's is an empty reply."""
 
     row: Ints
     rater: Ints
