@@ -9,7 +9,7 @@ from reportgen.model.study import Study
 from reportgen.render.text import one_line, prose
 from reportgen.render.wording import environment
 
-MOST_PLACES = 3
+MOST_PLACES, MOST_CODERS = 3, 30
 
 
 def disclosure(study: Study, output: str) -> str | None:
@@ -37,7 +37,8 @@ def renamed_coders(study: Study) -> str | None:
     """Who is who, where only e-mail addresses were replaced."""
     if study.settings.anonymous or not study.audit:
         return None
-    pairs = ", ".join(f"{one.alias} is {one.text}" for one in study.audit)
+    pairs = ", ".join(f"{one.alias} is {one.text}" for one in study.audit[:MOST_CODERS])
+    pairs += ", and so on" * (len(study.audit) > MOST_CODERS)
     return one_line(
         f"E-mail addresses are kept off the pages: {pairs}. To show them, write "
         '"share: {emails: true}" in study.yml.'

@@ -111,4 +111,5 @@ def _holds_a_name(heading: str) -> bool:
 
 def _is_a_name(heading: str) -> bool:
     """Not so "cefr_level", though its column holds labels as a coder's does."""
-    return all(word.key in ROLES or english.may_be_name(word.text) for word in words(heading))
+    personal = (word.key in ROLES or english.may_be_name(word.text) for word in words(heading))
+    return "@" in heading or all(personal)

@@ -94,7 +94,9 @@ class Editor:
                 runs.append([word])
         for run in runs:
             if any(self._looks_like_a_name(text, word) for word in run):
-                yield run[0].start, run[-1].end, "name"
+                is_opener = len(run) > 1 and not english.may_be_name(run[0].text)
+                skipped = is_opener and english.capital_is_explained(text, run[0].start)
+                yield run[skipped].start, run[-1].end, "name"
 
     def _looks_like_a_name(self, text: str, word: Word) -> bool:
         if self._finder.knows(word.text):

@@ -20,16 +20,18 @@ def without_emails(study: Study) -> Study:
     coders = list(dict.fromkeys(rater.name for rater in study.raters if rater.role == "coder"))
     names = list(dict.fromkeys([*coders, *people, *study.other_coders]))
     aliases: dict[str, str] = {}
+    taken = set(names)
     for place, name in enumerate(names, 1):
         if "@" in name and EMAIL.search(name):
-            taken = {*names, *aliases.values()}
             aliases[name] = next(f"Coder {n}" for n in count(place) if f"Coder {n}" not in taken)
+            taken.add(aliases[name])
     if not aliases:
         return study
-    known = re.compile("|".join(map(re.escape, sorted(aliases, key=len, reverse=True))))
+    longest_first = sorted(aliases, key=len, reverse=True)
+    known = re.compile("|".join(f"({re.escape(name)})" for name in longest_first), re.IGNORECASE)
 
     def shown(text: str) -> str:
-        return known.sub(lambda found: aliases[found[0]], text)
+        return known.sub(lambda found: aliases[longest_first[(found.lastindex or 1) - 1]], text)
 
     def marked(mark: Mark, text: str) -> str:
         return text if mark in _DATA else shown(text)

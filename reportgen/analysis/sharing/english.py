@@ -67,6 +67,11 @@ def acts_as_person(text: str, start: int, end: int) -> bool:
     return bool(begins_clause and _BEFORE_VERB.match(text, end))
 
 
+def is_quoted(text: str, start: int, end: int) -> bool:
+    """Whether it stands alone in quotation marks, as a word does that is talked about."""
+    return text[start - 1 : start] + text[end : end + 1] in ("“”", "‘’", '""', "''", "``")
+
+
 def acts_as_word(text: str, start: int, end: int) -> bool:
     """Whether it describes or commands, as in "Danish writers", "in May" and "Mark each one"."""
     before = _before(text, start)

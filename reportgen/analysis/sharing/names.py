@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from reportgen.analysis.sharing import english
@@ -61,7 +60,8 @@ class NameFinder:
         for run in UNSPACED.findall(spoken):
             # A name of three or four characters is a family name and a given one.
             halves = (run[:2], run[-2:]) if len(run) in (3, 4) else ()
-            self._phrases = dict.fromkeys((run, *halves), alias) | self._phrases
+            for phrase in (run, *halves):
+                self._phrases.setdefault(phrase, alias)
         # A worker's code, such as A3FK9ZQ2, has no words.
         if len(re.findall(r"\d+", spoken)) < 2 or re.search(f"{LETTER}{{5}}", spoken):
             for word in _telling_words(spoken, alias):
@@ -94,13 +94,14 @@ class NameFinder:
 
     def is_in_code(self, code: str) -> bool:
         """Whether an id, a link or a file's name holds a name. There, letter case says nothing."""
-        return bool(self._phrase_pattern.search(code) or EMAIL.search(code)) or any(
+        return bool(any(self._phrases_in(code)) or EMAIL.search(code)) or any(
             self._aliases_of(word) for word in words(code)
         )
 
-    @cached_property
-    def _phrase_pattern(self) -> re.Pattern[str]:
-        return _any_of(self._phrases)
+    def _phrases_in(self, text: str) -> Iterator[re.Match[str]]:
+        """One pattern for the thousands of names in a crowd would be slow on every text."""
+        lowered = text.lower()
+        return _any_of(phrase for phrase in self._phrases if phrase in lowered).finditer(text)
 
     @staticmethod
     def _taken(mentions: Iterable[Mention]) -> set[int]:
@@ -124,7 +125,7 @@ class NameFinder:
             is_target = text.endswith(("](", "]: ", 'href="', 'src="'), 0, link.start())
             alias = self._phrases.get(link[0].lower(), "#" if is_target else HIDDEN_LINK)
             yield Mention(*link.span(), alias if self.is_in_code(link[0]) else "")
-        for phrase in self._phrase_pattern.finditer(text):
+        for phrase in self._phrases_in(text):
             # The pattern and `lower` can differ on letters such as İ.
             alias = self._phrases.get(phrase[0].lower(), SOMEONE)
             # A person's name may go on, as "Mary Long" does in "Mary Long-Smith".
@@ -237,6 +238,8 @@ def _is_name_alone(text: str, word: Word) -> bool:
         if not is_word:
             return len(word.text) > 2 or word.joined
         return english.may_be_name(word.text) and english.acts_as_person(*span)
+    if is_word and english.is_quoted(*span):
+        return False
     if word.joined or (len(word.text) > 2 and english.acts_as_person(*span)):
         return True
     if english.is_language_or_date(word.text):

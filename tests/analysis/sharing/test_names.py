@@ -72,6 +72,7 @@ def test_an_authors_name_goes(text, expected):
         "Long sentences are split, however long. See long_essays.",
         "The essays are in Danish, and date from May 2024.",
         "Mark each one that may be a hedge. Will the reader mind?",
+        "“May” gives permission here.",
         "First, read it. Pass over the title.",
         "A sentence, as McHugh and Cohen say, at https://example.org/corpus",
         "He bowed, and was lifted. Marketing is a longing.",
