@@ -22,7 +22,12 @@ from reportgen.analysis.tasks.categories import LabelLayer
 from reportgen.analysis.tasks.replies import against_gold
 from reportgen.metrics.agreement.kappa import CohenKappa
 from reportgen.metrics.core.tables import names
-from reportgen.metrics.sampling.size import AssumedCoders, ItemsNeeded, Simulation
+from reportgen.metrics.sampling.size import (
+    STUDIES_IN_A_REPORT,
+    AssumedCoders,
+    ItemsNeeded,
+    Simulation,
+)
 from reportgen.model.estimate import Estimate
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import IntervalSettings
@@ -108,7 +113,9 @@ class Planned:
     def __init__(self, share: float, kappa: float) -> None:
         scheme, shares = Scheme(("yes", "no"), declared=True), np.array([share, 1 - share])
         coders, self._kappa = AssumedCoders(scheme, shares, kappa, 2), kappa
-        self._simulation = Simulation(CohenKappa(), coders, IntervalSettings(), studies=60)
+        self._simulation = Simulation(
+            CohenKappa(), coders, IntervalSettings(), studies=STUDIES_IN_A_REPORT
+        )
 
     def for_margin(self, margin: float) -> Estimate:
         return ItemsNeeded(self._simulation, margin).estimate()
