@@ -7,7 +7,7 @@
   const form = root.querySelector("form");
   const list = root.querySelector(".found");
   const button = (name) => root.querySelector(`button[name=${name}]`);
-  const SELECTIONS = ["cell", "item", "route", "wrong", "invalid", "coders", "paired"];
+  const SELECTIONS = ["cell", "confused", "item", "route", "wrong", "invalid", "coders", "paired"];
   let query = new URLSearchParams(location.search);
   let found = [];
   let data;
@@ -73,7 +73,9 @@
       round: (ratings) => ratings.coders.length > 0,
       route: (_, item) => routeOf(v, item) === value("route"),
       cell: (ratings) => inCell(ratings, value("cell")),
-      label: (ratings) => everyone(ratings).some((r) => r.place === +value("label")),
+      confused: ({ coders }) =>
+        value("confused").split(".").every((code) => coders.some((r) => v.codes[r.label] === +code)),
+      label: (ratings) => everyone(ratings).some((r) => v.holds[r.label].includes(+value("label"))),
       wrong: (ratings) => isWrong(ratings, value("wrong")),
       paired: ({ coders }) => coders.length > 1,
       invalid: ({ gold, models }) => gold && models.some((r) => r.rater === +value("invalid") && r.place === v.axis.length - 1),
@@ -86,22 +88,44 @@
     };
   }
 
-  function describeSelection(v) {
-    const name = (rater, other) => (rater === "any" ? other : v.raters[+rater]?.name);
-    const words = {
+  // Each selection in words. That of an address which names nothing in this report is undefined.
+  function selections(v) {
+    const rater = (code, anyone) => (code === "any" ? anyone : v.raters[code]?.name);
+    const model = (code) => v.raters[code]?.role === "model" && rater(code);
+    const label = (code) => v.labels[v.codes.indexOf(+code)];
+    const among = (names, name) => (names ?? []).includes(name) && "";
+    const sentence = (words, ...names) =>
+      names.every((name) => typeof name === "string") && String.raw({ raw: words }, ...names);
+    return {
       cell: (cell) => {
         const [first, row, second, column] = cell.split(".");
-        const who = `${name(first, "one coder")} gave “${v.axis[row]}” and ${name(second, "another")} “${v.axis[column]}”`;
-        return first === "any" ? `${who}; coincidences: ${coincidences(v, cell)}` : who;
+        return sentence`${rater(first, "one coder")} gave “${v.axis[row]}” and ${rater(second, "another")} “${v.axis[column]}”`;
+      },
+      confused: (pair) => {
+        const [first, second] = pair.split(".").map(label);
+        return sentence`one coder gave “${first}” and another “${second}”`;
       },
       route: (route) => Object.values(data.routes).find(([key]) => key === route)?.[1]?.toLowerCase(),
-      wrong: (rater) => `${name(rater)} is wrong`,
+      wrong: (code) => sentence`${model(code)} is wrong`,
       paired: () => "with two or more ratings",
-      invalid: (rater) => `${name(rater)} gave an invalid reply`,
-      coders: (how) => ({ agreed: "the coders agreed", disagreed: "the coders disagreed or were overruled" })[how],
+      invalid: (code) => sentence`${model(code)} gave an invalid reply`,
+      coders: (how) =>
+        ({ agreed: "the coders agreed", disagreed: "the coders disagreed or were overruled", unknown: "" })[how],
+      variable: (name) => among(variables.map((each) => each.name), name),
+      round: (name) => among(data.rounds, name),
+      split: (name) => among([...(data.split?.names ?? []), "unassigned"], name),
+      subset: (name) => among(data.subset?.names, name),
+      label: (choice) => typeof v.choices[choice] === "string" && "",
     };
-    const parts = Object.keys(words).filter((key) => query.has(key)).map((key) => words[key](query.get(key)));
-    return parts.some(Boolean) ? `(${parts.filter(Boolean).join("; ")})` : "";
+  }
+
+  function describeSelection(v) {
+    const words = Object.entries(selections(v)).filter(([key]) => query.has(key)).map(([key, say]) => say(query.get(key)));
+    if (words.some((said) => typeof said !== "string")) return "(this address names something that the report does not have)";
+    const said = words.some(Boolean) ? `(${words.filter(Boolean).join("; ")})` : "";
+    if (!query.get("cell")?.startsWith("any.") || !found.length) return said;
+    return `${said}. Their cell says ${coincidences(v, query.get("cell"))}, as it counts pairs of ratings and not `
+      + `${root.dataset.units}: each pair in both orders, and worth 1/(m − 1) where there are m ratings.`;
   }
 
   function element(tag, className, ...content) {
@@ -122,7 +146,7 @@
     for (const r of coders) counts.set(r.label, (counts.get(r.label) ?? 0) + 1);
     const people = coders.length <= MOST_NAMED
       ? coders.map((r) => chip(r.name, r))
-      : [...counts].sort((a, b) => b[1] - a[1]).map(([label, n]) => chip(`${n} ×`, { label }));
+      : [...counts].sort((a, b) => b[1] - a[1]).map(([label, n]) => chip(`${n} for`, { label }));
     return [
       ...people,
       ...(gold && v.showGold ? [chip("Gold", gold, "gold")] : []),
@@ -166,13 +190,14 @@
     data = window.reportItems.find((items) => items.variables.includes(v));
     const named = (names) => (names ?? []).map((name) => [name, name]);
     const several = v.raters.filter((r) => r.role === "coder").length > 1;
+    const held = new Set(v.holds.flat());
     offer("variable", "", named(variables.map((each) => each.name)));
     offer("show", "All", [
       ...(several ? [["disagree", "Coders disagree"]] : []),
       ...(several && v.showGold ? [["open", "No gold"]] : []),
       ...v.raters.flatMap((r, rater) => (r.role === "model" ? [[rater, `Errors of ${r.name}`]] : [])),
     ]);
-    offer("label", "Any", [...v.axis.entries()].filter(([place]) => v.places.includes(place)));
+    offer("label", "Any", [...v.choices.entries()].filter(([choice]) => held.has(choice)));
     offer("round", "Latest", named(data.rounds));
     offer("split", "All", named(data.split?.names));
     offer("subset", "All", named(data.subset?.names));

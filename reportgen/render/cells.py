@@ -10,7 +10,21 @@ from typing import Any
 from reportgen.model.estimate import Estimate
 from reportgen.model.table import Column, Table
 from reportgen.render import numbers
-from reportgen.render.document.blocks import Code, Link
+
+
+@dataclass(frozen=True)
+class Link:
+    """Text that leads to `address` where the output has such a place."""
+
+    text: str
+    address: str | None
+
+
+@dataclass(frozen=True)
+class Code:
+    """A name or a command, in a typewriter face."""
+
+    text: str
 
 
 @dataclass(frozen=True)

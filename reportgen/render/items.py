@@ -136,6 +136,20 @@ def _notes(study: Study, position: dict[int, int]) -> dict[int, list[str]]:
     return notes
 
 
+def _label_filter(results: LayerResults, codes: list[int]) -> dict[str, Any]:
+    """The `choices` that the filter offers, and which of them each of these codes `holds`.
+
+    They are single labels, rare ones too. Only a long scale is cut into stretches.
+    """
+    scheme = results.variable.scheme
+    if scheme.ordered:
+        places = results.axis.place(scheme)[codes].tolist()
+        return {"choices": results.axis.names, "holds": [[place] for place in places]}
+    choices = (*scheme.choices, INVALID)
+    members = [*(scheme.members or ([code] for code in range(len(scheme)))), [len(choices) - 1]]
+    return {"choices": choices, "holds": [sorted(members[code]) for code in codes]}
+
+
 def _variable(results: LayerResults, chosen: Ints, position: dict[int, int]) -> dict[str, Any]:
     variable, raters = results.variable, shown_raters(results.variable)
     ratings = results.gold.ratings.beside(variable.ratings.by(lambda rater: rater.role != "gold"))
@@ -150,6 +164,8 @@ def _variable(results: LayerResults, chosen: Ints, position: dict[int, int]) -> 
         "labels": [labels[c] for c in used],
         "places": results.axis.place(variable.scheme)[used].tolist(),
         "axis": results.axis.names,
+        "codes": used.tolist(),
+        **_label_filter(results, used.tolist()),
         "raters": [{"name": r.title, "role": r.role, "round": r.round} for r in raters],
         "showGold": results.shows_gold,
         "ratings": [pairs[start:end] for start, end in pairwise(starts)],

@@ -9,14 +9,11 @@ from typing import TYPE_CHECKING
 from reportgen.model.estimate import Estimate
 from reportgen.model.step import Equation
 from reportgen.model.table import Table
+from reportgen.render.cells import Code as Code
+from reportgen.render.cells import Link as Link
 
 if TYPE_CHECKING:
     from reportgen.render.charts import Chart
-
-
-@dataclass(frozen=True)
-class Inline:
-    """A piece of a line."""
 
 
 @dataclass(frozen=True)
@@ -24,12 +21,8 @@ class Block:
     """A part of a document that stands on lines of its own."""
 
 
-Node = str | Inline | Block
-Nodes = tuple[Node, ...]
-
-
 @dataclass(frozen=True)
-class Phrase(Inline):
+class Phrase:
     """Words set apart. The `style` is strong, emphasis, interval, number, aside, warning or
     screen-only, which only the site shows."""
 
@@ -38,15 +31,7 @@ class Phrase(Inline):
 
 
 @dataclass(frozen=True)
-class Link(Inline):
-    """Text that leads to `address` where the output has such a place."""
-
-    text: str
-    address: str | None
-
-
-@dataclass(frozen=True)
-class Value(Inline):
+class Value:
     """An estimate as it is printed, leading to its working where the output has that."""
 
     text: str
@@ -54,25 +39,24 @@ class Value(Inline):
 
 
 @dataclass(frozen=True)
-class Code(Inline):
-    """A name or a command, in a typewriter face."""
-
-    text: str
-
-
-@dataclass(frozen=True)
-class Math(Inline):
+class Math:
     """A symbol or a short formula, written as `solve` takes it."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Term(Inline):
+class Term:
     """A word from the glossary, with its meaning."""
 
     text: str
     meaning: str
+
+
+Inline = Phrase | Link | Value | Code | Math | Term
+"""A piece of a line."""
+Node = str | Inline | Block
+Nodes = tuple[Node, ...]
 
 
 @dataclass(frozen=True)

@@ -37,8 +37,12 @@ def _columns(column: Column) -> Iterator[Column]:
     yield _column(column.title, [_value(cell) for cell in found])
     intervals = [cell.interval if isinstance(cell, Estimate) else None for cell in found]
     if any(intervals):
-        yield _column(f"{column.title}, low", [one and one.low for one in intervals])
-        yield _column(f"{column.title}, high", [one and one.high for one in intervals])
+        yield _column(
+            f"{column.title}, low", [_value(one.low) if one else None for one in intervals]
+        )
+        yield _column(
+            f"{column.title}, high", [_value(one.high) if one else None for one in intervals]
+        )
 
 
 def _column(title: str, values: Sequence[Any]) -> Column:

@@ -15,7 +15,7 @@ from reportgen.render.writers.writer import Writer, flat_head
 
 _ACTIVE = re.compile(
     r"""(?P<interval> \[ [-−+\d.,\ ]+ \] (?! [(\[:] ) )
-    | [\\`*{\[\]|] | (?<![^\W_])_ | _(?![^\W_]) | <(?!\ ) | &(?=\#?\w+;) | !$ | \#(?=\#*\ *$)""",
+    | [\\`*{\[\]|] | (?<![^\W_])_ | _(?![^\W_]) | <(?!\ ) | &(?=\#|\w\w) | !$ | \#(?=\#*\ *$)""",
     re.VERBOSE,
 )
 _ACTIVE_FIRST = re.compile(r"^(?:[-+>#!:~=?]|(?P<count>\d+)(?P<stop>[.)])(?= |$))")

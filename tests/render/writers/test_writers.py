@@ -83,7 +83,7 @@ def everywhere(text):
 
 
 @pytest.mark.parametrize(
-    "shown", [on_the_site, on_github, HtmlWriter().write, WordWriter().write], ids=str
+    "shown", [on_the_site, on_github, HtmlWriter().write, WordWriter().write]
 )
 @settings(max_examples=120, derandomize=True, deadline=None)
 @given(TEXTS.map(tidy))
