@@ -86,8 +86,12 @@ def _document(results: StudyResults, chosen: Ints) -> dict[str, Any]:
     study, items = results.study, results.study.items
     position = {item: place for place, item in enumerate(chosen.tolist())}
 
-    def factor(own: Factor | None) -> dict[str, Any] | None:
-        return {"names": own.names, "codes": own.codes[chosen].tolist()} if own else None
+    def factor(grouping: Factor | None) -> dict[str, Any] | None:
+        return (
+            {"names": grouping.names, "codes": grouping.codes[chosen].tolist()}
+            if grouping
+            else None
+        )
 
     texts = (
         None
@@ -106,7 +110,7 @@ def _document(results: StudyResults, chosen: Ints) -> dict[str, Any]:
         "routes": {
             route.value: [route.name.lower(), ROUTES.get(route.name.lower())] for route in Route
         },
-        "variables": [_variable(own, chosen, position) for own in results.variables],
+        "variables": [_variable(layer, chosen, position) for layer in results.variables],
     }
 
 
@@ -129,8 +133,11 @@ def _contexts(results: StudyResults, chosen: Ints) -> list[tuple[str, str]] | No
 
 def _notes(study: Study, position: dict[int, int]) -> dict[int, list[str]]:
     notes: dict[int, list[str]] = {}
-    for lead, own in [("", study.items.notes), *((f"{m.name}: ", m.notes) for m in study.models)]:
-        for item, note in own.items():
+    for lead, by_item in [
+        ("", study.items.notes),
+        *((f"{m.name}: ", m.notes) for m in study.models),
+    ]:
+        for item, note in by_item.items():
             if item in position:
                 notes.setdefault(position[item], []).append(lead + shortened(note, LONGEST_TEXT))
     return notes

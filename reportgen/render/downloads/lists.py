@@ -17,13 +17,15 @@ from reportgen.model.trees import ROOT, Trees
 def span_list(items: Items, spans: Spans) -> Table:
     """A row per span, and one with no offsets for a text in which a rater marked nothing."""
     rows: list[tuple[object, ...]] = []
-    for own in spans.markings:
-        who = own.rater.name, own.rater.role, own.rater.round, own.rater.run
-        places = np.column_stack([own.document, own.start, own.end]).tolist()
-        for (item, start, end), label in zip(places, names(spans.scheme, own.label), strict=True):
+    for marking in spans.markings:
+        who = marking.rater.name, marking.rater.role, marking.rater.round, marking.rater.run
+        places = np.column_stack([marking.document, marking.start, marking.end]).tolist()
+        for (item, start, end), label in zip(
+            places, names(spans.scheme, marking.label), strict=True
+        ):
             text = None if items.texts is None else items.texts[item][start:end]
             rows.append((items.ids[item], *who, start, end, label, text))
-        unmarked = np.setdiff1d(own.documents, own.document)
+        unmarked = np.setdiff1d(marking.documents, marking.document)
         rows += [(name, *who, None, None, None, None) for name in items.ids[unmarked]]
     return table_of_rows(
         ("id", "rater", "role", "round", "run", "start", "end", "label", "text"), rows

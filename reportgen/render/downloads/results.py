@@ -124,12 +124,12 @@ def ratings_csv(results: StudyResults) -> bytes:
     items, several = results.study.items, len(results.variables) > 1
     if results.study.spans:
         return table_csv(span_list(items, results.study.spans))
-    if any(len(own.variable.ratings.raters) > MOST_RATERS_WIDE for own in results.variables):
+    if any(len(layer.variable.ratings.raters) > MOST_RATERS_WIDE for layer in results.variables):
         return _ratings_long(results)
     columns = _item_columns(items)
-    for own in results.variables:
+    for layer in results.variables:
         columns += [
-            (f"{own.name}: " * several + name, labels) for name, labels in _rater_columns(own)
+            (f"{layer.name}: " * several + name, labels) for name, labels in _rater_columns(layer)
         ]
     if trees := results.study.trees:
         titles = (f"head: {rater_title(parse.rater)}" for parse in trees.parses)
@@ -166,10 +166,10 @@ def _rater_columns(results: LayerResults) -> list[tuple[str, Texts]]:
 
 def _ratings_long(results: StudyResults) -> bytes:
     parts = []
-    for own in results.variables:
-        ratings = own.variable.ratings
+    for layer in results.variables:
+        ratings = layer.variable.ratings
         part = {name: cells[ratings.item] for name, cells in _item_columns(results.study.items)}
-        part["variable"] = np.full(len(ratings), own.name, dtype=object)
+        part["variable"] = np.full(len(ratings), layer.name, dtype=object)
         for field in ("name", "role", "round", "run"):
             cells = np.array([getattr(rater, field) for rater in ratings.raters], dtype=object)
             part["rater" if field == "name" else field] = cells[ratings.rater]

@@ -14,10 +14,10 @@ from reportgen.render.working import WorkedPage
 
 
 def script_for(results: StudyResults, page: WorkedPage) -> Script | None:
-    own = next((own for own in results.variables if own.name == page.variable), None)
-    if own is None or not (sheet := RatingsSheet(results, own)).reads_back:
+    shown = next((one for one in results.variables if one.name == page.variable), None)
+    if shown is None or not (sheet := RatingsSheet(results, shown)).reads_back:
         return None
-    if not own.layer.pools_labels:
+    if not shown.layer.pools_labels:
         return _of_first_word(sheet, page)
     wanted = [estimate for estimate in page.main if _is_plain(estimate)]
     if not wanted:
@@ -32,7 +32,7 @@ def script_for(results: StudyResults, page: WorkedPage) -> Script | None:
 
 def _of_first_word(sheet: RatingsSheet, page: WorkedPage) -> Script | None:
     """No library pools α over words, but one can confirm a single word's."""
-    folded = (estimate for own in page.folded.values() for estimate in own)
+    folded = (estimate for group in page.folded.values() for estimate in group)
     first = next((e for e in folded if e.scope.subset and e.value is not None), None)
     found = first and coders.within_word(sheet, first.scope)
     return found.script([first]) if first and found else None

@@ -29,7 +29,7 @@ _DERIVED = [
 
 
 def agreement(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
-    data = next((one.panel.data for one in sheet.own.rounds if one.scope == scope), None)
+    data = next((one.panel.data for one in sheet.layer.rounds if one.scope == scope), None)
     ratings = _ratings(sheet, scope.round)
     if data is None or ratings is None:
         return None
@@ -67,9 +67,9 @@ def within_word(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
 def _ratings(sheet: RatingsSheet, round: str | None) -> list[str] | None:
     """The lines that give a row for each item with two ratings, and a column for each coder."""
     if not sheet.is_long:
-        columns = sheet.columns(sheet.own.variable.ratings.in_round(round).raters)
+        columns = sheet.columns(sheet.layer.variable.ratings.in_round(round).raters)
         return columns and [f"ratings = table[{as_code(columns)}].dropna(thresh=2)"]
-    wanted = {"role": "coder", "variable": sheet.own.name} | ({"round": round} if round else {})
+    wanted = {"role": "coder", "variable": sheet.layer.name} | ({"round": round} if round else {})
     if not all(text.isprintable() for text in wanted.values()):
         return None
     items = sheet.study.items

@@ -20,7 +20,7 @@ def scores(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
     evaluation = _evaluation(sheet, scope.model, scope.split)
     if evaluation is None or (scored := _scored(sheet, scope.split, evaluation)) is None:
         return None
-    scheme, runs = sheet.own.variable.scheme, len(evaluation.panel.replies.raters)
+    scheme, runs = sheet.layer.variable.scheme, len(evaluation.panel.replies.raters)
     order, valid = sheet.order(scheme), not evaluation.panel.invalid
     situations: dict[str, object] = {
         "replies": True,
@@ -57,7 +57,7 @@ def contrast(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
         return None
     situations: dict[str, object] = {
         "two models": True,
-        "two models, single labels": sheet.own.variable.scheme.level != "set",
+        "two models, single labels": sheet.layer.variable.scheme.level != "set",
         "two models, no groups": sheet.study.items.group is None,
     }
     setup = [
@@ -71,7 +71,9 @@ def contrast(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
 
 
 def _evaluation(sheet: RatingsSheet, model: str | None, split: str | None) -> Evaluation | None:
-    return next((e for e in sheet.own.evaluations_of(model or "") if e.scope.split == split), None)
+    return next(
+        (e for e in sheet.layer.evaluations_of(model or "") if e.scope.split == split), None
+    )
 
 
 def _scored(sheet: RatingsSheet, split: str | None, *evaluations: Evaluation) -> list[str] | None:

@@ -25,12 +25,12 @@ _ITEM_COLUMNS = ("id", "text", "group", "subset", "split")
 
 
 class RatingsSheet:
-    def __init__(self, results: StudyResults, own: LayerResults) -> None:
-        self.study, self.own = results.study, own
+    def __init__(self, results: StudyResults, layer: LayerResults) -> None:
+        self.study, self.layer = results.study, layer
         self._variables = [one.variable for one in results.variables]
         self.is_long = max(len(one.ratings.raters) for one in self._variables) > MOST_RATERS_WIDE
         # A label that a spreadsheet would take for a formula has an apostrophe in the file.
-        self.labels = {label: as_text(label) for label in own.variable.scheme.labels}
+        self.labels = {label: as_text(label) for label in layer.variable.scheme.labels}
 
     @property
     def reads_back(self) -> bool:
@@ -46,7 +46,7 @@ class RatingsSheet:
             for variable in self._variables
             for rater in (GOLD, *(r for r in variable.ratings.raters if r.role != "gold"))
         )
-        wanted = [self._heading(self.own.name, rater) for rater in raters]
+        wanted = [self._heading(self.layer.name, rater) for rater in raters]
         found = not self.is_long and all(every[name] == 1 and name.isprintable() for name in wanted)
         return wanted if found else None
 

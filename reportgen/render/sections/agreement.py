@@ -97,12 +97,14 @@ def labels_by_round(results: LayerResults) -> Table:
     found = [
         {s.name: s.estimates["specific_agreement"] for s in one.labels} for one in results.rounds
     ]
-    labels = [c for c in results.variable.scheme.choices if any(c in own for own in found)]
+    labels = [
+        c for c in results.variable.scheme.choices if any(c in by_label for by_label in found)
+    ]
     return Table.of(
         Column("Label", labels),
         *(
-            Column(one.scope.round or "", [own.get(label) for label in labels])
-            for one, own in zip(results.rounds, found, strict=True)
+            Column(one.scope.round or "", [by_label.get(label) for label in labels])
+            for one, by_label in zip(results.rounds, found, strict=True)
         ),
     )
 

@@ -90,8 +90,8 @@ def _of_models(results: StudyResults) -> Iterator[Entry]:
         return ", ".join(said for key, said in model.about.items() if key.lower() in VERSION_KEYS)
 
     def runs(model: Model) -> int:
-        own = (r for r in study.raters if (r.role, r.name) == ("model", model.name))
-        return len({rater.run for rater in own})
+        its_runs = (r for r in study.raters if (r.role, r.name) == ("model", model.name))
+        return len({rater.run for rater in its_runs})
 
     def invalid(model: Model) -> int:
         notices = (n for n in results.notices if isinstance(n, InvalidPredictions))

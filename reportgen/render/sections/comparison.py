@@ -35,8 +35,8 @@ def in_order_tried(study: Study, results: LayerResults, at: Addresses) -> Table:
     return Table.of(
         Column("Model", [Link(name, at.page("model", results.name, name)) for name in models]),
         *(
-            Column(split.name or "", [own.get(name) for name in models])
-            for split, own in zip(results.splits, scores, strict=True)
+            Column(split.name or "", [by_model.get(name) for name in models])
+            for split, by_model in zip(results.splits, scores, strict=True)
         ),
     )
 

@@ -30,9 +30,11 @@ def labels(results: LayerResults) -> Table | None:
         Column("Label", scheme.choices),
         optional("Definition", [scheme.definitions.get(label) for label in scheme.choices]),
         *(
-            Column(title, choice_counts(scheme, np.bincount(own.label, minlength=len(scheme) + 1)))
-            for title, own, wanted in given
-            if wanted and len(own)
+            Column(
+                title, choice_counts(scheme, np.bincount(ratings.label, minlength=len(scheme) + 1))
+            )
+            for title, ratings, wanted in given
+            if wanted and len(ratings)
         ),
     )
 

@@ -69,15 +69,15 @@ def _arcs(
     tree: Mapping[int, Reading], x: Mapping[int, int], faults: Mapping[int, str | None], sign: int
 ) -> tuple[str, int]:
     """One tree on one side of the words, and the room that it takes."""
-    place, own = {item: n for n, item in enumerate(x)}, [item for item in x if item in tree]
-    inner = sorted((i for i in own if tree[i].head in x), key=lambda i: abs(i - tree[i].head))
+    place, attached = {item: n for n, item in enumerate(x)}, [item for item in x if item in tree]
+    inner = sorted((i for i in attached if tree[i].head in x), key=lambda i: abs(i - tree[i].head))
     levels, taken = {}, [0] * len(x)
     for item in inner:
         low, high = sorted((place[item], place[tree[item].head]))
         levels[item] = max(taken[low:high]) + 1
         taken[low:high] = [levels[item]] * (high - low)
     paths, labels, foot = [], [], sign * CLEARANCE
-    for item in own:
+    for item in attached:
         head, relation = tree[item]
         y = foot + sign * LEVEL * levels.get(item, max(taken) + 1)
         if item in levels:

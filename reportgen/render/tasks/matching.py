@@ -162,7 +162,7 @@ def disagreements(layer: SpanLayer, sides: Sides, at: Addresses) -> Table | None
 
 def coverage(layer: MatchLayer, things: str) -> Table:
     """What each rater annotated, of all that was read."""
-    raters = [own.rater for own in layer.annotations]
+    raters = [annotation.rater for annotation in layer.annotations]
     return Table.of(
         Column("Rater", [layer.title(rater) for rater in range(len(raters))]),
         Column("Role", [rater.role for rater in raters]),
@@ -170,7 +170,7 @@ def coverage(layer: MatchLayer, things: str) -> Table:
         Column(
             f"{layer.texts.noun.capitalize()}s", [int(o.covered.sum()) for o in layer.annotations]
         ),
-        Column(things, [len(own.text) for own in layer.annotations]),
+        Column(things, [len(annotation.text) for annotation in layer.annotations]),
     )
 
 

@@ -26,8 +26,10 @@ def words(results: StudyResults, scored: Evaluation, at: Addresses) -> Table:
     """Agreement on each word's senses, the hardest word first."""
     subset, ratings = results.study.items.subset, results.variables[0].variable.ratings
     assert subset
-    own = ratings.in_round(scored.scope.round)
-    counts = scatter(subset.codes[own.item], own.label, (len(subset.names), len(own.scheme)))
+    in_round = ratings.in_round(scored.scope.round)
+    counts = scatter(
+        subset.codes[in_round.item], in_round.label, (len(subset.names), len(in_round.scheme))
+    )
     found = sorted(scored.subsets, key=_alpha_or_last)[:MOST_ROWS]
     row = {name: code for code, name in enumerate(subset.names)}
     given = [counts[[row[one.name]]].data for one in found]
@@ -52,15 +54,20 @@ def _alpha_or_last(word: Breakdown) -> float:
 
 def word_accuracies(contest: SplitResults, at: Addresses) -> Table:
     each = [{word.name: word for word in one.subsets} for one in contest.evaluations]
-    found = list({name: word for own in each for name, word in own.items()}.values())[:MOST_ROWS]
+    found = list({name: word for by_word in each for name, word in by_word.items()}.values())[
+        :MOST_ROWS
+    ]
     return Table.of(
         _word_column(found, Scope(split=contest.name), at),
         *(
             Column(
                 who(one),
-                [own[w.name].estimates["accuracy"] if w.name in own else None for w in found],
+                [
+                    by_word[w.name].estimates["accuracy"] if w.name in by_word else None
+                    for w in found
+                ],
             )
-            for one, own in zip(contest.evaluations, each, strict=True)
+            for one, by_word in zip(contest.evaluations, each, strict=True)
         ),
     )
 
@@ -75,8 +82,10 @@ def inventories(results: StudyResults, scored: Evaluation, at: Addresses) -> Tab
     """Each word's senses with their shares, and the two that its coders most often confuse."""
     subset, ratings = results.study.items.subset, results.variables[0].variable.ratings
     assert subset
-    own, labels = ratings.in_round(scored.scope.round), ratings.scheme.labels
-    parts = dict(zip(subset.names, own.partition(subset.codes, len(subset.names)), strict=True))
+    in_round, labels = ratings.in_round(scored.scope.round), ratings.scheme.labels
+    parts = dict(
+        zip(subset.names, in_round.partition(subset.codes, len(subset.names)), strict=True)
+    )
     found = sorted(scored.subsets, key=_alpha_or_last)[:MOST_ROWS]
     senses, confused, shares = [], [], []
     for part in (parts[word.name] for word in found):

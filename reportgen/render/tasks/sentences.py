@@ -37,8 +37,10 @@ def words_of(layer: TreeLayer, sentence: int) -> dict[int, str]:
 def readings(layer: TreeLayer, pair: Pair, sentence: int) -> list[dict[int, Reading]]:
     items, names, found = _items(layer, sentence), (*layer.labels, NO_RELATION), []
     for parse in (layer.trees.parses[rater] for rater in pair):
-        own = slice(*np.searchsorted(parse.item, [items.start, items.stop]))
-        rows = np.column_stack([parse.item[own], parse.head[own], parse.relation[own]]).tolist()
+        words = slice(*np.searchsorted(parse.item, [items.start, items.stop]))
+        rows = np.column_stack(
+            [parse.item[words], parse.head[words], parse.relation[words]]
+        ).tolist()
         found.append({item: Reading(head, names[relation]) for item, head, relation in rows})
     return found
 

@@ -25,17 +25,21 @@ def example(layer: TreeLayer, chosen: Example) -> Table:
         readings(layer, chosen.pair, chosen.sentence),
     )
 
-    def spelt(own: Reading | None) -> str:
-        if own is None:
+    def spelt(reading: Reading | None) -> str:
+        if reading is None:
             return "no such word"
-        return own.relation if own.is_root else f"{own.relation} of {words.get(own.head, '…')}"
+        return (
+            reading.relation
+            if reading.is_root
+            else f"{reading.relation} of {words.get(reading.head, '…')}"
+        )
 
     both = [(first.get(item), second.get(item)) for item in words]
     same_head = np.array([bool(a and b and a.head == b.head) for a, b in both])
     return Table.of(
         Column("Word", list(words.values())),
         *(
-            Column(layer.title(r), [spelt(own[n]) for own in both])
+            Column(layer.title(r), [spelt(tree[n]) for tree in both])
             for n, r in enumerate(chosen.pair)
         ),
         summed("Same head", 1.0 * same_head),
