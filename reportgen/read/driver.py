@@ -38,7 +38,9 @@ def read(request: Request) -> tuple[Study, list[LabelSheet]]:
     likeliest = ways[0]
     if isinstance(likeliest.outcome, InputError):
         raise likeliest.outcome
-    if unclear := [sheet for sheet in likeliest.sheets if sheet.choices > 1]:
+    unclear = [sheet for sheet in likeliest.sheets if sheet.choices > 1]
+    # With one rater, every reading ends in the message that there is nothing to compare.
+    if unclear and len(likeliest.outcome.raters) > 1:
         raise unclear[0].table.place.error(
             statement.choice_between(request, [w.sheets for w in ways])
         )

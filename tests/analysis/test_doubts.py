@@ -120,6 +120,36 @@ def test_a_last_row_unlike_the_rest():
     assert results(case, lines(notice)[0]).get(case.metric).value == pytest.approx(case.values[0])
 
 
+def test_a_first_row_that_explains_the_columns():
+    project = Project(1, coders=2, kind="words")
+    header, *rows = as_rows({"id": project.ids} | project.coders)
+    case = project.case({"c.csv": as_csv([header, ["Nummer", "Urteil", "Urteil"], *rows])})
+    (notice,) = results(case).warnings
+    assert (notice.items, notice.otherwise) == (["Nummer"], pytest.approx(case.values[0]))
+
+
+@pytest.mark.parametrize(("kind", "mark"), [("scale", "k.A."), ("words", "?"), ("words", "99")])
+def test_a_rare_label_of_another_kind(kind, mark):
+    project = Project(1, coders=2, kind=kind)
+    labels = next(iter(project.coders.values()))
+    labels[5:8] = [""] * 3
+    case = project.case({})
+    labels[5:8] = [mark] * 3
+    case.files = project.wide().files
+    (notice,) = results(case).warnings
+    assert results(case, lines(notice)[0]).get(case.metric).value == pytest.approx(case.values[0])
+
+
+def test_a_models_class_numbers_beside_a_copy_of_gold():
+    project = Project(1, kind="words")
+    replies = project.coded()
+    numbers = [str(project.labels.index(reply)) for reply in replies]
+    case = project.scored({"label": project.truth, "zq": numbers}, replies)
+    (notice,) = results(case).warnings
+    assert (notice.column, notice.otherwise) == ("zq", pytest.approx(case.values[0]))
+    assert dict(zip(notice.spellings, notice.labels, strict=True))["0"] == project.labels[0]
+
+
 def test_thirty_coders_of_a_few_items_in_rows():
     project = Project(4, coders=30, kind="words", items=8)
     rows = [project.words(9), *([name, *labels] for name, labels in project.coders.items())]

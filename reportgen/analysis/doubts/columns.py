@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -137,22 +138,26 @@ def unused_coder(subject: Subject) -> Iterator[Notice]:
         if _is_made_from(column, table, subject):
             continue
         columns = [subject.coders.column(i) for i in everyone]
-        respelt = [
-            (v, scheme.labels[c]) for v, c in zip(spare.values, labels, strict=True) if c >= 0
-        ]
-        respelt = [(value, label) for value, label in respelt if value != label.casefold()]
         yield UnusedCoder(
             file=spare.file,
             sheet=spare.sheet,
             column=spare.name,
             coders=subject.coders_but(()),
-            spellings=[value for value, _ in respelt],
-            labels=[label for _, label in respelt],
+            **_aliases(spare, labels, subject),
             value=subject.alpha,
             otherwise=alpha_of_columns(
                 [*columns, _by_item(spare, len(columns[0]), labels)], scheme
             ),
         )
+
+
+def _aliases(spare: SpareColumn, labels: Ints, subject: Subject) -> dict[str, Any]:
+    """The column's spellings that would have to be mapped, and the label of each."""
+    meant = {
+        v: subject.scheme.labels[c] for v, c in zip(spare.values, labels, strict=True) if c >= 0
+    }
+    meant = {value: label for value, label in meant.items() if value != label.casefold()}
+    return {"spellings": list(meant), "labels": list(meant.values())}
 
 
 def _is_made_from(column: Ints, table: Ints, subject: Subject) -> bool:
@@ -187,26 +192,28 @@ def unused_replies(subject: Subject) -> Iterator[Notice]:
     """Beside the column taken for a model's, another holds labels that are nobody else's."""
     ratings = subject.variable.ratings
     spares = [s for s in subject.study.guesses.spare if s.role == "model" and s.holder != "column"]
-    for spare in filter(_holds_labels, spares):
-        model = next(
-            (
-                i
-                for i, r in enumerate(ratings.raters)
-                if r.role == "model" and r.name in spare.beside
-            ),
-            None,
-        )
-        if model is None:
-            continue
-        column, replies = _by_item(spare, ratings.n_items), ratings.column(model)
-        reference = _reference(subject)
-        people = [i for i, rater in enumerate(ratings.raters[:50]) if rater.role != "model"]
-        known = [replies, reference, *map(ratings.column, people)]
+    if not spares:
+        return
+    reference = _reference(subject)
+    people = [ratings.column(i) for i, r in enumerate(ratings.raters[:50]) if r.role != "model"]
+    models = {rater.name: i for i, rater in enumerate(ratings.raters) if rater.role == "model"}
+    for spare in (spare for spare in spares if spare.beside[0] in models):
+        replies, labels = ratings.column(models[spare.beside[0]]), spare.labels
         is_copy = _are_equal(replies, reference)
-        related = signs.relation(column, reference, None) > 0.15
+        if not _holds_labels(spare):
+            if not is_copy or not 1 < len(spare.values) <= len(subject.scheme) + 1 <= 100:
+                continue
+            rows = np.append(reference, MISSING)[spare.item, None]
+            labels = signs.one_to_one(spare.codes, rows, len(spare.values))
+        column = _by_item(spare, ratings.n_items, labels)
+        least = 0.15 if labels is spare.labels else 0.3
+        related = signs.relation(column, reference, None) > least
         # With a row per model or run, the column has several cells for an item.
-        comparable = is_copy or len(spare.beside) == 1 == np.bincount(spare.item + 1)[1:].max()
-        if comparable and (is_copy or related) and not any(_are_equal(column, k) for k in known):
+        one_row_each = np.bincount(spare.item + 1)[1:].max(initial=0) == 1
+        telling = (is_copy and labels is spare.labels) or (related and (is_copy or one_row_each))
+        if telling and not any(
+            _are_equal(column, known) for known in (replies, reference, *people)
+        ):
             yield UnusedLabels(
                 file=spare.file,
                 sheet=spare.sheet,
@@ -215,6 +222,7 @@ def unused_replies(subject: Subject) -> Iterator[Notice]:
                 role="model",
                 value=_accuracy(replies, reference, replies),
                 otherwise=_accuracy(column, reference, replies),
+                **({} if labels is spare.labels else _aliases(spare, labels, subject)),
             )
 
 

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 import numpy as np
 
 from reportgen.analysis.doubts.subject import Subject, alpha_of, alpha_of_columns
-from reportgen.model.arrays import Ints
+from reportgen.model.arrays import Flags, Floats, Ints
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.suspicions import (
     GoldOnlyLabel,
+    MaybeMissing,
     MaybeMissingCode,
     MaybeSummaryRow,
     MaybeTicks,
@@ -22,7 +24,8 @@ from reportgen.model.scheme import Scheme
 MOST_NUMBERED = 15
 """A few numbers may well be the names of categories, but hardly more than this."""
 MOST_STEPS = 11
-FOOT_ROWS = 4
+EDGE_ROWS = 3
+_MARK = re.compile(r"[?.–—/-]{1,3}|-?99+|-[19]")
 _USUAL_CODE = re.compile(r"-?(9*[6-9]|88+|77+|66+)|-1")
 
 
@@ -58,68 +61,103 @@ def ticks(subject: Subject) -> Iterator[Notice]:
 
 
 def summary_row(subject: Subject) -> Iterator[Notice]:
-    """The last rows hold numbers of a kind that no other row has."""
-    people, numbers, ids = _people(subject), subject.numbers, subject.study.items.ids
-    if subject.scheme.declared or len(ids) < 3 * FOOT_ROWS or subject.scheme.level == "set":
+    """The last rows, or the first, hold labels that no other row has, and are unlike items."""
+    people, ids = _people(subject), subject.study.items.ids
+    if subject.scheme.declared or len(ids) < 4 * EDGE_ROWS or subject.scheme.level == "set":
         return
-    at_foot = people.item >= len(ids) - FOOT_ROWS
-    usual = np.bincount(people.label[~at_foot], minlength=len(numbers)) > 0
-    foot = people.where(at_foot)
-    if not usual.any():
+    inner = (people.item > 0) & (people.item < len(ids) - EDGE_ROWS)
+    usual = np.bincount(people.label[inner], minlength=len(subject.scheme)) > 0
+    edge = people.where(~inner)
+    if not usual.any() or usual[edge.label].all():
         return
-    if np.isnan(numbers[usual]).all():
-        odd = np.array([bool(re.fullmatch(r"[\d.,%\s]+", text)) for text in subject.scheme.labels])
-    else:
-        scale = numbers[usual & ~np.isnan(numbers)]
-        odd = (numbers > scale.max() + 2 * np.ptp(scale)) | (
-            (numbers % 1 > 0) & (scale % 1 == 0).all()
-        )
-    odd &= ~usual
-    rows = np.unique(foot.item[odd[foot.label]])
-    if not len(rows) or rows[0] != len(ids) - len(rows):
-        return
-    unlike = _pattern(ids[rows[0]]) != _pattern(ids[rows[0] - 1])
-    if unlike or odd[foot.label[foot.item >= rows[0]]].all():
-        labels = np.unique(foot.label[odd[foot.label]])
+    of_other_kind = _of_other_kind(subject, usual)
+
+    def is_odd(row: int) -> bool:
+        given = edge.label[edge.item == row]
+        named_otherwise = _is_numbered(ids[len(ids) // 2]) and not _is_numbered(ids[row])
+        if named_otherwise and len(given) and 4 * usual.sum() < len(ids):
+            return not usual[given].all()
+        return len(given) > 1 and bool(of_other_kind[given].all())
+
+    rows = [0] * is_odd(0) + list(takewhile(is_odd, range(len(ids))[: -EDGE_ROWS - 1 : -1]))[::-1]
+    if rows:
+        labels = np.unique(edge.label[np.isin(edge.item, rows) & ~usual[edge.label]])
         yield MaybeSummaryRow(
             items=[str(ids[row]) for row in rows],
             count=len(rows),
             labels=[subject.scheme.labels[code] for code in labels],
             value=subject.alpha,
-            otherwise=alpha_of(subject.coders.where(subject.coders.item < rows[0])),
+            otherwise=alpha_of(subject.coders.where(~np.isin(subject.coders.item, rows))),
         )
 
 
-def _pattern(name: str) -> bool:
+def _of_other_kind(subject: Subject, usual: Flags) -> Flags:
+    """Figures among words; and among numbers, words, fractions and any that are far larger."""
+    numbers = subject.numbers
+    if np.isnan(numbers[usual]).all():
+        figures = [bool(re.fullmatch(r"[\d.,%\s]+", text)) for text in subject.scheme.labels]
+        return np.array(figures) & ~usual
+    scale = numbers[usual & ~np.isnan(numbers)]
+    fractions = (numbers % 1 > 0) & (scale % 1 == 0).all()
+    return ~usual & (np.isnan(numbers) | fractions | (numbers > scale.max() + 2 * np.ptp(scale)))
+
+
+def _is_numbered(name: str) -> bool:
     return any(map(str.isdigit, name))
 
 
 def missing_code(subject: Subject) -> Iterator[Notice]:
-    """A few numbers far off the scale of the others."""
+    """A few labels unlike the others: far off their scale, or of another kind."""
     scheme, numbers = subject.scheme, subject.numbers
-    if scheme.declared or np.isnan(numbers).all():
+    if scheme.declared or scheme.level == "set":
         return
     counts = np.bincount(_people(subject).label, minlength=len(scheme))
     used = np.flatnonzero((counts > 0) & ~np.isnan(numbers))
     used = used[np.argsort(numbers[used])]
+    off = _off_scale(subject, used, counts) + _strays(subject, counts)
+    if off:
+        scale = numbers[np.setdiff1d(used, off)]
+        yield MaybeMissingCode(
+            labels=[scheme.labels[code] for code in off],
+            count=int(counts[off].sum()),
+            low=float(scale.min()) if len(scale) else None,
+            high=float(scale.max()) if len(scale) else None,
+            value=subject.alpha,
+            otherwise=_alpha_without(subject, np.array(off)),
+        )
+
+
+def _off_scale(subject: Subject, ascending: Ints, counts: Ints) -> list[int]:
+    numbers, size = subject.numbers, len(ascending)
     # The most values that could be codes come first, since 98 makes 99 look near.
     for low, high in sorted(np.ndindex(3, 4), key=sum, reverse=True)[:-1]:
-        on_scale, off = used[low : len(used) - high], [*used[:low], *used[len(used) - high :]]
-        if len(used) - low - high < 2 or counts[off].sum() > 0.4 * counts.sum():
-            continue
-        if all(_is_off_scale(numbers[code], numbers[on_scale], scheme) for code in off):
-            yield MaybeMissingCode(
-                labels=[scheme.labels[code] for code in off],
-                count=int(counts[off].sum()),
-                low=float(numbers[on_scale[0]]),
-                high=float(numbers[on_scale[-1]]),
-                value=subject.alpha,
-                otherwise=_alpha_without(subject, np.array(off)),
-            )
-            return
+        scale, off = (
+            numbers[ascending[low : size - high]],
+            [*ascending[:low], *ascending[size - high :]],
+        )
+        few = size - low - high > 1 and counts[off].sum() <= 0.4 * counts.sum()
+        if few and all(_is_off_scale(numbers[code], scale, subject.scheme) for code in off):
+            return off
+    return []
 
 
-def _is_off_scale(value: float, scale: np.ndarray, scheme: Scheme) -> bool:
+def _strays(subject: Subject, counts: Ints) -> list[int]:
+    """Rare words among the steps of a scale, or rare marks and codes among words."""
+    labels, used = subject.scheme.labels, np.flatnonzero(counts).tolist()
+    words = [code for code in used if np.isnan(subject.numbers[code])]
+    if len(used) - len(words) > max(2, len(words)):
+        strays = words
+    elif sum(any(map(str.isalpha, labels[code])) for code in words) > 1:
+        strays = [code for code in used if _MARK.fullmatch(labels[code])]
+    else:
+        return []
+    noted = (n.labels for n in subject.study.notices if isinstance(n, MaybeMissing))
+    known = {label for some in noted for label in some}
+    strays = [code for code in strays if labels[code] not in known]
+    return strays if len(strays) < 3 and counts[strays].sum() < 0.15 * counts.sum() else []
+
+
+def _is_off_scale(value: float, scale: Floats, scheme: Scheme) -> bool:
     span, gap = np.ptp(scale), max(value - scale[-1], scale[0] - value)
     is_short = len(scale) <= MOST_STEPS and span < MOST_STEPS
     if not _USUAL_CODE.fullmatch(f"{value:.15g}") or value in (6, 7, -6, -7):

@@ -53,11 +53,16 @@ def mean_relation(related: Floats, first: Sequence[int], second: Sequence[int]) 
 def two_blocks(related: Floats, columns: Sequence[int]) -> tuple[list[int], list[int]]:
     """The two groups that are left when the most related are joined again and again."""
     blocks = [[column] for column in columns]
+    among = related[np.ix_(columns, columns)]
+    sums, pairs = np.nan_to_num(among), 1.0 * ~np.isnan(among)
     while len(blocks) > 2:
-        pairs = list(combinations(blocks, 2))
-        links = np.nan_to_num([mean_relation(related, *pair) for pair in pairs], nan=-1)
-        first, second = pairs[int(links.argmax())]
-        blocks = [block for block in blocks if block not in (first, second)] + [first + second]
+        links = np.where(pairs > 0, sums / np.maximum(pairs, 1), -1)
+        np.fill_diagonal(links, -2)
+        first, second = sorted(map(int, np.unravel_index(links.argmax(), links.shape)))
+        blocks[first] += blocks.pop(second)
+        joining = np.delete(np.eye(len(links)), second, axis=0)
+        joining[first, second] = 1
+        sums, pairs = joining @ sums @ joining.T, joining @ pairs @ joining.T
     smaller, larger = sorted(blocks, key=len)
     return sorted(larger), sorted(smaller)
 

@@ -51,7 +51,7 @@ CoderSign = Literal["name", "selective", "derived", "chance", "consensus"]
 class MaybeNotACoder(BothWays):
     """Some `coders` show a `sign` of being something else. `others` are the rest of `everyone`."""
 
-    code, title = "maybe-not-a-coder", "A coder who may be none"
+    code, title = "maybe-not-a-coder", "Perhaps not a coder"
     severity = "warning"
 
     sign: CoderSign
@@ -91,6 +91,8 @@ class UnusedLabels(BothWays, InFile):
 
     column: ColumnName
     used: ColumnName
+    spellings: Sequence[Label] = ()
+    labels: Sequence[Label] = ()
     role: Literal["coder", "model"]
 
 
@@ -105,15 +107,15 @@ class MaybeCopiedGold(BothWays, InFile):
 
 
 class MaybeMissingCode(BothWays):
-    """Labels in a `count` of cells lie far off the scale from `low` to `high`."""
+    """Labels in a `count` of cells are unlike the others, which may run from `low` to `high`."""
 
-    code, title = "maybe-missing-code", "A number that may mean “missing”"
+    code, title = "maybe-missing-code", "A code that may mean “missing”"
     severity = "warning"
 
     labels: Sequence[Label]
     count: int
-    low: float
-    high: float
+    low: float | None
+    high: float | None
 
 
 class MaybeTicks(BothWays):
@@ -127,9 +129,9 @@ class MaybeTicks(BothWays):
 
 
 class MaybeSummaryRow(BothWays):
-    """A `count` of last items have `labels` of a kind that no other has."""
+    """A `count` of first or last items have `labels` of a kind that no other has."""
 
-    code, title = "maybe-summary-row", "A row that may be a summary"
+    code, title = "maybe-summary-row", "A row that may be no item"
     severity = "warning"
 
     items: Sequence[ItemId]

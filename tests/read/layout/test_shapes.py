@@ -225,6 +225,16 @@ def test_a_coder_may_be_named_like_something_else(name):
     assert roles(read({"c.csv": as_csv(as_rows(columns))})) == ["id", "coder", "coder", "coder"]
 
 
+def test_two_properties_of_one_kind_give_way_only_to_coders_who_agree():
+    project = Project(5, coders=2, kind="words", items=100)
+    smoker, diabetic = (project.rng.choices(["yes", "no"], k=100) for _ in range(2))
+    columns = {"id": project.ids, "p": smoker, "q": diabetic} | project.coders
+    assert roles(read({"c.csv": as_csv(as_rows(columns))}))[1:] == ["ignored"] * 2 + ["coder"] * 2
+    at_chance = {name: project.draw() for name in project.coders}
+    for unclear in (columns | {"q": smoker}, columns | {"q": smoker} | at_chance):
+        assert "unclear" in refusal({"c.csv": as_csv(as_rows(unclear))})
+
+
 def test_a_row_of_sums_or_means_is_skipped_under_any_name():
     body = "".join(f"{n},{n % 3},{n % 4}\n" for n in range(1, 13))
     for foot in ("Summe,12,18", "平均,1,1.5"):

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations
+from operator import itemgetter
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from reportgen.read.layout.profiles import families, is_akin
 from reportgen.read.layout.shapes.candidates import Family, label_families
 from reportgen.read.layout.shapes.fit import Fit, variable_name
 from reportgen.read.layout.shapes.grid import Grid, halves
-from reportgen.read.layout.shapes.keys import likeness_across
+from reportgen.read.layout.shapes.keys import SAMPLE_ROWS, likeness_across
 
 CONTENT = Strength.CONTENT
 CLEAR_LEAD = 0.15
@@ -36,16 +38,51 @@ def column_per_rater(draft: Draft) -> list[Fit]:
     if all(len(group) == 1 for group in groups) and _are_no_labels(draft, groups):
         return []
     fits = [_as_raters(draft, [profile.position for profile in group]) for group in groups]
-    if wide and draft.expected.alone and len(groups) == 2 == sum(map(len, groups)):
-        # One of two coders may abbreviate.
-        return [_as_raters(draft, [group[0].position for group in groups]), *fits]
+    if wide and draft.expected.alone and all(len(group) == 1 for group in groups):
+        return [*_in_other_spellings(draft, [group[0] for group in groups]), *fits]
     if wide and draft.may_be_codebook:
         grid = halves({p.position: p.name for group in groups for p in group})
         if grids := list(_as_grid(draft, grid, groups)):
             apart = (all(p.position not in grid for p in group) for group in groups)
             return grids + [fit for fit, is_apart in zip(fits, apart, strict=True) if is_apart]
-        return _with_blocks(draft, groups, fits)
-    return fits
+    if wide and (plainest := _plainest(draft, groups, fits)):
+        return [plainest]
+    return _with_blocks(draft, groups, fits) if wide and draft.may_be_codebook else fits
+
+
+def _in_other_spellings(draft: Draft, columns: Family) -> list[Fit]:
+    """Where no two columns share labels, two with as many may be coders of whom one abbreviates."""
+    pairs = [
+        pair for pair in combinations(columns, 2) if len(pair[0].labels) == len(pair[1].labels)
+    ]
+    pairs = list(combinations(columns, 2)) if len(columns) == 2 else pairs
+    pairs.sort(key=lambda pair: (pair[1].position - pair[0].position, -pair[1].position))
+    return [replace(_as_raters(draft, [a.position, b.position]), likeness=0) for a, b in pairs[:3]]
+
+
+def _plainest(draft: Draft, groups: list[Family], fits: list[Fit]) -> Fit | None:
+    """Of several families, the one whose labels are most like coders', unless agreement objects.
+
+    Two columns of small numbers, or of yes and no, are alike by accident more easily than two
+    that share a longer list of words.
+    """
+    if len(groups) < 2 or len(draft.table) < 30 or min(map(len, groups)) < 2:
+        return None
+
+    def merit(group: Family) -> tuple[bool, bool, int]:
+        common = [{x for x, n in p.labels.items() if n > 0.05 * p.labels.total()} for p in group]
+        shared = len(set.intersection(*(set(profile.labels) for profile in group)))
+        same = all(labels <= set(profile.labels) for labels in common for profile in group)
+        return same, shared > 2 and not group[0].is_numeric, shared
+
+    (best, fit), *rivals = sorted(zip(map(merit, groups), fits, strict=True), key=itemgetter(0))[
+        ::-1
+    ]
+    noise = 1 / np.sqrt(min(len(draft.table), SAMPLE_ROWS))
+    unrelated = all(rival.likeness < max(0.05, 2 * noise) for _, rival in rivals)
+    return (
+        fit if best > rivals[0][0] and unrelated and fit.likeness > max(0.15, 2 * noise) else None
+    )
 
 
 def _one_reply(draft: Draft) -> list[Fit]:
