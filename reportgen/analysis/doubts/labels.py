@@ -158,7 +158,7 @@ def _strays(subject: Subject, counts: Ints) -> list[int]:
 
 
 def _is_off_scale(value: float, scale: Floats, scheme: Scheme) -> bool:
-    span, gap = np.ptp(scale), max(value - scale[-1], scale[0] - value)
+    span, gap = float(np.ptp(scale)), float(max(value - scale[-1], scale[0] - value))
     is_short = len(scale) <= MOST_STEPS and span < MOST_STEPS
     if not _USUAL_CODE.fullmatch(f"{value:.15g}") or value in (6, 7, -6, -7):
         return bool(is_short and gap >= (4 if scheme.level != "ordinal" else 1) * max(span, 4))
