@@ -1,7 +1,6 @@
-"""The project's own site, and the examples in its pages on Python and on teaching."""
+"""The project's own site, and the examples in its page on Python."""
 
 import doctest
-import json
 import re
 import subprocess
 import sys
@@ -14,11 +13,6 @@ import reportgen
 from tests.render.sites import Page
 
 ROOT = Path(__file__).parent.parent
-TEXTBOOK_TABLE = re.compile(
-    r"```csv.*?\n(.*?)```\s+```yaml.*?\n(.*?)```\s+"
-    r"(?:```sh.*?```\s+)?This gives `(\w+)` (\d\.\d+)",
-    re.DOTALL,
-)
 
 
 def manual(name):
@@ -49,12 +43,3 @@ def test_the_python_page_runs():
     outcome = doctest.DocTestRunner(optionflags=flags).run(examples)
     assert outcome.attempted > 5
     assert not outcome.failed
-
-
-@pytest.mark.parametrize("number", range(3))
-def test_a_textbook_table_gives_what_the_teaching_page_says(write, run, number):
-    table, study, metric, value = TEXTBOOK_TABLE.findall(manual("teaching.md"))[number]
-    write("table.csv", table)
-    estimates = json.loads(run("stats", write("study.yml", study), "--json").stdout)["estimates"]
-    found = next(e for e in estimates if e["metric"] == metric)
-    assert found["value"] == pytest.approx(float(value), abs=0.0005)

@@ -66,7 +66,7 @@ def adjudicate(
         sheet = write_worksheet(read_study(inputs, options), output)
     console.say(
         f"Wrote {output}: {sheet.open:,} open, {sheet.decided:,} decided, {sheet.agreed:,} agreed. "
-        f"Fill in the open rows, then add: --gold {output}"
+        f"{'Fill in the open rows, then' if sheet.open else 'To use it,'} add: --gold {output}"
     )
     if sheet.departed:
         console.say_warning(

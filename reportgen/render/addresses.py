@@ -10,7 +10,7 @@ from reportgen.analysis.gold.standard import GOLD
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import Rater
 from reportgen.model.study import Variable
-from reportgen.render.slugs import slugs as slugs
+from reportgen.render.slugs import slugs
 
 MOST_VARIABLES_APART = 12
 """A larger codebook has one page for each variable, and leaves those out of the navigation."""

@@ -48,7 +48,7 @@ class Editor:
             self._contexts.setdefault(found, context)
 
     def edited(self, text: str, place: str) -> str:
-        mentions, is_lined = self._finder.find(text), "\n" in text.strip()
+        mentions, is_lined = self._finder.find(text), "\n" in text.rstrip()
         left = ((start, end, None, clue) for start, end, clue in self._clues(text, mentions))
         for start, end, alias, clue in (*((*m, "name") for m in mentions), *left):
             line = text.count("\n", 0, start) + 1

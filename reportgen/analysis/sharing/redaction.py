@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import TypeVar
 
@@ -16,6 +16,11 @@ from reportgen.analysis.sharing.aliases import Aliases, numbered
 from reportgen.analysis.sharing.editor import Editor
 from reportgen.analysis.sharing.emails import without_emails
 from reportgen.analysis.sharing.templates import anonymised
+from reportgen.analysis.sharing.texts import (
+    are_codes,
+    ids_hold_their_texts,
+    variables_that_spell_words,
+)
 from reportgen.analysis.tasks import TASKS
 from reportgen.model.arrays import Texts
 from reportgen.model.audit import Clue
@@ -30,8 +35,6 @@ WITHHELD = "withheld"
 NO_LEMMA = "_"
 MOST_TERMS = 200
 _ABSOLUTE_PATH = re.compile(r"(/|~/|\\\\|[A-Za-z]:[\\/])\S.*")
-# Such as 17, s-17, doc3:12 or a hash: a digit, and no run of letters long enough to say much.
-_CODE = re.compile(r"(?=.*\d)(?!.*[A-Za-z]{6})[A-Za-z\d_.:#/-]{1,40}|[a-f\d-]{16,64}")
 
 
 def as_shared(study: Study) -> Study:
@@ -65,6 +68,8 @@ class _Redaction:
         for place, given in (("coders", aliases.coders), ("files", aliases.files)):
             for name, alias in given.items():
                 self._note(name, alias, place)
+        has_lemmas = self.withhold and self.task.items_are_words
+        self.withheld_variables = variables_that_spell_words(study) if has_lemmas else set()
         self.terms: dict[str, str] = {}
         models = self._distinct([model.name for model in study.models], "Model", aliases.models)
         self.names = {"coder": aliases.coders, "gold": aliases.gold, "model": models}
@@ -98,6 +103,10 @@ class _Redaction:
 
     def _edited(self, text: str, place: str) -> str:
         return self.editor.edited(text, place) if self.editor else text
+
+    def _replaced(self, text: str) -> str:
+        """For a copy of some text of which the authors are told elsewhere."""
+        return self.finder.replaced(text) if self.finder else text
 
     def _note(self, name: str, alias: str | None, place: str, clue: Clue = "name") -> None:
         if self.editor:
@@ -135,7 +144,7 @@ class _Redaction:
             group = Factor(group.codes, tuple(numbered(group.names, "group {}").values()))
         if self.editor and items.texts is not None and not self.withhold:
             self.editor.inspect(items.texts.tolist(), items.ids.tolist(), "text of item {}")
-        texts_as_ids = self.withhold and _hold_their_texts(items)
+        texts_as_ids = self.withhold and ids_hold_their_texts(items)
         return replace(
             items,
             ids=_counting(len(items)) if texts_as_ids else self._ids(items.ids),
@@ -151,7 +160,7 @@ class _Redaction:
 
     def _give_away(self, names: Sequence[str], place: str) -> bool:
         """Whether any of these ids is text, or holds a person's or a file's name."""
-        if self.withhold and not all(map(_CODE.fullmatch, names)):
+        if self.withhold and not are_codes(names):
             return True
         if not self.finder or not self.editor or not names:
             return False
@@ -187,7 +196,7 @@ class _Redaction:
 
     def _variable(self, variable: Variable) -> Variable:
         scheme = variable.scheme
-        if self._withholds_labels_of(variable.name):
+        if variable.name in self.withheld_variables:
             shown = numbered(scheme.labels, "lemma {}") | {NO_LEMMA: NO_LEMMA}
             labels = tuple(shown[label] for label in scheme.labels)
             scheme = replace(scheme, labels=labels, definitions={})
@@ -200,23 +209,6 @@ class _Redaction:
             invalid_replies=replies,
             items=variable.items and self._items(variable.items),
         )
-
-    def _withholds_labels_of(self, variable: str | None) -> bool:
-        return self.withhold and variable in self._spelling_words
-
-    @cached_property
-    def _spelling_words(self) -> set[str]:
-        """The variables, such as lemmas, from whose labels the words could be read back."""
-        texts = self.study.items.texts
-        if not self.task.items_are_words or texts is None:
-            return set()
-        words = {text.casefold() for text in texts if text.isalpha()}
-        return {
-            own.name
-            for own in self.study.variables
-            if "lemma" in own.name.casefold()
-            or 4 * sum(label.casefold() in words for label in own.scheme.labels) > len(own.scheme)
-        }
 
     def _model(self, model: Model) -> Model:
         ids = self.study.items.ids
@@ -252,6 +244,11 @@ class _Redaction:
 
     def _source(self, source: SourceAccount) -> SourceAccount:
         """A checksum would find the file, and so its authors, in any public repository."""
+        # A role may end in a variable's name, in brackets.
+        columns = [
+            (name, re.sub(r"\(.*", lambda found: self._replaced(found[0]), role))
+            for name, role in source.columns
+        ]
         return replace(
             source,
             file=self.aliases.files.get(source.file, source.file),
@@ -260,7 +257,7 @@ class _Redaction:
             checksum=WITHHELD if self.anonymous else source.checksum,
             columns=tuple(
                 (self._column(place, name, role), role)
-                for place, (name, role) in enumerate(source.columns, 1)
+                for place, (name, role) in enumerate(columns, 1)
             ),
         )
 
@@ -284,7 +281,7 @@ class _Redaction:
         """What may be shown of each kind of text, in something about this table or variable."""
         sources = [s for s in self.study.sources if (s.file, s.sheet) == (file, sheet)]
         places = {c[0]: str(n) for s in sources for n, c in enumerate(s.columns, 1)}
-        aliases, replaced = self.aliases, self.finder.replaced if self.finder else str
+        aliases = self.aliases
 
         def shown(mark: Mark, text: str) -> str | None:
             match mark:
@@ -299,23 +296,15 @@ class _Redaction:
                 case "item id":
                     return None
                 case "text":
-                    return None if self.withhold else replaced(text)
+                    return None if self.withhold else self._replaced(text)
                 case "label":
-                    return WITHHELD if self._withholds_labels_of(variable) else text
+                    return WITHHELD if variable in self.withheld_variables else text
                 case "name":
-                    return self.terms.get(text) or replaced(text)
+                    return self.terms.get(text) or self._replaced(text)
                 case "term":
                     return text
 
         return shown
-
-
-def _hold_their_texts(items: Items) -> bool:
-    """As in s1_2_loved. An id's own letter, as in a17, does not make it the text "a"."""
-    pairs = () if items.texts is None else zip(items.ids, items.texts, strict=True)
-    return any(
-        text == name or (len(text) > 1 and text.lower() in name.lower()) for name, text in pairs
-    )
 
 
 def _counting(size: int) -> Texts:
