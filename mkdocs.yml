@@ -46,6 +46,7 @@ nav:
       - writing.md
       - decisions.md
       - statistics.md
+      - measures.md
       - results.md
       - appendix.md
       - sharing.md
