@@ -14,6 +14,8 @@ from sklearn import metrics
 import reportgen
 from reportgen import InputError
 
+pytestmark = pytest.mark.filterwarnings(r"ignore:\[[a-z-]+\] :UserWarning")
+
 LABELS = ["booster", "hedge", "neutral"]
 
 
@@ -318,7 +320,7 @@ def with_probabilities():
         "AUROC",
         "If people check",
         "Total variation",
-        "With the distances",
+        "With that credit",
     ]
 
 
