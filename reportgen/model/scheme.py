@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -17,6 +18,28 @@ MOST_LEVELS = 101
 """A numeric scale with more values is continuous: coefficients for categories do not apply."""
 MOST_FRACTIONAL_LEVELS = 21
 """The same for undeclared numbers with decimals, of which a small study shows only a few."""
+SET_JOINER = " + "
+
+
+def spelt_together(labels: Iterable[str], joiner: str = SET_JOINER) -> str:
+    """Several labels as one text. One that holds the joiner's mark is put in quotation marks.
+
+    >>> spelt_together(["noun", "verb+ing"])
+    'noun + “verb+ing”'
+    """
+    mark = joiner.strip()
+    return joiner.join(f"“{one}”" if mark in one or one[:1] == "“" else one for one in labels)
+
+
+def spelt_apart(text: str) -> list[str]:
+    """The labels of a set that was `spelt_together`.
+
+    >>> spelt_apart("noun + “a + b”")
+    ['noun', 'a + b']
+    """
+    joiner = re.escape(SET_JOINER)
+    found = re.findall(rf"(?:“(.*?)”|(.+?))(?:{joiner}|$)", text, re.DOTALL)
+    return [quoted or bare for quoted, bare in found]
 
 
 @dataclass(frozen=True)

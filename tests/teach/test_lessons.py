@@ -63,7 +63,7 @@ def test_what_the_lessons_say_in_words_holds_for_their_data():
     cefr = case("cefr-sp-counts").coders()
     assert cefr.apart(0) + cefr.apart(1) == cefr.n
     pairs = case("four-coders").coders()["krippendorff_alpha"].steps[1]
-    assert "“1” × 3, “2”" in pairs.sentence, "the answer works item 8 out"
+    assert "3 for “1”, 1 for “2”" in pairs.sentence, "the answer works item 8 out"
 
 
 def test_the_slips_in_alpha_by_hand():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -83,6 +84,23 @@ def _bins(scheme: Scheme) -> tuple[list[str], Ints]:
     return [f"{scheme.labels[part[0]]} to {scheme.labels[part[-1]]}" for part in parts], places
 
 
+class Slip(NamedTuple):
+    """How many `times` the first rater's label met another from the second."""
+
+    first: str
+    second: str
+    times: int
+
+
+def _commonest_slips(cells: Sparse, scheme: Scheme) -> tuple[Slip, ...]:
+    """The fullest cells of two different labels, before any are pooled. None holds one item."""
+    cells = cells.tocsr().tocoo()
+    slips = np.where(cells.row == cells.col, 0, cells.data)
+    fullest = np.flatnonzero((slips == slips.max(initial=0)) & (slips >= 2))
+    labels = (*scheme.labels, INVALID)
+    return tuple(Slip(labels[cells.row[n]], labels[cells.col[n]], round(slips[n])) for n in fullest)
+
+
 @dataclass(frozen=True, eq=False)
 class Matrix:
     """`raters` are those of the rows and of the columns, or None for any two coders.
@@ -96,16 +114,7 @@ class Matrix:
     counts: Floats
     raters: tuple[Rater, Rater] | None
     scope: Scope
-
-    @property
-    def commonest_slip(self) -> tuple[str, str, int] | None:
-        """The fullest cell whose labels differ, if it has more than one item."""
-        slips = np.where(self.rows[:, None] == self.columns, 0, self.counts)
-        if slips.max(initial=0) < 2:
-            return None
-        row, column = np.unravel_index(slips.argmax(), slips.shape)
-        names = self.axis.names
-        return names[self.rows[row]], names[self.columns[column]], round(slips.max())
+    commonest_slips: tuple[Slip, ...] = ()
 
     @classmethod
     def of(
@@ -124,4 +133,5 @@ class Matrix:
             shown[place[:-1]] = True
         columns = np.flatnonzero(shown)
         rows = columns[columns < size - 1]
-        return cls(axis, rows, columns, counts[np.ix_(rows, columns)], raters, scope)
+        slips = _commonest_slips(cells, scheme)
+        return cls(axis, rows, columns, counts[np.ix_(rows, columns)], raters, scope, slips)

@@ -290,11 +290,11 @@ def _pairs_step(data: Patterns) -> Step:
     its_pairs, m = row == example, int(data.sizes[example])
     counts = data.label_counts[[example]]
     given = zip(names(data.scheme, counts.indices), counts.data, strict=True)
-    ratings = ", ".join(f"“{name}”" + f" × {count:.0f}" * int(count > 1) for name, count in given)
+    ratings = ", ".join(f"{count:.0f} for “{name}”" for name, count in given)
     return Step(
         "Turn each item into pairs",
         f"An item with m ratings gives m(m − 1) ordered pairs, each worth 1/(m − 1), so that every "
-        f"rating counts once; here is an item rated {ratings}.",
+        f"rating counts once; here is an item with the votes {ratings}.",
         (solve("worth = 1 / (m - 1)", m=m),),
         Table.of(
             Column("First label", names(data.scheme, first[its_pairs])),

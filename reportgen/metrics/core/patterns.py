@@ -14,7 +14,7 @@ from reportgen.metrics.core.sample import Origin, Sample
 from reportgen.metrics.core.sums import Matrix, Sparse, distinct, scatter, spread, tally
 from reportgen.model.arrays import MISSING, Flags, Floats, Ints, Texts
 from reportgen.model.ratings import CodedRatings
-from reportgen.model.scheme import Scheme
+from reportgen.model.scheme import Scheme, spelt_together
 from reportgen.model.table import Column
 
 MOST_RATERS_NAMED = 4
@@ -118,10 +118,12 @@ class Patterns(Sample):
         """The labels in the order of the raters, with a dash for none; of a crowd, as counts."""
         labels = np.array([*self.scheme.labels, "(invalid)", "–"], dtype=object)
         if len(self.raters) <= MOST_RATERS_NAMED:
-            return Column(" / ".join(self.raters), [" / ".join(row) for row in labels[self.table]])
+            rows = [spelt_together(row, " / ") for row in labels[self.table]]
+            return Column(spelt_together(self.raters, " / "), rows)
         given = np.split(labels[self.label], np.flatnonzero(np.diff(self.row)) + 1)
         counted = (sorted(Counter(row).items()) for row in given)
-        return Column("Labels", [", ".join(f"{n} × {name}" for name, n in row) for row in counted])
+        votes = [", ".join(f"{n} for “{name}”" for name, n in row) for row in counted]
+        return Column("Votes", votes)
 
     def among(self, raters: Sequence[int]) -> Patterns:
         """The ratings of these raters alone, in this order."""

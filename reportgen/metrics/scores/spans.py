@@ -22,7 +22,7 @@ from reportgen.metrics.intervals.priors import Prior, agreement_prior
 from reportgen.metrics.scores.attachment import Matches
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.estimate import Kind, MetricRole
-from reportgen.model.scheme import Scheme
+from reportgen.model.scheme import SET_JOINER, Scheme, spelt_together
 from reportgen.model.spans import Marking, Ranges, Spans
 
 NO_SPAN = "(no span)"
@@ -150,15 +150,19 @@ def tokens_of(marking: Marking, spans: Spans) -> tuple[Ints, Ints]:
 def token_labels(markings: Sequence[Marking], spans: Spans) -> tuple[list[Ints], Scheme]:
     """Each rater's code for every token. A token inside several spans has all their labels."""
     width = len(spans.scheme) + 1
-    single = names(spans.scheme, np.arange(width))
+    single = np.array(
+        [spelt_together([one]) for one in names(spans.scheme, np.arange(width))], object
+    )
     codes, columns = {NO_SPAN: 0}, []
     for marking in markings:
         span, token = runs(*tokens_of(marking, spans))
         token, label = np.divmod(np.unique(token * width + marking.label[span]), width)
         marked, first = np.unique(token, return_index=True)
-        joined = np.add.reduceat(single[label] + " + ", first) if len(first) else ()
+        joined = np.add.reduceat(single[label] + SET_JOINER, first) if len(first) else ()
         column = np.where(np.isin(spans.tokens.document, marking.documents), 0, MISSING)
-        column[marked] = [codes.setdefault(name[:-3], len(codes)) for name in joined]
+        column[marked] = [
+            codes.setdefault(name.removesuffix(SET_JOINER), len(codes)) for name in joined
+        ]
         columns.append(column)
     return columns, Scheme(tuple(codes))
 

@@ -14,7 +14,7 @@ from reportgen.model.notices.base import Notice
 from reportgen.model.notices.reading import LabelsMerged
 from reportgen.model.notices.scales import UnevenSteps
 from reportgen.model.notices.suspicions import MaybeMissing, MaybeSeveralLabels
-from reportgen.model.scheme import Scheme
+from reportgen.model.scheme import Scheme, spelt_together
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import fold, is_outline, natural, number
 from reportgen.read.files import limits
@@ -26,7 +26,6 @@ from reportgen.read.labels.vocabulary import (
     EMPTY_SET,
     NOT_AVAILABLE,
     PLACEHOLDERS,
-    SET_JOINER,
     OutlineVocabulary,
     Vocabulary,
 )
@@ -266,7 +265,7 @@ class _Coder:
             return Scheme(singles, vocabulary.level, declared, definitions), code_of
         members = {keys: sorted(position[key] for key in keys) for keys in used}
         sets = sorted(used, key=lambda keys: (len(keys), members[keys]))
-        labels = tuple(SET_JOINER.join(singles[i] for i in members[s]) or EMPTY_SET for s in sets)
+        labels = tuple(spelt_together(singles[i] for i in members[s]) or EMPTY_SET for s in sets)
         scheme = Scheme(
             labels,
             "set",

@@ -13,7 +13,7 @@ import numpy as np
 
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.errors import InputError
-from reportgen.model.scheme import Level, Scheme
+from reportgen.model.scheme import Level, Scheme, spelt_together
 from reportgen.read.content.arrays import Coded, code
 from reportgen.read.labels.spacing import even_steps
 
@@ -181,7 +181,9 @@ def _label_sets(
     ]
     sets = sorted({each for column in given for each in column if MISSING not in each}, key=sorted)
     codes, elements = {each: position for position, each in enumerate(sets)}, _shown(known)
-    names = tuple("{" + ", ".join(elements[m] for m in sorted(each)) + "}" for each in sets)
+    names = tuple(
+        "{" + spelt_together((elements[m] for m in sorted(each)), ", ") + "}" for each in sets
+    )
     scheme = Scheme(names, "set", labels is not None, {}, tuple(elements), tuple(sets))
     columns = [
         column.recoded([codes.get(each, scheme.invalid) for each in column_sets])

@@ -21,7 +21,6 @@ SPREADSHEET_ERROR = re.compile(
     r"|#[¡¿]?[^\W\d_a-z]{3,10}(/0)?[!?]|#(NV|N/[BD]|Н/Д)"
 )
 DEFAULT_SEPARATOR = "|"
-SET_JOINER = " + "
 EMPTY_SET = "(none)"
 
 _PYTHON_LIST = re.compile(r"\['[^'\\]*'(, ?'[^'\\]*')*\]")

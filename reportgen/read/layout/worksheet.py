@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
+from reportgen.model.scheme import spelt_apart
 from reportgen.read.config.request import UNNAMED_VARIABLE
 from reportgen.read.content.table import RawTable
-from reportgen.read.labels.vocabulary import EMPTY_SET, SET_JOINER, Vocabulary
+from reportgen.read.labels.vocabulary import EMPTY_SET, Vocabulary
 
 OCCURRENCE = "occurrence"
 """In a study without ids: which of the items with this text it is, counted from 1."""
@@ -76,6 +77,6 @@ def as_written(cell: str, vocabulary: Vocabulary) -> str:
     labels = [
         label
         for part in vocabulary.spellings(cell) or ()
-        for label in ([part] if part in vocabulary.definitions else part.split(SET_JOINER))
+        for label in ([part] if part in vocabulary.definitions else spelt_apart(part))
     ]
     return json.dumps(labels, ensure_ascii=False) if labels else cell

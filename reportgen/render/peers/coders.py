@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from reportgen.model.estimate import Scope
+from reportgen.model.scheme import SET_JOINER, spelt_together
 from reportgen.read.files.formulas import as_text
-from reportgen.read.labels.vocabulary import EMPTY_SET, SET_JOINER
+from reportgen.read.labels.vocabulary import EMPTY_SET
 from reportgen.render.peers.script import Recipe, as_code
 from reportgen.render.peers.sheet import READ, RatingsSheet
 
@@ -82,4 +83,4 @@ def _ratings(sheet: RatingsSheet, round: str | None) -> list[str] | None:
 
 
 def _splits_cleanly(label: str) -> bool:
-    return label == as_text(label) and label != EMPTY_SET and SET_JOINER.strip() not in label
+    return label == as_text(label) and label != EMPTY_SET and spelt_together([label]) == label

@@ -10,6 +10,7 @@ from reportgen.analysis.gold.standard import GoldStandard
 from reportgen.metrics.core.tables import names
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.estimate import Estimate, Scope
+from reportgen.model.scheme import spelt_together
 from reportgen.model.study import Items
 from reportgen.model.table import Column
 from reportgen.render.addresses import Addresses
@@ -52,13 +53,13 @@ def coders_column(gold: GoldStandard, chosen: Ints) -> Column | None:
     coders = gold.coders.where(np.isin(gold.coders.item, chosen))
 
     def spelt(item: int) -> str:
-        own = coders.where(coders.item == item)
-        if len(own) <= MOST_CODERS_NAMED:
-            return ", ".join(names(own.scheme, own.label[np.argsort(own.rater)]))
-        codes, counts = np.unique(own.label, return_counts=True)
+        votes = coders.where(coders.item == item)
+        if len(votes) <= MOST_CODERS_NAMED:
+            return spelt_together(names(votes.scheme, votes.label[np.argsort(votes.rater)]), ", ")
+        codes, counts = np.unique(votes.label, return_counts=True)
         order = np.argsort(-counts, kind="stable")
-        pairs = zip(names(own.scheme, codes[order]), counts[order], strict=True)
-        return ", ".join(f"{name} × {count}" for name, count in pairs)
+        pairs = zip(names(votes.scheme, codes[order]), counts[order], strict=True)
+        return ", ".join(f"{count} for “{name}”" for name, count in pairs)
 
     return optional("Coders", [spelt(item) for item in chosen])
 

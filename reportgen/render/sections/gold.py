@@ -7,6 +7,7 @@ from reportgen.analysis.gold.confusions import Confusion
 from reportgen.analysis.gold.standard import GoldStandard
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.model.estimate import Scope
+from reportgen.model.scheme import spelt_together
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Percentage
@@ -16,7 +17,7 @@ from reportgen.render.sections.columns import coders_column, gold_column, item_c
 MOST_DECISIONS = 30
 ROUTES = {
     "given": "Given, with no coders’ ratings",
-    "agreed": "All coders agreed",
+    "agreed": "All its coders agreed",
     "single": "Only one coder rated it",
     "majority": "The most frequent label",
     "averaged": "The average of differing ratings",
@@ -46,10 +47,8 @@ def confusions(results: LayerResults, at: Addresses) -> Table:
 
     def link(confusion: Confusion) -> Link:
         names = [scheme.labels[code] for code in confusion.codes]
-        first, second = (results.axis.places[name] for name in names)
-        return Link(
-            " / ".join(names), at.items(Scope(results.name), cell=f"any.{first}.any.{second}")
-        )
+        address = at.items(Scope(results.name), confused=".".join(map(str, confusion.codes)))
+        return Link(spelt_together(names, " / "), address)
 
     return Table.of(
         Column("Labels", [link(confusion) for confusion in found]),
