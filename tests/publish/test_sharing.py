@@ -76,7 +76,9 @@ def exported(run, *arguments, targets=("report", "a.zip")):
     for target in targets:
         done = run("build" if target == "report" else "appendix", *arguments, "-o", target)
         assert done.exit_code == 0, done.output
-        found |= {**everything_in(target), f"terminal for {target}": done.output}
+        # The list of what was replaced is the one place where the authors see the names.
+        said = re.sub(r"(?m)^Replaced\..*\n(  .*\n)+(Left as.*\n(  .*\n)+)?", "", done.output)
+        found |= {**everything_in(target), f"terminal for {target}": said}
     return found
 
 
