@@ -72,3 +72,12 @@ def test_bad_input_is_refused(run, options, says):
 def test_a_perfect_pilot_is_no_ground_for_a_plan(run, write):
     done = run("plan", write("pilot.csv", "A,B\nx,x\ny,y\nx,x\n"))
     assert (done.exit_code, "--expected" in done.stderr) == (2, True)
+
+
+@pytest.mark.slow
+def test_an_interval_that_only_more_coders_would_narrow_is_not_promised(run, write):
+    rows = [(n, n % 5, n % 5 + 2 + n % 2, n % 5 + 4 + n % 3) for n in range(30)]
+    write("ratings.csv", [("id", "A", "B", "C"), *rows])
+    write("study.yml", "annotations: ratings.csv\nlevel: interval\nplan: {metric: icc_2_1}\n")
+    done = run("plan", "--margin", 0.05)
+    assert (done.exit_code, "needs more coders" in done.stderr) == (2, True)

@@ -216,7 +216,7 @@ def _plan(
     if target is not None:
         needed = ItemsNeeded(simulation, abs(expected - target), -1 if expected > target else 1)
         to_settle = needed.estimate(scope.but(variant="target" if margin else None))
-    return SizePlan(
+    plan = SizePlan(
         variable,
         kind,
         expected,
@@ -228,6 +228,10 @@ def _plan(
         margins,
         to_settle,
     )
+    for answer in plan.answers:
+        if answer.undefined:
+            raise InputError(f"For {kind.title}, {answer.undefined}. Ask for less, or add coders.")
+    return plan
 
 
 def _rarest(labels: Sequence[str], shares: Floats, items: int) -> RarestLabel:

@@ -30,6 +30,8 @@ POWER = 0.8
 LEAST_ITEMS, MOST_SIMULATED = 10, 5000
 """Beyond the greatest size that is simulated, an interval narrows as 1/√n."""
 MOST_TRIALS, CLOSE = 6, 1.15
+LEVELLING = 1.6
+"""Two sizes of study should point to the same number of items, to within this factor."""
 RESAMPLES = 600
 STUDIES_IN_A_REPORT = 25
 ROWS_AFFORDED = 40
@@ -189,6 +191,15 @@ class ItemsNeeded:
                 break
         return [*trials, self.simulation.trial(items)]
 
+    @cached_property
+    def is_reachable(self) -> bool:
+        """Not where intervals have stopped narrowing, as an ICC's does with few coders."""
+        last = self.trials[-1]
+        if self._scaled(last) < LEVELLING * last.items:
+            return True
+        smaller = self.simulation.trial(last.items // 4, share_of_studies=0.2)
+        return self._scaled(last) < LEVELLING * self._scaled(smaller)
+
     @property
     def items(self) -> int:
         return max(self.simulation.population.least, math.ceil(self._scaled(self.trials[-1])))
@@ -196,6 +207,9 @@ class ItemsNeeded:
     def estimate(self, scope: Scope | None = None) -> Estimate:
         """Its `n` counts the simulated studies."""
         studies, settings = len(self.trials[-1].below), self.simulation.settings
+        if not self.is_reachable:
+            why = "more items alone stop narrowing the interval, which needs more coders"
+            return Estimate(self.kind, None, studies, why, scope or Scope())
         return Estimate(
             self.kind, float(self.items), studies, None, scope or Scope(), settings, self
         )
@@ -253,11 +267,12 @@ class ItemsNeeded:
 
 
 def items_like_these(estimate: Estimate, allowed: float, side: int = 0) -> ItemsNeeded | None:
-    """A quick plan for more items of the kind behind an estimate, if its value holds."""
+    """A quick plan for more items of the kind behind an estimate, if its value holds; or None."""
     interval, working = estimate.interval, estimate.working
     if not (interval and estimate.settings and isinstance(working, Worked)):
         return None
     population = LikeThese(working.data)
     simulation = Simulation(working.calculation, population, estimate.settings, STUDIES_IN_A_REPORT)
     reach = (interval.high - interval.low) / 2 * (1.4 if side else 1)
-    return ItemsNeeded(simulation, allowed, side, round(estimate.n * (reach / allowed) ** 2))
+    needed = ItemsNeeded(simulation, allowed, side, round(estimate.n * (reach / allowed) ** 2))
+    return needed if needed.is_reachable else None

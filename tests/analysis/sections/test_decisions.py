@@ -119,6 +119,20 @@ def test_advice_is_ranked_short_and_for_the_author_alone(analysed, run):
     assert "try next" not in run("stats", "study.yml").stderr
 
 
+def test_advice_names_the_disputed_items(analysed, run):
+    analysed(A="xy" * 20, B="yx" + "xy" * 18 + "yy")
+    assert "Discuss the two most disputed (1, 2)" in words(run("stats", "study.yml").stderr)
+
+
+def test_a_codebook_gets_a_grid_of_coders_by_variables(run, write):
+    labels = {"A": TRUE, "B": TRUE, "C": LEANS}
+    rows = ((n, coder, given[n], TRUE[n]) for coder, given in labels.items() for n in range(60))
+    write("codes.csv", [("id", "coder", "tone", "topic"), *rows])
+    write("study.yml", "annotations: codes.csv\nvariables: [tone, topic]\n")
+    kappa = cohen_kappa_score([*TRUE], [*LEANS])
+    assert f"C {kappa:.3f} 1.000" in words(run("stats", "study.yml").stdout)
+
+
 def corpus(write, study="corpus: {sample: random}", sample=range(100), split=None):
     """A quarter of the items are x, and the model finds half of those."""
     gold = ["x" if n % 4 == 0 else "y" for n in range(1000)]
