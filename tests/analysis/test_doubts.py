@@ -39,6 +39,7 @@ def lines(notice):
 
 DOUBTS = [
     (simulated.consensus, "maybe-not-a-coder"),
+    (simulated.copy_of_a_coder, "maybe-not-a-coder"),
     (simulated.tie_breaker, "maybe-not-a-coder"),
     (simulated.consensus_sheet, "maybe-not-a-coder"),
     (simulated.flag, "maybe-not-a-coder"),

@@ -91,14 +91,35 @@ def _unrelated(lineup: Lineup) -> list[int]:
     """Those who agree with the rest at chance, while the rest agree among themselves."""
     if len(lineup.columns) < 3:
         return []
-    rest, apart = signs.two_blocks(lineup.related, lineup.columns)
-    if _are_blocks(lineup, rest, apart):
+    core, apart = signs.two_blocks(lineup.related, lineup.columns)
+    if _are_blocks(lineup, core, apart):
         return []
-    across, within = signs.mean_relation(lineup.related, rest, apart), lineup.within(rest)
-    noise = lineup.noise(rest, apart)
-    at_chance = across < max(0.25 * within, min(1.6 * noise, 0.5 * within))
-    told_apart = within - across > 1.4 * noise and within > 1.8 * noise
-    return apart if at_chance and told_apart and all(map(lineup.guess, apart)) else []
+    # Several such columns dilute the rest, but the tighter a core, the more it may owe to luck.
+    for least in (1.8, 3, 3):
+        across, within = signs.mean_relation(lineup.related, core, apart), lineup.within(core)
+        noise = lineup.noise(core, apart)
+        at_chance = across < max(0.25 * within, min(1.6 * noise, 0.5 * within))
+        if at_chance and within > least * noise and within - across > (least - 0.4) * noise:
+            return apart if all(map(lineup.guess, apart)) else []
+        if len(core) not in (3, 4):
+            break
+        core = signs.two_blocks(lineup.related, core)[0]
+        apart = [i for i in lineup.columns if i not in core]
+    return []
+
+
+def _copy(lineup: Lineup) -> list[int]:
+    """One who never differs from another, while every other pair often does."""
+    table = lineup.subject.table[:, lineup.columns]
+    rated = table >= 0
+    differing = np.array(
+        [(rated & (table != one[:, None]))[one >= 0].sum(axis=0) for one in table.T]
+    )
+    pairs = np.tril(rated.T.astype(int) @ rated >= TELLING_ITEMS, -1)
+    same = np.argwhere(pairs & (differing == 0))
+    if len(same) != 1 or differing[pairs & (differing > 0)].min(initial=len(table)) < 5:
+        return []
+    return [i for i in [lineup.columns[same[0, 0]]] if i in lineup.suspects and pairs.sum() > 1]
 
 
 def _mere_luck(lineup: Lineup, suspect: int) -> float:
@@ -111,8 +132,9 @@ def _mere_luck(lineup: Lineup, suspect: int) -> float:
         return 0.002
     if guess.like == "odd one out":
         return 0.45
-    is_last = guess.holder != "rows" and suspect == lineup.columns[-1]
-    return 0.14 if is_last else 0.04 / len(lineup.columns)
+    if guess.holder != "rows" and suspect == lineup.columns[-1]:
+        return 0.14 if len(lineup.columns) <= 4 else 0.08
+    return 0.06 / len(lineup.columns)
 
 
 def _consensus(lineup: Lineup) -> list[int]:
@@ -124,10 +146,14 @@ def _consensus(lineup: Lineup) -> list[int]:
     excess = {}
     for suspect in lineup.suspects:
         at, likely = lineup.columns.index(suspect), _mere_luck(lineup, suspect)
-        chances = [signs.chance_of_no_dissent(table, way, at) for way in (outvoted, *beyond)]
-        if likely > 0.1:
+        slips = 1 / 5 if likely > 0.1 else 1 / 15
+        chances = [
+            signs.chance_of_so_little_dissent(table, way, at, slips) for way in (outvoted, *beyond)
+        ]
+        if suspect == lineup.columns[-1] and likely > 0.02:
             # After a discussion, the consensus may go against the majority.
-            chances.append(30 * signs.chance_of_no_dissent(table, alone, at))
+            strictness = 20 if len(lineup.columns) <= 4 else 8
+            chances.append(strictness * signs.chance_of_so_little_dissent(table, alone, at, 1 / 15))
         excess[suspect] = min(chances) / likely
     return [i for i in sorted(excess, key=excess.__getitem__)[:1] if excess[i] < 1]
 
@@ -137,6 +163,7 @@ _SIGNS: dict[CoderSign, Callable[[Lineup], list[int]]] = {
     "selective": _tie_breaker,
     "derived": _derived,
     "chance": _unrelated,
+    "copy": _copy,
     "consensus": _consensus,
 }
 

@@ -51,7 +51,7 @@ def mean_relation(related: Floats, first: Sequence[int], second: Sequence[int]) 
 
 
 def two_blocks(related: Floats, columns: Sequence[int]) -> tuple[list[int], list[int]]:
-    """The two groups that are left when the most related are joined again and again."""
+    """The two groups left when the most related are joined again and again, the tighter first."""
     blocks = [[column] for column in columns]
     among = related[np.ix_(columns, columns)]
     sums, pairs = np.nan_to_num(among), 1.0 * ~np.isnan(among)
@@ -63,8 +63,10 @@ def two_blocks(related: Floats, columns: Sequence[int]) -> tuple[list[int], list
         joining = np.delete(np.eye(len(links)), second, axis=0)
         joining[first, second] = 1
         sums, pairs = joining @ sums @ joining.T, joining @ pairs @ joining.T
-    smaller, larger = sorted(blocks, key=len)
-    return sorted(larger), sorted(smaller)
+    looser, tighter = sorted(
+        blocks, key=lambda b: np.nan_to_num(mean_relation(related, b, b), nan=-2)
+    )
+    return sorted(tighter), sorted(looser)
 
 
 def are_unanimous(table: Ints) -> Flags:
@@ -89,14 +91,26 @@ def dissents(table: Ints, positions: Floats | None) -> Iterator[Flags]:
         yield (votes == 1) & ((values == low[:, None]) | (values == high[:, None]))
 
 
-def chance_of_no_dissent(table: Ints, apart: Flags, column: int) -> float:
-    """How likely a rater like the others is never to stand apart. 1 if this one does at times."""
+def chance_of_so_little_dissent(table: Ints, apart: Flags, column: int, slips: float) -> float:
+    """How likely a rater like the others is to stand apart as seldom as this one.
+
+    Whoever copies a consensus into a column makes the odd slip. With more than this share of the
+    dissent that is to be expected, the answer is 1.
+    """
     rated = table[:, column] >= 0
     risks = apart[rated].sum(axis=1) / (table[rated] >= 0).sum(axis=1)
-    # Whoever copies a consensus into a column makes the odd slip.
-    if apart[:, column].sum() > risks.sum() / 15:
+    expected, seen = float(risks.sum()), int(apart[:, column].sum())
+    # One rater who is far stricter than the rest makes every other look like their middle.
+    if seen > slips * min(expected, 1.5 * np.delete(apart.sum(axis=0), column).min() + 1):
         return 1
-    return float(np.prod(1 - risks))
+    if table.shape[1] > 5 and column < table.shape[1] - 1:
+        # Among many, the best is far better than the rest: their rates spread like a gamma's.
+        return (1 + seen) * (1 + expected / 6) ** -6
+    if not seen:
+        return float(np.prod(1 - risks))
+    log_terms = np.cumsum([-expected, *np.log(expected / np.arange(1, seen + 1))])
+    # A little dissent is what a good coder shows too.
+    return 5 * float(np.exp(log_terms).sum())
 
 
 def rates_selectively(column: Ints, others: Ints) -> bool:

@@ -45,7 +45,7 @@ class BothWays(Notice):
     otherwise: float | None = None
 
 
-CoderSign = Literal["name", "selective", "derived", "chance", "consensus"]
+CoderSign = Literal["name", "selective", "derived", "chance", "copy", "consensus"]
 
 
 class MaybeNotACoder(BothWays):

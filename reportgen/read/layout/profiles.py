@@ -35,6 +35,7 @@ class Profile:
     numbers: Counter[float]
     declared_share: float
     filled_share: float
+    may_be_measured: bool
 
     @classmethod
     def of(cls, position: int, name: str, column: TextColumn, vocabulary: Vocabulary) -> "Profile":
@@ -50,7 +51,7 @@ class Profile:
                     declared += count * (key is not None and bool(vocabulary.definitions))
         numbers = {value: n for label, n in labels.items() if (value := number(label)) is not None}
         shares = declared / max(1, labels.total()), len(rows) / max(1, len(column))
-        return cls(position, name, labels, Counter(numbers), *shares)
+        return cls(position, name, labels, Counter(numbers), *shares, vocabulary.numeric)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -158,6 +159,11 @@ def _share_between(values: Counter[float], low: float, high: float) -> float:
 def _on_one_scale(family: list[Profile]) -> list[Profile]:
     """Where several columns use exactly the same few numbers, those that are far from them go."""
     telling = [p for p in family if p.is_numeric and p.numbers.total() >= _TELLING_CELLS]
+    if sum(1 < len(profile.numbers) <= _MOST_STEPS for profile in telling) > 1:
+        # Beside the few steps of a scale, fine fractions are probabilities or means.
+        fine = {p for p in telling if len(p.numbers) > 2 * _MOST_STEPS and not p.may_be_measured}
+        fine = {p for p in fine if any(value % 1 for value in p.numbers) and not p.named_as_coder}
+        family = [profile for profile in family if profile not in fine]
     scales = Counter(frozenset(p.numbers) for p in telling if 1 < len(p.numbers) <= _MOST_STEPS)
     scale, users = scales.most_common(1)[0] if scales else (frozenset(), 0)
     if users < 2:

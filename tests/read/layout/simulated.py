@@ -124,6 +124,7 @@ class Project:
             lambda: [text if rng.random() < 0.15 else "" for text in self.texts()],
             lambda: [f"https://example.org/{rng.getrandbits(32):x}" for _ in range(n)],
             lambda: [marks[0]] * n,
+            lambda: [f"{rng.random():.3f}" for _ in range(n)],
         ]
         return {self.word(): make() for make in rng.sample(makers[1:], rng.randint(0, 4))}
 
@@ -262,6 +263,11 @@ def consensus(seed):
     return project.wide(after=[project.settled()])
 
 
+def copy_of_a_coder(seed):
+    project = Project(seed)
+    return project.wide(after=[next(iter(project.coders.values()))])
+
+
 def majority(seed):
     project = Project(seed)
     return project.wide(after=[[Counter(row).most_common(1)[0][0] for row in project.rows()]])
@@ -396,6 +402,7 @@ def predictions_keep_gold(seed):
 
 TRAPS = [
     consensus,
+    copy_of_a_coder,
     majority,
     tie_breaker,
     consensus_sheet,
