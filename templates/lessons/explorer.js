@@ -18,11 +18,11 @@
   const isCount = (input) => /^\d+$/.test(input.value) && Number(input.value) <= MOST;
 
   // `agreed` and `chance` are whole numbers out of `all`, so the value has no rounding in it.
-  function corrected(agreed, chance, all) {
+  function corrected(agreed, chance, all, fewest = PLACES) {
     if (chance === all) return { value: null, working: "(1 − 1) / (1 − 1) is 0/0", places: PLACES };
     const value = (agreed - chance) / (all - chance);
     // Show as many decimals as it takes for a pencil to arrive at the same three.
-    for (let places = PLACES; places <= MOST_PLACES; places++) {
+    for (let places = fewest; places <= MOST_PLACES; places++) {
       const [o, e] = [agreed, chance].map((count) => rounded(count / all, places));
       const byPencil = (o - e) / (1 - e);
       const isClear = [-1e-7, 0, 1e-7].every((slip) => decimal(byPencil + slip) === decimal(value));
@@ -40,7 +40,7 @@
     const byHabit = (a + b) * (a + c) + (c + d) * (b + d);
     const [yes, no] = [2 * a + b + c, 2 * d + b + c];
     const kappa = corrected((a + d) * n, byHabit, n ** 2);
-    const ac1 = corrected((a + d) * 2 * n, yes * no, 2 * n ** 2);
+    const ac1 = corrected((a + d) * 2 * n, yes * no, 2 * n ** 2, kappa.places);
     const products = [[a + b, a + c], [c + d, b + d]].map((pair) => pair.map(whole).join(" × "));
     const shares = [yes, no].map((count) => `${whole(count)}/${whole(2 * n)}`);
     return {
