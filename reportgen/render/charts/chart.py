@@ -46,6 +46,8 @@ THEME = {
     },
     "legend": {**_TEXT, "orient": "bottom", "labelLimit": 0, "offset": 10},
 }
+_SPOKEN = re.compile(r' (?:role|aria-[a-z]+)="[^"<>]*"(?=[^<>]*>)')
+"""Within a tag, Vega's own descriptions, which would read the fields' names aloud."""
 Arguments = ParamSpec("Arguments")
 
 
@@ -113,9 +115,7 @@ class Chart:
             return f"{shape}>{title}</path>"
 
         svg = re.sub(r'<path aria-label="mark-(\d+)"([^>]*?)/>', describe, self._drawn)
-        # Vega's own descriptions would read the fields' names aloud.
-        spoken = re.compile(r' (?:role|aria-[a-z]+)="[^"]*"')
-        return Markup(re.sub(r"<[^>]*>", lambda tag: spoken.sub("", tag[0]), svg))
+        return Markup(_SPOKEN.sub("", svg))
 
 
 def unvalidated(build: Callable[Arguments, Chart]) -> Callable[Arguments, Chart]:
