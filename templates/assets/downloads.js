@@ -21,7 +21,7 @@
   for (const link of document.querySelectorAll(".downloads a")) {
     const name = decodeURIComponent(link.pathname.split("/").at(-1));
     Object.assign(link, { download: name, title: name });
-    if (!name.endsWith(".svg")) continue;
+    if (!name.endsWith(".svg") || link.nextElementSibling) continue;
     const download = name.replace(/svg$/, "png");
     const png = Object.assign(document.createElement("a"), { href: "#", textContent: "PNG", download, title: download });
     png.addEventListener("click", async (event) => {

@@ -1,6 +1,7 @@
 import csv
 import struct
 from pathlib import Path
+from xml.etree import ElementTree
 
 from tests.render.sites import pages
 
@@ -25,6 +26,15 @@ def test_a_chart_is_saved_as_a_png_with_its_drawing_in_it(page, example_site):
         list(content),
     )
     assert darkest == [255, 0], "black ink on white paper"
+
+
+def test_a_drawing_of_trees_has_its_files(page, example_site):
+    site = example_site("dependencies")
+    page.goto((site / "parsing.html").as_uri())
+    assert page.locator("figure:has(.arcs) .downloads a").all_text_contents() == ["SVG", "PNG"]
+    assert (
+        "nsubj" in ElementTree.parse(site / "downloads/example-sentence.svg").getroot().itertext()
+    )
 
 
 def test_every_numbered_table_and_chart_offers_its_files(page, example_site):

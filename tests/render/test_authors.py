@@ -84,7 +84,7 @@ def test_an_error_names_the_file_and_the_line(quoted, line, words):
 
 
 def test_a_page_of_the_site_links_its_numbers_and_holds_its_figures(analysed, write):
-    write("plain.md", "# Notes\n\n{{ stay }}\n")
+    write("plain.md", "# Notes\n\n{{ stay }} [more](results.md.j2#at)\n")
     write(
         "results.md.j2",
         '# At {{ estimate("cohen_kappa") }}\n\n{{ table("scores-pred") }} '
@@ -97,7 +97,7 @@ def test_a_page_of_the_site_links_its_numbers_and_holds_its_figures(analysed, wr
     assert "| Accuracy | [0.800](" in page
     assert re.findall('(?m)^--8<-- "(.*)"', page) == ["includes/results/headline.html"]
     assert {"At 0.524": "results.md"} in report.navigation
-    assert report.files["plain.md"] == "# Notes\n\n{{ stay }}\n"
+    assert report.files["plain.md"] == "# Notes\n\n{{ stay }} [more](results.md#at)\n"
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -16,7 +17,7 @@ _SPACED_FILE_NAME = re.compile(r"\]\(([^() ]+ [^()]*\.\w+)\)")
 _FILE_NAME = re.compile(r"\S+\.(txt|md|markdown|j2|jinja2?|prompt|json|ya?ml)", re.IGNORECASE)
 
 
-def read_prose(typed: str, folder: Path) -> Prose:
+def read_prose(typed: str, folder: Path, *, may_be_template: bool = True) -> Prose:
     path, place = folder / typed, Place(shown_name(typed), unit="line")
     markdown = _read_text(path, place)
     attachments = {}
@@ -30,6 +31,8 @@ def read_prose(typed: str, folder: Path) -> Prose:
             )
         attachments[link] = read_bytes(target, Place(link), limits.PROSE_BYTES)
     page = Prose(path.name, markdown, attachments)
+    if not may_be_template:
+        return replace(page, name=page.published_name)
     if page.is_template:
         _check_template(markdown, place)
     return page
@@ -109,7 +112,7 @@ def read_prompt(typed: str, folder: Path) -> str:
 
 def read_guidelines(typed: str, folder: Path) -> Prose:
     if names_a_file(typed, folder) or " " not in typed:
-        return read_prose(typed, folder)
+        return read_prose(typed, folder, may_be_template=False)
     return Prose("guidelines.md", typed)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from markupsafe import Markup
@@ -20,9 +21,53 @@ CLEARANCE = 13
 LONGEST_WORD = 30
 MOST_WORDS = 250
 _literal = lru_cache(4096)(literal)
+_STYLE = (
+    "path{fill:none;stroke:#555}path.head,path.words{stroke:#96500a;stroke-width:2.2}"
+    "text{font-family:Helvetica,Arial,Liberation Sans,sans-serif;font-size:11px;text-anchor:middle}"
+    ".forms text{font-size:14px}text.head,text.relation,text.words{fill:#96500a;font-weight:bold}"
+    "text.rater{font-weight:bold;text-anchor:start}"
+)
+"""For a file, which has no page to take its looks from."""
+
+
+class ArcPicture(NamedTuple):
+    """Shapes in SVG, with the words on the line y = 0, and the two raters' names, escaped."""
+
+    shapes: str
+    description: str
+    raters: tuple[str, str]
+    width: int
+    top: int
+    bottom: int
 
 
 def drawing(layer: TreeLayer, pair: Pair, sentence: int) -> Markup:
+    shapes, said, (first, second), width, top, bottom = _picture(layer, pair, sentence)
+    return Markup(
+        f'<div class="arcs" data-search-exclude=""><p>{first}</p><div class="scroll" tabindex="0">'
+        f'<svg role="img" aria-label="{said}" width="{width}" height="{top + bottom}" '
+        f'viewBox="0 {-top} {width} {top + bottom}" style="--width:{width}px">'
+        f"{shapes}</svg></div><p>{second}</p></div>"
+    )
+
+
+def files(layer: TreeLayer, pair: Pair, sentence: int) -> dict[str, str | bytes]:
+    """The drawing in black on white, by the name of each format."""
+    from vl_convert import svg_to_png
+
+    shapes, said, (first, second), width, top, bottom = _picture(layer, pair, sentence)
+    top, height = top + LEVEL, top + bottom + 2 * LEVEL
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 {-top} {width} {height}"><title>{said}</title><style>{_STYLE}</style>'
+        f'<rect y="{-top}" width="{width}" height="{height}" fill="white"/>{shapes}'
+        f'<text class="rater" x="4" y="{14 - top}">{first}</text>'
+        f'<text class="rater" x="4" y="{height - top - 6}">{second}</text></svg>'
+    )
+    return {"SVG": svg, "PNG": svg_to_png(svg, scale=2)}
+
+
+def _picture(layer: TreeLayer, pair: Pair, sentence: int) -> ArcPicture:
     above, below = readings(layer, pair, sentence)
     words = {
         item: shortened(word, LONGEST_WORD)
@@ -47,13 +92,8 @@ def drawing(layer: TreeLayer, pair: Pair, sentence: int) -> Markup:
     first, second = (literal(layer.title(rater)) for rater in pair)
     differing = ", ".join(word for item, word in words.items() if faults[item])
     said = literal(" ".join(words.values()) + f" (differences at: {differing})" * bool(differing))
-    width, height = sum(widths), top + bottom
-    return Markup(
-        f'<div class="arcs" data-search-exclude=""><p>{first}</p><div class="scroll" tabindex="0">'
-        f'<svg role="img" aria-label="{said}" width="{width}" height="{height}" '
-        f'viewBox="0 {-top} {width} {height}" style="--width:{width}px">'
-        f'<g class="forms">{text}</g>{upper}{lower}</svg></div><p>{second}</p></div>'
-    )
+    shapes = f'<g class="forms">{text}</g>{upper}{lower}'
+    return ArcPicture(shapes, said, (first, second), sum(widths), top, bottom)
 
 
 @lru_cache(4096)

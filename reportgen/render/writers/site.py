@@ -45,7 +45,8 @@ class SiteWriter(MarkdownWriter):
         return page
 
     def authors_markdown(self, markdown: str) -> str:
-        """A line that would include a file shows as it was typed."""
+        """A link to a template leads to its page, and a line that would include a file is text."""
+        markdown = re.sub(r"(\]\([^():\s]+\.md)\.j2(?=[#)])", r"\1", markdown)
         return re.sub(r"(?m)^([ \t]*)(?=;*-+8<-+(?:[ \t]|\r?$))", r"\1;", markdown)
 
     def begin(self, stem: str) -> None:
