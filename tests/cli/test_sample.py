@@ -114,3 +114,10 @@ def test_nothing_is_overwritten(run, write):
     write("coding/Bo.xlsx", "a week's work")
     assert "never overwritten" in run(*SAMPLE).stderr
     assert [path.read_text() for path in Path("coding").iterdir()] == ["a week's work"]
+
+
+def test_the_examples_returned_sheets_are_the_sample_that_the_tutorial_draws(run):
+    run("init", "--example", "course-reviews")
+    assert run("sample", "corpus.csv", "--items", 260, "--coders", "A", "-o", "out").exit_code == 0
+    returned = Path("returned/A.csv").read_text("utf-8").splitlines()
+    assert [row[0] for row in rows("out/A.xlsx")] == [line.split(",")[0] for line in returned]

@@ -171,7 +171,13 @@ def _chance_by_group(data: Patterns, excess: Floats) -> Floats:
 class CoderTest(Calculation[Patterns]):
     """The p-value of one coder's evidence, adjusted for all the tests of all the coders."""
 
-    kind = Kind("coder_p", "p-value of differing, adjusted", CODERS, written="p-value")
+    kind = Kind(
+        "coder_p",
+        "p-value of differing, adjusted",
+        CODERS,
+        written="p-value",
+        roles=("no interval",),
+    )
 
     needs = AgainstTheRest.needs
 

@@ -80,7 +80,12 @@ class StuartMaxwell(Calculation[Patterns]):
     """Tests whether two coders' shares differ. With two labels it is McNemar's χ²."""
 
     kind = Kind(
-        "stuart_maxwell_p", "Stuart–Maxwell p-value", CODERS, "stuart1955", written="p-value"
+        "stuart_maxwell_p",
+        "Stuart–Maxwell p-value",
+        CODERS,
+        "stuart1955",
+        written="p-value",
+        roles=("no interval",),
     )
     needs = CohenKappa.needs
 

@@ -117,20 +117,31 @@ def _table_step(data: LabelCounts) -> Step:
 
 
 def _weight_step(moments: Moments) -> Step:
-    why = (
-        "The closer the model follows gold on the n coded items (their covariance C), the more "
-        "weight it gets; V is the variance of its replies, and N the number of other items."
-    )
-    weight = solve("w = 0")
-    if moments.N and moments.variance > 1e-11:
-        formula = "C / ((1 + n / N) * V)"
-        known = {"C": moments.covariance, "V": moments.variance, "n": moments.n, "N": moments.N}
-        weight = solve(f"w = {formula}", **known)
-        if not 0 <= weight.result <= 1:
-            weight = solve(f"w = min(1, max(0, {formula}))", **known)
-    else:
+    n, rest = moments.n, moments.N
+    if not (rest and moments.variance > 1e-11):
         why = "The model’s replies do not vary, or there are no other items, so they add nothing."
-    return Step("Weigh the model", why, (weight,))
+        return Step("Weigh the model", why, (solve("w = 0"),))
+    both, overall = (
+        moments.covariance + moments.y * moments.f,
+        n * moments.f + rest * moments.f_rest,
+    )
+    shares = {"p_both": both, "p_gold": moments.y, "p_model": moments.f}
+    covariance = solve("C = p_both - p_gold * p_model", **shares)
+    variance = solve("V = p_all * (1 - p_all)", p_all=overall / (n + rest))
+    if not np.isclose(variance.result, moments.variance):
+        # The shares of several runs vary less than single replies would.
+        variance = solve("V = V_runs", V_runs=moments.variance)
+    return Step(
+        "Weigh the model",
+        "The more often gold and the model both give the label, beyond chance (their covariance C "
+        "on the n coded items), the more weight the model gets. V is the variance of its replies "
+        "over all items, and N the number without gold.",
+        (
+            covariance,
+            variance,
+            _within("w = C / ((1 + n / N) * V)", "1", C=covariance, V=variance, n=n, N=rest),
+        ),
+    )
 
 
 def _within(formula: str, most: str, **known: Any) -> Equation:
@@ -175,7 +186,7 @@ class Prevalence(FromSample):
             "was short of it by luck. The model’s own bias is on both sides, and cancels.",
             (
                 _within(
-                    "p = p_gold + w * (p_rest - p_model)", "1", w=weighing.equations[0], **shares
+                    "p = p_gold + w * (p_rest - p_model)", "1", w=weighing.equations[-1], **shares
                 ),
             ),
         )
@@ -208,7 +219,8 @@ class SampleShare(FromSample):
 class ModelShare(Calculation[LabelCounts]):
     """The model's share of all items. It is a full count, so no interval can show its error."""
 
-    kind, needs = Prevalence.kind, "the model labelled no item"
+    kind = replace(Prevalence.kind, roles=("no interval",))
+    needs = "the model labelled no item"
 
     def value(self, data: LabelCounts) -> float:
         return float(data.count @ data.model) / data.n

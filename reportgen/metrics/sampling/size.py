@@ -261,8 +261,8 @@ class ItemsNeeded:
         least = self.simulation.population.least
         yield Step(
             "Round up",
-            f"Take whole items, and never fewer than {least:,}.",
-            (solve(f"N = {self.items}"),),
+            "Take whole items, and never so few that an interval means nothing.",
+            (solve("N = max(least, ceil(n))", least=least, n=self._scaled(last)),),
         )
 
 

@@ -18,6 +18,8 @@ GREEK = {
     "omega": "ω", "pi": "π", "rho": "ρ",
 }  # fmt: skip
 DIGITS, MOST_DIGITS = 4, 15
+LEAST_COUNT = 10
+"""A whole result this large is a count, and gets no decimals."""
 
 
 class Equal(NamedTuple):
@@ -47,6 +49,8 @@ def chain(equation: Equation, final: bool = False) -> list[Equal]:
 
 
 def _final(value: float) -> str:
+    if value >= LEAST_COUNT and float(value).is_integer():
+        return numbers.number(value)
     if 0 < abs(value) < 0.0005 and not math.isclose(value, 0, abs_tol=1e-15):
         return numbers.number(numbers.approximate(value))
     return numbers.decimal(value)
