@@ -134,8 +134,16 @@ def corpus_shares(
             in_subsets.append(_three_shares(data, narrower))
     if not labels:
         return None
-    if unlike:
-        recorder.notice(SampleUnlikeCorpus(labels=unlike))
+    sampled = np.where(uncoded[corpus], counts.UNCODED, counts.OTHER)
+    uneven = [
+        name
+        for name, within in list(subsets.items())[:MOST_SUBSETS_WORKED]
+        if counts.is_unlike_the_rest(
+            LabelCounts.of(corpus, sampled, 1.0 * np.isin(corpus, within), groups), len(subsets)
+        )
+    ]
+    if unlike or uneven:
+        recorder.notice(SampleUnlikeCorpus(labels=unlike, subsets=uneven))
     planned = (one for one in labels if one.label == found.layer.plan.positive)
     focus = next(planned, None) or max(labels, key=_relative_miscount)
     undecided = int((gold.routes[corpus] == Route.OPEN).sum())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reportgen.model.notices.base import Label, Notice
+from reportgen.model.notices.base import Label, Name, Notice
 
 
 class UnsettledFit(Notice):
@@ -32,9 +32,10 @@ class NoCorpus(Notice):
 
 
 class SampleUnlikeCorpus(Notice):
-    """A model gave labels at rates in the sample that a random draw would hardly show."""
+    """The sample has shares of a model's labels, or of subsets, that luck would hardly give."""
 
     code, title = "sample-unlike-corpus", "The sample may not be random"
     severity = "warning"
 
     labels: Sequence[Label]
+    subsets: Sequence[Name]

@@ -166,6 +166,21 @@ def test_a_sample_chosen_by_label_is_warned_of(write):
     assert "sample-unlike-corpus" in [notice.code for notice in results.warnings]
 
 
+def test_a_sample_of_one_subset_is_warned_of(write, run):
+    (notice,) = corpus(write, sample=range(0, 300, 3)).warnings
+    assert (notice.labels, set(notice.subsets)) == ([], {"a", "b"})
+    assert "in the share of the subsets" in words(run("stats", "study.yml").stderr)
+
+
+def test_a_worksheet_holds_the_sample_alone_and_leaves_the_corpus_whole(run):
+    run("init", "--example", "course-reviews")
+    run("adjudicate", "study.yml", "-o", "sheet.csv")
+    assert len(Path("sheet.csv").read_text("utf-8").splitlines()) == 261
+    results = compute(["study.yml"], Options(gold=("sheet.csv",)))
+    shares = results.layers[0].findings["corpus"][0]
+    assert (shares.coded + shares.open, shares.items) == (260, 2400)
+
+
 def test_only_the_leading_split_is_the_sample(write):
     results = corpus(write, split=lambda n: "dev" if n < 40 else "test" if n < 100 else "")
     shares = results.layers[0].findings["corpus"][0]
