@@ -21,7 +21,7 @@ from reportgen.publish.site.shortcut import Shortcut
 from reportgen.read import Options
 from reportgen.render.document.composer import Composer
 from reportgen.render.page import Report, in_folder
-from reportgen.render.pages import render_report
+from reportgen.render.site.pages import render_report
 from reportgen.render.writers.site import SiteWriter
 from reportgen.resources import EXAMPLES
 from reportgen.teach import lessons

@@ -124,7 +124,7 @@ class Analysis:
 
     @cached_property
     def _exhibits(self) -> Exhibits:
-        from reportgen.render.pages import exhibits_of
+        from reportgen.render.site.pages import exhibits_of
 
         return exhibits_of(self._results)
 

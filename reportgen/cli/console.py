@@ -53,8 +53,8 @@ def point_to(folder: Path, open_browser: bool) -> None:
 
 
 def say_account(results: StudyResults, advice: bool = True) -> None:
-    from reportgen.render import terminal
-    from reportgen.render.disclosure import renamed_coders
+    from reportgen.render.printed import terminal
+    from reportgen.render.printed.disclosure import renamed_coders
     from reportgen.render.wording import message
 
     for line in terminal.account(results.study):
@@ -69,7 +69,7 @@ def say_account(results: StudyResults, advice: bool = True) -> None:
 
 
 def say_disclosure(results: StudyResults, output: str) -> None:
-    from reportgen.render.disclosure import audit, disclosure
+    from reportgen.render.printed.disclosure import audit, disclosure
 
     if said := disclosure(results.study, output):
         say(said, "cyan", "sharing: ")
@@ -102,7 +102,7 @@ def show_verification(outcome: Verification) -> None:
 
 
 def show(results: StudyResults, place: str) -> None:
-    from reportgen.render import terminal
+    from reportgen.render.printed import terminal
 
     print_out(terminal.report(results, place))
 

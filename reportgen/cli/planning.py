@@ -39,7 +39,7 @@ def plan(
     """Say how many items to code, from a pilot or from assumed shares."""
     from reportgen.analysis.core.planning import Wishes, plan_from_pilot, plan_from_shares
     from reportgen.publish.report import compute
-    from reportgen.render.planning import plan_json, plan_report
+    from reportgen.render.printed.planning import plan_json, plan_report
 
     with console.working():
         given = _numbers(shares) if shares else None

@@ -39,8 +39,8 @@ def build_report(
 def write_report(studies: Sequence[StudyResults], folder: Path, title: str | None = None) -> None:
     # Altair and MkDocs are slow to import, and bad input should not wait for them.
     from reportgen.publish.site.project import write_site
-    from reportgen.render.lab import render_lab
-    from reportgen.render.pages import render_report
+    from reportgen.render.site.lab import render_lab
+    from reportgen.render.site.pages import render_report
     from reportgen.teach.lessons import accompanying
 
     if len(studies) > 1:

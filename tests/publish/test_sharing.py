@@ -9,7 +9,7 @@ import xlsxwriter
 
 from reportgen.publish.report import compute
 from reportgen.read import Options
-from reportgen.render.pages import render_report
+from reportgen.render.site.pages import render_report
 from reportgen.teach.lessons import accompanying
 from tests.publish.outputs import PAIRS, everything_in, needs, write_spans, write_trees
 

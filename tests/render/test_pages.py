@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from reportgen.render.pages import render_report
+from reportgen.render.site.pages import render_report
 from reportgen.teach.lessons import accompanying
 from tests.render.sites import pages
 
@@ -116,7 +116,7 @@ def test_authors_pages_keep_their_images_and_never_replace_a_generated_page(anal
 
 
 def test_a_large_study_shows_part_of_its_items_and_downloads_all(analysed, monkeypatch):
-    monkeypatch.setattr("reportgen.render.items.MOST_ITEMS", 10)
+    monkeypatch.setattr("reportgen.render.site.items.MOST_ITEMS", 10)
     files = render_report(analysed(A="x" * 60 + "yy", B="x" * 61 + "y"), accompanying).files
     assert "10 of the 62 items" in files["items.md"]
     assert {60, 61} <= set(json.loads(files["items-data.js"].partition("=")[2][:-2])["numbers"])

@@ -12,7 +12,7 @@ from reportgen.publish.report import compute
 from reportgen.read import Options
 from reportgen.render.document.blocks import text_of
 from reportgen.render.outline import Outline
-from reportgen.render.pages import exhibits_of
+from reportgen.render.site.pages import exhibits_of
 
 
 def said(results, macro, evaluation):

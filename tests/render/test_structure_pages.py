@@ -9,7 +9,7 @@ from pytest import approx
 
 from reportgen.publish.report import compute
 from reportgen.read import Options
-from reportgen.render.pages import render_report
+from reportgen.render.site.pages import render_report
 from reportgen.render.tasks import browser
 from reportgen.render.tasks.arcs import drawing
 from reportgen.teach.lessons import accompanying

@@ -21,14 +21,14 @@ from reportgen.publish.bundle import layout
 from reportgen.publish.bundle.saving import data_files
 from reportgen.render import downloads
 from reportgen.render.appendix import Appendix
-from reportgen.render.authors import filled_in
 from reportgen.render.charts.chart import BLACK, INK
 from reportgen.render.document import blocks as b
 from reportgen.render.document.steps import MOST_ROWS_OFFERED
 from reportgen.render.downloads import manuscript
 from reportgen.render.downloads.exhibits import csv_file, svg_file
 from reportgen.render.library import references
-from reportgen.render.pages import exhibits_of
+from reportgen.render.site.authors import filled_in
+from reportgen.render.site.pages import exhibits_of
 from reportgen.render.slugs import slugs
 from reportgen.render.wording import environment
 from reportgen.render.writers.markdown import GfmWriter

@@ -10,7 +10,7 @@ from reportgen.render.addresses import Addresses
 from reportgen.render.document.blocks import Heading
 from reportgen.render.outline import Outline
 from reportgen.render.page import Navigation, Report, in_folder
-from reportgen.render.pages import Lessons, render_report
+from reportgen.render.site.pages import Lessons, render_report
 from reportgen.render.slugs import slugs
 from reportgen.render.text import literal, one_line
 from reportgen.render.writers.site import SiteWriter

@@ -5,10 +5,10 @@ import pytest
 from reportgen.model.errors import InputError
 from reportgen.publish.report import compute
 from reportgen.read import Options
-from reportgen.render.authors import filled_in
 from reportgen.render.document import blocks as b
 from reportgen.render.outline import Outline
-from reportgen.render.pages import exhibits_of, render_report
+from reportgen.render.site.authors import filled_in
+from reportgen.render.site.pages import exhibits_of, render_report
 from reportgen.render.writers.markdown import GfmWriter
 from reportgen.resources import EXAMPLES
 from reportgen.teach.lessons import accompanying

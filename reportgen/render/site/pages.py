@@ -12,15 +12,15 @@ from reportgen import parallel
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.study import Prose
 from reportgen.render import downloads
-from reportgen.render.authors import filled_in, title_of_page
 from reportgen.render.document import blocks as b
 from reportgen.render.document.exhibits import Exhibits
 from reportgen.render.downloads.lists import label_list
-from reportgen.render.items import ItemData, item_data
 from reportgen.render.library import glossary
 from reportgen.render.library.syllabus import LESSONS
 from reportgen.render.outline import Outline, beneath, title_of
 from reportgen.render.page import Files, Page, Report, navigation
+from reportgen.render.site.authors import filled_in, title_of_page
+from reportgen.render.site.items import ItemData, item_data
 from reportgen.render.slugs import slugs
 from reportgen.render.text import literal
 from reportgen.render.working import WorkedPage
