@@ -10,7 +10,7 @@ import re
 
 from reportgen.model.expression import Expression
 from reportgen.model.step import Equation
-from reportgen.render.math.formulas import chain
+from reportgen.render.math.formulas import Notation, chain
 from reportgen.render.math.mathml import MathML
 
 WIDEST = 20
@@ -29,13 +29,41 @@ _SIGN_AND_FRACTION = re.compile(
 _WHOLE = MathML()
 
 
+class _Ruler(Notation):
+    """Writes about as many characters as a formula is wide, in digits."""
+
+    def number(self, text: str) -> str:
+        return text
+
+    def name(self, text: str) -> str:
+        return text
+
+    def sign(self, text: str) -> str:
+        return text * 2
+
+    def brackets(self, inner: str) -> str:
+        return f"({inner})"
+
+    def subscript(self, base: str, index: str) -> str:
+        return base + index
+
+    def total(self, index: str) -> str:
+        return f"∑{index} "
+
+    def rest(self, subtotal: str, note: str) -> str:
+        return max(subtotal, note, key=len)
+
+    def layout(self, operator: str, *operands: str) -> str:
+        return " " + (max(operands, key=len) if operator in ("/", "binom") else "".join(operands))
+
+
 class _Wrapping(MathML):
     """Writes what is narrow enough in one piece, and breaks the rest before its signs."""
 
     def write(self, expression: Expression | str) -> str:
-        whole = _WHOLE.write(expression)
         is_breakable = getattr(expression, "operator", None) in ("+", "-", "*", "/", "min", "max")
-        return super().write(expression) if is_breakable and _width(whole) > WIDEST else whole
+        is_broken = is_breakable and len(_RULER.write(expression)) > WIDEST
+        return super().write(expression) if is_broken else _WHOLE.write(expression)
 
     def sign(self, text: str) -> str:
         infix = super().sign(text).replace("<mo>", '<mo form="infix">')
@@ -50,7 +78,7 @@ class _Wrapping(MathML):
         return _FRACTION.format(*operands)
 
 
-_WRAPPING = _Wrapping()
+_RULER, _WRAPPING = _Ruler(), _Wrapping()
 
 
 def equation(worked: Equation, *, final: bool = False) -> str:
@@ -58,15 +86,3 @@ def equation(worked: Equation, *, final: bool = False) -> str:
     line = _WHOLE.write(worked.name) + first.removeprefix(_BREAK) + "".join(others)
     pieces = (_OPEN + line + _CLOSE).replace(_OPEN + _CLOSE, "")
     return _SIGN_AND_FRACTION.sub(r'<span class="unbroken">\g<0></span>', pieces)
-
-
-def _width(markup: str) -> int:
-    """Roughly: a sign takes the room of two digits, and a fraction that of its longer line."""
-
-    def longer_line(fraction: re.Match[str]) -> str:
-        return "0" * (1 + max(map(_width, fraction[1].split("</mrow><mrow>"))))
-
-    innermost = r"<mfrac>((?:(?!<mfrac>).)*?)</mfrac>"
-    while (flatter := re.sub(innermost, longer_line, markup)) != markup:
-        markup = flatter
-    return len(re.sub("<[^>]*>", "", markup)) + markup.count("<mo>")
