@@ -82,7 +82,11 @@ def everywhere(text):
     )
 
 
-@pytest.mark.parametrize("shown", [on_the_site, on_github, HtmlWriter().write, WordWriter().write])
+@pytest.mark.parametrize(
+    "shown",
+    [on_the_site, on_github, HtmlWriter().write, WordWriter().write],
+    ids=["site", "github", "html", "word"],
+)
 @settings(max_examples=120, derandomize=True, deadline=None)
 @given(TEXTS.map(tidy))
 def test_users_text_shows_as_typed_and_adds_no_element(shown, text):
