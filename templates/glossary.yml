@@ -7,6 +7,8 @@ adjudication:
   meaning: Settling the items on which coders disagree, by discussion or by a further coder.
   forms: [adjudication, adjudicated]
   lesson: reliability
+AUROC:
+  meaning: The chance that an item with a label gets a higher probability of it than an item without. Guessing gives 0.5.
 baseline:
   meaning: The score of a trivial system, such as one that always gives the commonest label. A model must beat it.
   forms: [majority baseline, baseline]
@@ -22,6 +24,10 @@ bootstrap:
 Brennan–Prediger S:
   meaning: Agreement beyond chance, where chance means picking each label equally often.
   lesson: choosing
+Brier score:
+  meaning: The mean squared distance between a model’s probabilities and the gold label. Lower is better.
+calibration error:
+  meaning: The mean gap between how sure a model says it is and how often it is right.
 coder:
   meaning: Someone who gives labels to items. Also called an annotator or a rater.
   forms: []
@@ -99,6 +105,11 @@ Kendall’s W:
   meaning: How far coders put the items in the same order, from 0 (not at all) to 1 (exactly).
 LAS:
   meaning: Labelled attachment score, the share of words that have the right head and the right relation to it.
+Lin’s concordance:
+  meaning: Pearson’s r, reduced for any difference in the two raters’ means or spreads. Only equal scores reach 1.
+  lesson: correlation
+log loss:
+  meaning: A score of a model’s probabilities that punishes confident mistakes hardest. Lower is better.
 macro-F1:
   meaning: The mean of the labels’ F1 scores, so that a rare label counts as much as a common one.
   lesson: f1
@@ -128,6 +139,9 @@ p-value:
   meaning: How often luck alone would give a difference at least this large, if two models were equally good.
   forms: [p-value, p-values]
   lesson: certainty
+Pearson’s r:
+  meaning: How closely two raters’ scores follow a straight line. It ignores a steady shift between them.
+  lesson: correlation
 precision:
   meaning: Of the items that a model gave a label, the share that have it in gold.
   lesson: f1
@@ -140,9 +154,17 @@ recall:
 reliability:
   meaning: How far different coders, working apart, give the same labels to the same items.
   lesson: reliability
+RMSE:
+  meaning: The root of the mean squared difference between two raters’ scores, in the units of the scale.
+  lesson: correlation
 Scott’s π:
   meaning: Like Cohen’s κ, but with chance taken from the two coders’ labels pooled. Said “pi”.
   lesson: choosing
+Spearman’s ρ:
+  meaning: How nearly two raters put the items in the same order. It ignores a steady shift between them. Said “rho”.
+  lesson: correlation
+specificity:
+  meaning: Of the items that lack a label in gold, the share to which the model does not give it either.
 test set:
   meaning: Items kept unseen until a model is final, so that its score on them is honest.
   forms: [test set, test split]

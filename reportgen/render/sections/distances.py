@@ -14,6 +14,8 @@ def estimates(found: Sequence[WithAndWithout]) -> Table:
     between = [
         s.model or (" and ".join(s.coders) if s.coders and not s.sole_pair else "") for s in scopes
     ]
+    if any(between):
+        between = [who or "The coders" for who in between]
     return Table.of(
         Column("Measure", [listed.kind.title for listed, _ in found]),
         optional("Of", between),
