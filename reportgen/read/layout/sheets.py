@@ -107,8 +107,12 @@ def read_sheets(
     if codebooks := [done[sheet] for sheet in wanted if has_new_variables(sheet)]:
         (usual,) = expected.vocabularies.values()
         codebook = {v: Vocabulary(v, usual.spec, usual.place) for v in variables_of(codebooks)}
-        others = [sheet for sheet in wanted if not has_new_variables(sheet)]
-        lay_out(others, replace(expected, vocabularies=codebook))
+        lacking = {s: done[s] for s in wanted if set(variables_of([done[s]])) != set(codebook)}
+        drafted = [sheet for sheet in lacking if has_new_variables(sheet)]
+        lay_out(lacking, replace(expected, vocabularies=codebook))
+        for sheet in drafted:
+            if len(done[sheet].layout.answers) <= len(lacking[sheet].layout.answers):
+                done[sheet] = lacking[sheet]
     sheets = []
     for in_file in found:
         laid_out = [done.get(sheet, sheet) for sheet in in_file]
