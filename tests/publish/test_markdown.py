@@ -1,6 +1,7 @@
 """The appendix as Markdown, and the authors' pages in a bundle."""
 
 import re
+import subprocess
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -8,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.publish.outputs import CODING, members
+from tests.publish.outputs import CODING, members, needs
 
 pytestmark = pytest.mark.slow
 
@@ -41,3 +42,12 @@ def test_a_bundle_holds_the_pages_that_quote_the_results(run, write):
     assert set(packed) == {"pages/found.md", "pages/figures/headline.svg"}
     assert packed["pages/found.md"].decode().startswith("κ is 0.524.")
     assert run("verify", "bundle.zip").exit_code == 0
+
+
+def test_pandoc_reads_every_formula(run, write):
+    needs("pandoc")
+    rows = [("id", "A", "B", "C"), *((*row, row[2]) for row in CODING[1:])]
+    assert run("appendix", write("coding.csv", rows), "-o", "a.md").exit_code == 0
+    done = subprocess.run(["pandoc", "--mathml", "a.md"], capture_output=True, check=True)
+    assert b"Could not convert" not in done.stderr
+    assert done.stdout.count(b'<math display="block"') == Path("a.md").read_bytes().count(b"\n$$")

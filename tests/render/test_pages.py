@@ -119,5 +119,5 @@ def test_a_large_study_shows_part_of_its_items_and_downloads_all(analysed, monke
     monkeypatch.setattr("reportgen.render.site.items.MOST_ITEMS", 10)
     files = render_report(analysed(A="x" * 60 + "yy", B="x" * 61 + "y"), accompanying).files
     assert "10 of the 62 items" in files["items.md"]
-    assert {60, 61} <= set(json.loads(files["items-data.js"].partition("=")[2][:-2])["numbers"])
+    assert {60, 61} <= set(json.loads(files["items-data.js"].partition("=")[2][:-2])[0]["numbers"])
     assert len(files["ratings.csv"].splitlines()) == 63

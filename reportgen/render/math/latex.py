@@ -1,4 +1,4 @@
-"""Formulas as LaTeX, in the part of it that MathJax and KaTeX share."""
+"""Formulas as LaTeX, in the part of it that MathJax, KaTeX and pandoc all know."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from reportgen.render.math.formulas import GREEK, Notation, chain
 LONGEST_LINE = 100
 """In characters of plain text. A notebook does not break a formula, so a longer one is stacked."""
 _LETTERS = {letter: rf"\{name} " for name, letter in GREEK.items()}
-_SIGNS = {"−": "-", "×": r"\times", "≈": r"\approx", "<": r"\lt", "": r"\thinspace"}
+_SIGNS = {"−": "-", "×": r"\times", "≈": r"\approx"}
 _LAYOUTS = {
     "/": r"\frac{{{}}}{{{}}}",
     "^": "{{{}}}^{{{}}}",
@@ -38,7 +38,7 @@ class Latex(Notation):
         return _LETTERS.get(text) or (text if len(text) == 1 else rf"\mathrm{{{text}}}")
 
     def sign(self, text: str) -> str:
-        return f" {_SIGNS.get(text, text)} "
+        return f" {_SIGNS.get(text, text)} " if text else " "
 
     def brackets(self, inner: str) -> str:
         return rf"\left({inner}\right)"
