@@ -1,3 +1,5 @@
+"""Lets `python -m reportgen` run the command."""
+
 from reportgen.cli import main
 
 if __name__ == "__main__":

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from reportgen.model.arrays import Ints, Texts
-from reportgen.model.audit import Occurrence
 from reportgen.model.guesses import Guesses
 from reportgen.model.notices.base import Notice
 from reportgen.model.ratings import CodedRatings, Probabilities, Rater
@@ -125,6 +125,23 @@ class SourceAccount:
     blanks: int
     reasons: tuple[str, ...] = ()
     first_rows: tuple[tuple[str, ...], ...] = ()
+
+
+Clue = Literal["name", "address", "link", "file"]
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """Text that may give someone away in a shared study, and the places where it stood.
+
+    It was left there if it has no `alias`. `context` holds the words around it, to judge it by.
+    """
+
+    text: str
+    alias: str | None
+    clue: Clue
+    places: tuple[str, ...]
+    context: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ CODERS = ("Coder A", "Coder B", "Coder C")
 AGAINST_GOLD = ("Gold", "Model")
 
 
-class Topic(NamedTuple):
+class Theme(NamedTuple):
     """What is labelled, and how. Of two labels, the first is the one looked for."""
 
     unit: str
@@ -31,18 +31,18 @@ class Topic(NamedTuple):
 
 
 TWO_LABELS = (
-    Topic("sentence", ("hedge", "plain")),
-    Topic("clause", ("passive", "active")),
-    Topic("post", ("ironic", "sincere")),
-    Topic("phrase", ("metaphor", "literal")),
-    Topic("word", ("borrowed", "native")),
+    Theme("sentence", ("hedge", "plain")),
+    Theme("clause", ("passive", "active")),
+    Theme("post", ("ironic", "sincere")),
+    Theme("phrase", ("metaphor", "literal")),
+    Theme("word", ("borrowed", "native")),
 )
 THREE_LABELS = (
-    Topic("word", ("noun", "verb", "adjective")),
-    Topic("utterance", ("question", "request", "statement")),
-    Topic("name", ("person", "place", "company")),
-    Topic("error", ("grammar", "spelling", "word choice")),
-    Topic("link", ("cause", "contrast", "time")),
+    Theme("word", ("noun", "verb", "adjective")),
+    Theme("utterance", ("question", "request", "statement")),
+    Theme("name", ("person", "place", "company")),
+    Theme("error", ("grammar", "spelling", "word choice")),
+    Theme("link", ("cause", "contrast", "time")),
 )
 
 
@@ -57,7 +57,7 @@ class Problem:
 
 
 def draw_problems(seed: int) -> list[Problem]:
-    """An easier and a harder problem each for κ, α and F1, no two on the same topic."""
+    """An easier and a harder problem each for κ, α and F1, no two on the same theme."""
     random = Random(seed)
     two, three = random.sample(TWO_LABELS, 3), random.sample(THREE_LABELS, 3)
     plan = (
@@ -68,12 +68,12 @@ def draw_problems(seed: int) -> list[Problem]:
         (_f1, two[2]),
         (_macro_f1, three[2]),
     )
-    return [_suitable(draw, topic, random) for draw, topic in plan]
+    return [_suitable(draw, theme, random) for draw, theme in plan]
 
 
-def _suitable(draw: Callable[[Topic, Random], Problem], topic: Topic, random: Random) -> Problem:
+def _suitable(draw: Callable[[Theme, Random], Problem], theme: Theme, random: Random) -> Problem:
     while True:
-        problem = draw(topic, random)
+        problem = draw(theme, random)
         values = [float(answer) for answer in problem.answers]
         # Equal answers would let a student who mixed two measures up get away with it.
         different = len({round(value, 9) for value in values}) == len(values)
@@ -88,43 +88,43 @@ def _suits_a_pencil(value: float) -> bool:
     )
 
 
-def _kappa(topic: Topic, random: Random) -> Problem:
+def _kappa(theme: Theme, random: Random) -> Problem:
     """Totals in whole tenths of the items keep every share and product short."""
-    n = random.choice((20, 40, 50) if len(topic.labels) == 2 else (40, 50))
+    n = random.choice((20, 40, 50) if len(theme.labels) == 2 else (40, 50))
     while True:
-        table = _labelled(random, topic, n, raters=2)
+        table = _labelled(random, theme, n, raters=2)
         if not any((np.bincount(labels) % (n // 10)).any() for labels in table):
-            given = _measured(table, topic, CODERS)
-            return Problem("kappa", topic.unit, given, (given["cohen_kappa"],))
+            given = _measured(table, theme, CODERS)
+            return Problem("kappa", theme.unit, given, (given["cohen_kappa"],))
 
 
-def _alpha(topic: Topic, random: Random) -> Problem:
-    given = _measured(_labelled(random, topic, random.choice((8, 10)), raters=2), topic, CODERS)
-    return Problem("alpha", topic.unit, given, (given["krippendorff_alpha"],))
+def _alpha(theme: Theme, random: Random) -> Problem:
+    given = _measured(_labelled(random, theme, random.choice((8, 10)), raters=2), theme, CODERS)
+    return Problem("alpha", theme.unit, given, (given["krippendorff_alpha"],))
 
 
-def _alpha_with_gaps(topic: Topic, random: Random) -> Problem:
-    table = _labelled(random, topic, 7, raters=3)
+def _alpha_with_gaps(theme: Theme, random: Random) -> Problem:
+    table = _labelled(random, theme, 7, raters=3)
     for item in random.sample(range(7), 3):
         table[random.randrange(3), item] = MISSING
-    given = _measured(table, topic, CODERS)
-    return Problem("alpha_with_gaps", topic.unit, given, (given["krippendorff_alpha"],))
+    given = _measured(table, theme, CODERS)
+    return Problem("alpha_with_gaps", theme.unit, given, (given["krippendorff_alpha"],))
 
 
-def _f1(topic: Topic, random: Random) -> Problem:
-    given = _measured(_labelled(random, topic, 16, raters=2), topic, AGAINST_GOLD)
-    sought = given.label(topic.labels[0])
-    return Problem("f1", topic.unit, given, (sought["precision"], sought["recall"], sought["f1"]))
+def _f1(theme: Theme, random: Random) -> Problem:
+    given = _measured(_labelled(random, theme, 16, raters=2), theme, AGAINST_GOLD)
+    sought = given.label(theme.labels[0])
+    return Problem("f1", theme.unit, given, (sought["precision"], sought["recall"], sought["f1"]))
 
 
-def _macro_f1(topic: Topic, random: Random) -> Problem:
-    given = _measured(_labelled(random, topic, 30, raters=2), topic, AGAINST_GOLD)
-    return Problem("macro_f1", topic.unit, given, (given["macro_f1"], given["micro_f1"]))
+def _macro_f1(theme: Theme, random: Random) -> Problem:
+    given = _measured(_labelled(random, theme, 30, raters=2), theme, AGAINST_GOLD)
+    return Problem("macro_f1", theme.unit, given, (given["macro_f1"], given["micro_f1"]))
 
 
-def _labelled(random: Random, topic: Topic, n: int, raters: int) -> Ints:
+def _labelled(random: Random, theme: Theme, n: int, raters: int) -> Ints:
     """A line per rater, each of whom mostly gives an item's true label and else guesses."""
-    codes = range(len(topic.labels))
+    codes = range(len(theme.labels))
     truth = random.choices(codes, weights=[2 + code for code in codes], k=n)
     return np.array(
         [
@@ -134,6 +134,6 @@ def _labelled(random: Random, topic: Topic, n: int, raters: int) -> Ints:
     )
 
 
-def _measured(table: Ints, topic: Topic, raters: Sequence[str]) -> MetricsOnDemand:
-    scheme = Scheme(topic.labels, declared=True)
+def _measured(table: Ints, theme: Theme, raters: Sequence[str]) -> MetricsOnDemand:
+    scheme = Scheme(theme.labels, declared=True)
     return MetricsOnDemand(Patterns.of_columns(list(table), scheme, raters[: len(table)]))

@@ -8,8 +8,16 @@ from dataclasses import replace
 
 from reportgen.analysis.sharing import english
 from reportgen.analysis.sharing.names import Mention, NameFinder, with_aliases
-from reportgen.analysis.sharing.spelling import EMAIL, LETTER, LINK, ROLES, Word, folded, words
-from reportgen.model.audit import Clue, Occurrence
+from reportgen.analysis.sharing.spelling import (
+    EMAIL,
+    LETTER,
+    LINK,
+    ROLES,
+    WrittenWord,
+    folded,
+    words,
+)
+from reportgen.model.study import Clue, Occurrence
 
 CONTEXT = 24
 _OTHER_CLUES: dict[Clue, re.Pattern[str]] = {
@@ -84,7 +92,7 @@ class Editor:
                 if taken.isdisjoint(range(*found.span())):
                     taken.update(range(*found.span()))
                     yield found.start(), found.end(), clue
-        runs: list[list[Word]] = []
+        runs: list[list[WrittenWord]] = []
         for word in words(text):
             if word.start in taken:
                 continue
@@ -98,7 +106,7 @@ class Editor:
                 skipped = is_opener and english.capital_is_explained(text, run[0].start)
                 yield run[skipped].start, run[-1].end, "name"
 
-    def _looks_like_a_name(self, text: str, word: Word) -> bool:
+    def _looks_like_a_name(self, text: str, word: WrittenWord) -> bool:
         if self._finder.knows(word.text):
             return True
         if word.text.isupper() or word.key in self._harmless:

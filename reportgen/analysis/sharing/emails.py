@@ -7,9 +7,8 @@ from dataclasses import replace
 from itertools import count
 
 from reportgen.analysis.sharing.spelling import EMAIL
-from reportgen.model.audit import Occurrence
 from reportgen.model.notices.base import Mark
-from reportgen.model.study import SourceAccount, Study
+from reportgen.model.study import Occurrence, SourceAccount, Study
 
 _DATA: tuple[Mark, ...] = ("text", "label", "item id", "term")
 

@@ -14,7 +14,7 @@ from reportgen.analysis.sharing.spelling import (
     ROLES,
     TITLE,
     UNSPACED,
-    Word,
+    WrittenWord,
     folded,
     words,
 )
@@ -133,7 +133,7 @@ class NameFinder:
             if len(known) < 2 or not all(known):
                 yield Mention(*phrase.span(), alias)
 
-    def _aliases_of(self, word: Word) -> list[str]:
+    def _aliases_of(self, word: WrittenWord) -> list[str]:
         """Also where names run together or take an ending, as in "coderfenwick"."""
         key = word.key
         if key in self._aliases or len(key) <= SHORTEST_INSIDE_A_WORD:
@@ -177,7 +177,7 @@ class NameFinder:
                 free = last + 1
             place = last + 1
 
-    def _named_by(self, text: str, every: Sequence[Word], place: int) -> list[str]:
+    def _named_by(self, text: str, every: Sequence[WrittenWord], place: int) -> list[str]:
         """Whom this word names where it stands, if anyone."""
         word = every[place]
         aliases, capital = self._aliases_of(word), word.text[0].isupper()
@@ -196,7 +196,9 @@ class NameFinder:
                 return aliases
         return aliases if _is_name_alone(text, word) else []
 
-    def _extends(self, text: str, edge: Word, word: Word, aliases: list[str]) -> list[str]:
+    def _extends(
+        self, text: str, edge: WrittenWord, word: WrittenWord, aliases: list[str]
+    ) -> list[str]:
         """Whom the name can still stand for with the word at its edge; nobody if that ends it."""
         if not _are_adjacent(text, edge, word):
             return []
@@ -232,7 +234,7 @@ def _telling_words(name: str, alias: str) -> list[str]:
     return found if is_personal else []
 
 
-def _is_name_alone(text: str, word: Word) -> bool:
+def _is_name_alone(text: str, word: WrittenWord) -> bool:
     span, is_word = (text, word.start, word.end), english.is_word(word.text)
     if word.text.islower():
         if not is_word:
@@ -249,7 +251,7 @@ def _is_name_alone(text: str, word: Word) -> bool:
     return True
 
 
-def _is_rest_of_name(text: str, edge: Word, word: Word) -> bool:
+def _is_rest_of_name(text: str, edge: WrittenWord, word: WrittenWord) -> bool:
     """Whether an unknown word beside a name is its initial, its first name or its surname."""
     if len(word.text) == 1:
         is_initial = word.joined or text[word.end : word.end + 1] in (".", "'", "’")
@@ -261,11 +263,11 @@ def _is_rest_of_name(text: str, edge: Word, word: Word) -> bool:
     return english.may_be_name(word.text) or not english.capital_is_explained(text, word.start)
 
 
-def _between(text: str, one: Word, other: Word) -> str:
+def _between(text: str, one: WrittenWord, other: WrittenWord) -> str:
     return text[min(one.end, other.end) : max(one.start, other.start)]
 
 
-def _are_adjacent(text: str, one: Word, other: Word) -> bool:
+def _are_adjacent(text: str, one: WrittenWord, other: WrittenWord) -> bool:
     between, earlier = _between(text, one, other), min(one, other, key=lambda word: word.start)
     after_initial = between.removeprefix(".") if len(earlier.text) == 1 else between
     return bool(_WITHIN_A_NAME.fullmatch(after_initial))

@@ -23,12 +23,11 @@ from reportgen.analysis.sharing.texts import (
 )
 from reportgen.analysis.tasks import TASKS
 from reportgen.model.arrays import Texts
-from reportgen.model.audit import Clue
 from reportgen.model.guesses import Shown
 from reportgen.model.notices.base import InFile, Mark, Notice
 from reportgen.model.ratings import Rater
 from reportgen.model.scheme import Scheme
-from reportgen.model.study import Factor, Items, Model, Prose, SourceAccount, Study, Variable
+from reportgen.model.study import Clue, Factor, Items, Model, Prose, SourceAccount, Study, Variable
 
 Key = TypeVar("Key")
 WITHHELD = "withheld"

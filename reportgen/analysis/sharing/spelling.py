@@ -31,7 +31,7 @@ ROLES = frozenset([
 _LETTERS = re.compile(f"{LETTER}+")
 
 
-class Word(NamedTuple):
+class WrittenWord(NamedTuple):
     """A run of letters and where it stands. `joined` if it is part of a longer identifier."""
 
     text: str
@@ -59,7 +59,7 @@ def folded(word: str) -> str:
 _STROKED = str.maketrans("øłđı", "oldi")
 
 
-def words(text: str) -> Iterator[Word]:
+def words(text: str) -> Iterator[WrittenWord]:
     """Each word, with those in an identifier apart.
 
     >>> [word.text for word in words("coderFenwick_2, JXu and McHugh")]
@@ -74,7 +74,7 @@ def words(text: str) -> Iterator[Word]:
         )
         joined = len(cuts) > 2 or bool(attached)
         for first, last in pairwise(cuts):
-            yield Word(letters[first:last], start + first, start + last, joined)
+            yield WrittenWord(letters[first:last], start + first, start + last, joined)
 
 
 def _humps(letters: str) -> Iterator[int]:

@@ -51,11 +51,11 @@ class LabelCounts(Sample):
         coded, y, f = 1.0 * self.coded, self.gold, self.model
         return coded, y, coded * f, y * f, coded * f**2, 1 - coded, (1 - coded) * f, f**2
 
-    def moments(self) -> Moments:
-        return Moments.of(*(self.count @ amount for amount in self.sums()))
+    def moments(self) -> SampleMoments:
+        return SampleMoments.of(*(self.count @ amount for amount in self.sums()))
 
 
-class Moments(NamedTuple):
+class SampleMoments(NamedTuple):
     """Of gold (y) and the model (f) on the n coded items, and of the model on the other N."""
 
     n: Floats
@@ -68,7 +68,7 @@ class Moments(NamedTuple):
     variance: Floats
 
     @classmethod
-    def of(cls, *totals: Floats) -> Moments:
+    def of(cls, *totals: Floats) -> SampleMoments:
         n, y, f, yf, ff, rest, f_rest, ff_all = totals
         variance = ratio(ff_all, n + rest) - ratio(f + f_rest, n + rest) ** 2
         y, f, yf, ff = (ratio(total, n) for total in (y, f, yf, ff))

@@ -26,7 +26,7 @@ from reportgen.metrics.sampling.counts import (
     THIS,
     UNCODED,
     LabelCounts,
-    Moments,
+    SampleMoments,
     design_effect,
 )
 from reportgen.model.arrays import Flags, Floats
@@ -47,9 +47,9 @@ class FromSample(Calculation[LabelCounts]):
     needs = fails = _NO_SAMPLE
 
     @abstractmethod
-    def formula(self, moments: Moments) -> Floats: ...
+    def formula(self, moments: SampleMoments) -> Floats: ...
 
-    def weight(self, moments: Moments) -> Floats:
+    def weight(self, moments: SampleMoments) -> Floats:
         return moments.weight
 
     def estimate(
@@ -89,7 +89,7 @@ class FromSample(Calculation[LabelCounts]):
         weights = np.append(data.count / effect, [IMAGINED] * 4 + [rest] * 2)
         counted = replace(imagined, count=np.append(data.count, np.zeros(6)))
         statistic = Statistic.of(
-            lambda *totals: self.formula(Moments.of(*(effect * total for total in totals))),
+            lambda *totals: self.formula(SampleMoments.of(*(effect * total for total in totals))),
             *imagined.sums(),
         )
         return resampling.bayesian(statistic, counted, settings, weights)
@@ -116,7 +116,7 @@ def _table_step(data: LabelCounts) -> Step:
     )
 
 
-def _weight_step(moments: Moments) -> Step:
+def _weight_step(moments: SampleMoments) -> Step:
     n, rest = moments.n, moments.N
     if not (rest and moments.variance > 1e-11):
         why = "The model’s replies do not vary, or there are no other items, so they add nothing."
@@ -161,7 +161,7 @@ class Prevalence(FromSample):
         "prevalence", "Share of the corpus", PREVALENCE, "angelopoulos2023", written="share"
     )
 
-    def formula(self, moments: Moments) -> Floats:
+    def formula(self, moments: SampleMoments) -> Floats:
         return moments.corrected
 
     def steps(self, data: LabelCounts) -> Iterator[Step]:
@@ -197,10 +197,10 @@ class SampleShare(FromSample):
 
     kind = Prevalence.kind
 
-    def formula(self, moments: Moments) -> Floats:
+    def formula(self, moments: SampleMoments) -> Floats:
         return moments.y
 
-    def weight(self, moments: Moments) -> Floats:
+    def weight(self, moments: SampleMoments) -> Floats:
         return 0 * moments.n
 
     def of_case(self, data: LabelCounts, effect: float, settings: IntervalSettings) -> Bounds:
@@ -246,7 +246,7 @@ class ItemsGained(FromSample):
     )
     fails = "gold gives the label to none of the coded items, or to all"
 
-    def formula(self, moments: Moments) -> Floats:
+    def formula(self, moments: SampleMoments) -> Floats:
         return moments.items_gained
 
     def steps(self, data: LabelCounts) -> Iterator[Step]:

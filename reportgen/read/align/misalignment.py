@@ -25,7 +25,7 @@ _LAST_NUMBER = re.compile(r"(.*?)([0-9]{1,18})(\D*)")
 
 
 @dataclass(frozen=True)
-class Fit:
+class OrderFit:
     """How well replies fit people's labels.
 
     The `figure` is an accuracy or, for numbers, a correlation. `beyond_chance` is κ or that
@@ -78,7 +78,7 @@ class Misalignment:
         if now.beyond_chance > 1 - _FAR_BETTER:
             return None
         tried = [(self._fit(replies.label, item), how) for item, how in self._others(replies)]
-        then, how = max(tried, key=lambda pair: pair[0].z, default=(Fit(), {}))
+        then, how = max(tried, key=lambda pair: pair[0].z, default=(OrderFit(), {}))
         if then.z >= _BEYOND_LUCK and then.beyond_chance >= now.beyond_chance + _FAR_BETTER:
             return MisalignedItems(**facts, then=then.figure, **how)
         valid = replies.label[(replies.label >= 0) & (replies.label != self.scheme.invalid)]
@@ -129,24 +129,24 @@ class Misalignment:
                 moved = [(t[0], t[1] - step, t[2]) for t in typed if t]
                 yield step, np.array([known.get(name, MISSING) for name in moved])
 
-    def _fit(self, label: Ints, item: Ints) -> Fit:
+    def _fit(self, label: Ints, item: Ints) -> OrderFit:
         truth = self.truth[item]
         both = (truth >= 0) & (label >= 0) & (label != self.scheme.invalid)
         truth, label, n = truth[both], label[both], int(both.sum())
         if not n:
-            return Fit()
+            return OrderFit()
         if self.scheme.numeric:
             values = np.array([number(name) for name in self.scheme.labels])
             varied = np.ptp(values[truth]) and np.ptp(values[label])
             r = float(np.corrcoef(values[truth], values[label])[0, 1]) if varied else 0.0
-            return Fit(r, r, r * np.sqrt(n - 1))
+            return OrderFit(r, r, r * np.sqrt(n - 1))
         p, q = (np.bincount(x, minlength=len(self.scheme.labels)) / n for x in (truth, label))
         observed, chance = float((truth == label).mean()), float(p @ q)
         # The variance of κ's numerator under independence (Fleiss, Cohen and Everitt, 1969).
         variance = float(chance + chance**2 - (p * q) @ (p + q)) / n
         if variance < 1e-15:
-            return Fit(observed)
-        return Fit(
+            return OrderFit(observed)
+        return OrderFit(
             observed, (observed - chance) / (1 - chance), (observed - chance) / variance**0.5
         )
 

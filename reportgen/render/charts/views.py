@@ -15,8 +15,10 @@ MOST_ROWS = 30
 MOST_SERIES = 6
 
 
-def slices(parts: Sequence[Breakdown], metric: str) -> list[Point]:
-    return [Point(p.name, p.estimates[metric]) for p in parts[:MOST_ROWS] if metric in p.estimates]
+def slices(breakdowns: Sequence[Breakdown], metric: str) -> list[Point]:
+    return [
+        Point(p.name, p.estimates[metric]) for p in breakdowns[:MOST_ROWS] if metric in p.estimates
+    ]
 
 
 def labels_by_round(results: LayerResults) -> list[Point]:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from reportgen.model.audit import Occurrence
-from reportgen.model.study import Study
+from reportgen.model.study import Occurrence, Study
 from reportgen.render.text import one_line, prose
 from reportgen.render.wording import environment
 

@@ -59,12 +59,12 @@ def coefficients(agreement: Evaluation, on_scales: bool = False) -> Table | None
 
 
 def slices(
-    parts: Sequence[Breakdown], name: str, size: str, metrics: Sequence[str] | None = None
+    breakdowns: Sequence[Breakdown], name: str, size: str, metrics: Sequence[str] | None = None
 ) -> Table:
     return Table.of(
-        Column(name, [part.name for part in parts]),
-        Column(size, [part.size for part in parts]),
-        *estimate_columns([part.estimates for part in parts], metrics),
+        Column(name, [part.name for part in breakdowns]),
+        Column(size, [part.size for part in breakdowns]),
+        *estimate_columns([part.estimates for part in breakdowns], metrics),
     )
 
 

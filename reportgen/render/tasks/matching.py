@@ -98,10 +98,10 @@ def _short(title: str) -> str:
     return word[0].upper() + word[1:]
 
 
-def slices(title: str, parts: Sequence[Breakdown], unit: str) -> Table | None:
-    if not parts:
+def slices(title: str, breakdowns: Sequence[Breakdown], unit: str) -> Table | None:
+    if not breakdowns:
         return None
-    shown = parts[:MOST_ROWS]
+    shown = breakdowns[:MOST_ROWS]
     return Table.of(
         Column(title, [one.name for one in shown]),
         Column(f"{unit.capitalize()}s", [one.size for one in shown]),
