@@ -18,6 +18,8 @@ FIRST_TERMS = 4
 
 @dataclass(frozen=True)
 class Number:
+    """A number that was put in."""
+
     value: float
 
 
@@ -38,12 +40,16 @@ class Rest:
 
 @dataclass(frozen=True)
 class Apply:
+    """An operator or a function, with its operands."""
+
     operator: str
     operands: tuple[Expression, ...]
 
 
 @dataclass(frozen=True)
 class Sum:
+    """A Σ over `index`."""
+
     body: Expression
     index: str
 

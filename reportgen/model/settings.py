@@ -31,6 +31,8 @@ class Plan:
 
 @dataclass(frozen=True)
 class Settings:
+    """The settings of a study file that hold for all its variables."""
+
     consensus: Consensus = "auto"
     intervals: IntervalSettings = IntervalSettings()
     epsilon: float = 0.1

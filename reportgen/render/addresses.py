@@ -22,6 +22,8 @@ def shown_raters(variable: Variable) -> list[Rater]:
 
 
 class Addresses:
+    """The address of each page, calculation and view of items in one report."""
+
     def __init__(self, results: StudyResults) -> None:
         study = results.study
         self._variables = {variable.name: variable for variable in study.variables}

@@ -36,6 +36,8 @@ def _digest(thing: object, origins: dict[Origin, bytes]) -> Any:
     """Many samples share one origin, which is as large as the study, and is read once."""
 
     class Digesting(pickle.Pickler):
+        """A pickler that writes a digest in place of each part that has one."""
+
         def persistent_id(self, part: Any) -> bytes | None:
             if isinstance(part, Origin) and part not in origins:
                 origins[part] = hashlib.sha256(pickle.dumps(part)).digest()

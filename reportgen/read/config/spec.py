@@ -109,6 +109,8 @@ class KnownKeys(BaseModel):
 
 
 class SourceSpec(KnownKeys):
+    """A file, folder or pattern, and what is stated of it."""
+
     file: str
     sheet: str | None = None
     encoding: str | None = None
@@ -126,16 +128,22 @@ class SourceSpec(KnownKeys):
 
 
 class PredictionSpec(SourceSpec):
+    """A source of a model's replies."""
+
     about: dict[str, Statement] = {}
 
 
 class PlanSpec(KnownKeys):
+    """The keys under `plan`."""
+
     metric: str | None = None
     target: float | None = None
     positive: str | None = None
 
 
 class VariableSpec(KnownKeys):
+    """The keys that describe one variable."""
+
     labels: Annotated[dict[str, Statement], BeforeValidator(_as_mapping)] = {}
     level: Level = "nominal"
     aliases: dict[str, str] = {}
@@ -147,6 +155,8 @@ class VariableSpec(KnownKeys):
 
 
 class AboutSpec(KnownKeys):
+    """The keys under `about`."""
+
     authors: Statement | None = None
     description: Statement | None = None
     unit: Statement | None = None
@@ -162,6 +172,8 @@ class AboutSpec(KnownKeys):
 
 
 class IntervalSpec(KnownKeys):
+    """The keys under `intervals`."""
+
     method: IntervalMethod = IntervalSettings.method
     confidence: float = Field(default=IntervalSettings.confidence, gt=0, lt=1)
     resamples: int = Field(default=IntervalSettings.resamples, ge=100, le=100_000)
@@ -169,6 +181,8 @@ class IntervalSpec(KnownKeys):
 
 
 class BenchmarkSpec(KnownKeys):
+    """The keys under `benchmark`."""
+
     epsilon: float = Field(default=Settings.epsilon, ge=0, le=1)
 
 
@@ -179,6 +193,8 @@ class CorpusSpec(KnownKeys):
 
 
 class ShareSpec(KnownKeys):
+    """The keys under `share`."""
+
     anonymous: bool = False
     withhold_text: bool = False
     emails: bool = False

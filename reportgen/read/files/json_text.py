@@ -35,7 +35,7 @@ class Json:
 
 
 class _RepeatedKeyError(Exception):
-    pass
+    """An object gives one key twice, of which a parser would keep only the last."""
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -24,6 +24,8 @@ _LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
 class Latex(Notation):
+    """The notation of formulas in Markdown."""
+
     def number(self, text: str) -> str:
         if text.isalpha():
             return self.name(text)

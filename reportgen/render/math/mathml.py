@@ -22,6 +22,8 @@ _SUBSCRIPTED = re.compile("<msub>(.*)</msub>")
 
 
 class MathML(Notation):
+    """The notation of formulas in a web page."""
+
     def number(self, text: str) -> str:
         return f"<mn>{text}</mn>"
 

@@ -13,6 +13,8 @@ _INNERMOST = re.compile(r"\([^()]*\)")
 
 
 class PlainText(Notation):
+    """The notation of formulas in a terminal."""
+
     def number(self, text: str) -> str:
         return text
 

@@ -25,6 +25,8 @@ _ITEM_COLUMNS = ("id", "text", "group", "subset", "split")
 
 
 class RatingsSheet:
+    """One variable's columns in `ratings.csv`, as another library's lines refer to them."""
+
     def __init__(self, results: StudyResults, layer: LayerResults) -> None:
         self.study, self.layer = results.study, layer
         self._variables = [one.variable for one in results.variables]

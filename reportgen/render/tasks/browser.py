@@ -58,6 +58,8 @@ class Card(NamedTuple):
 
 
 class Cards(NamedTuple):
+    """The script that holds the cards, and how many of them it has room for."""
+
     script: str
     shown: int
     total: int
