@@ -50,7 +50,7 @@ def test_a_bundle_verifies_and_is_the_same_each_time(run, packed):
     assert run("appendix", EXAMPLES / "fifty-sentences", "-o", "a.zip").exit_code == 0
     assert Path("a.zip").read_bytes() == archive.zipped(packed)
     done = run("verify", "a.zip")
-    assert done.exit_code == 0 and done.stdout.startswith("Verified: 11 estimates")
+    assert done.exit_code == 0 and done.stdout.startswith("Verified: 15 estimates")
 
 
 def test_it_verifies_after_being_unpacked_and_zipped_again(run, packed):
