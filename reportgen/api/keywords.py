@@ -27,6 +27,11 @@ def as_request(source: Any, keywords: Mapping[str, Any]) -> tuple[list[str], Opt
     """The study file, if there is one, and the keys and tables that are laid over it."""
     keys = {key: value for key, value in keywords.items() if value is not None}
     of_source = {key: keys.pop(key) for key in list(keys) if key in _OF_A_SOURCE}
+    if isinstance(source, pd.DataFrame):
+        source = _without_copies(source, keys)
+        for kind, role in (("gold", "gold"), ("predictions", "models")):
+            if _names_columns(keys.get(kind), source):
+                of_source["columns"] = {**of_source.get("columns", {}), role: keys.pop(kind)}
     if source is None and not keys.keys() & {"annotations", "gold"} and is_file(Path(STUDY_FILE)):
         source = STUDY_FILE
     study_file = [str(source)] if _is_path(source) and is_study_file(source) else []
@@ -102,6 +107,33 @@ class _Tables:
                 "Series or a list."
             ) from None
         return column.to_frame(column.name if str(column.name) in self.variables else "label")
+
+
+def _each(given: Any) -> list[Any]:
+    if isinstance(given, Mapping):
+        return list(given.values())
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _names_columns(given: Any, frame: pd.DataFrame) -> bool:
+    """Whether these are names of the frame's columns, rather than files or a label per row."""
+    names = _each(given)
+    fits = all(isinstance(n, str) and n in frame.columns and not _is_path(n) for n in names)
+    return fits and 0 < len(names) == len(set(names)) != len(frame)
+
+
+def _without_copies(frame: pd.DataFrame, keys: Mapping[str, Any]) -> pd.DataFrame:
+    """A column that is also given as gold or as a model's is no coder's, unless `coders` says."""
+    copies = [
+        one.name
+        for kind in KINDS[1:]
+        for one in _each(keys.get(kind))
+        if isinstance(one, pd.Series)
+        and one.name in frame.columns
+        and one.name not in _each(keys.get("coders"))
+        and one.equals(frame[one.name])
+    ]
+    return frame.drop(columns=copies) if frame.shape[1] - len(set(copies)) > 1 else frame
 
 
 def _is_path(given: Any) -> bool:

@@ -235,3 +235,13 @@ def test_the_manuals_table_and_figure_exist_and_a_wrong_name_lists_the_choices()
     assert "confusion-matrix-gpt" in study.figures
     with pytest.raises(InputError, match='Did you mean "scores-gpt"'):
         study.table("score-gpt")
+
+
+@pytest.mark.parametrize("by_name", [False, True])
+def test_columns_that_are_given_as_gold_or_a_model_are_no_coders(by_name):
+    frame, truth, replies = coding()
+    frame = frame.assign(Cy=truth, Di=replies)
+    gold, model = ("Cy", "Di") if by_name else (frame["Cy"], frame["Di"])
+    study = analyse(frame, gold=gold, predictions={"m": model})
+    assert study.get("cohen_kappa").value == approx(cohen_kappa_score(frame["Ann"], frame["Bo"]))
+    assert study.get("accuracy", model="m").value == approx((truth == replies).mean())

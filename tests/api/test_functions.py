@@ -258,3 +258,18 @@ def test_a_signature_names_every_setting():
     )
     assert "50 items in 5 groups" in cohen_kappa(A, B, groups=np.arange(50) % 5).signature
     assert "is undefined" in cohen_kappa(["x"], ["x"]).signature
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["subject stimulus response", "id text label", "id question answer", "model response grade"],
+)
+def test_triples_in_the_usual_order_keep_it_under_names_of_two_meanings(names):
+    ratings = Ratings.from_triples(pd.DataFrame(TRIPLES, columns=names.split()))
+    assert round(krippendorff_alpha(ratings), 3) == 0.692
+
+
+def test_three_raters_with_names_like_roles_are_no_long_table():
+    rows = [(*row, row[0]) for row in ROWS] * 3
+    named = pd.DataFrame(rows, columns=["annotator", "label", "model"])
+    assert krippendorff_alpha(named).value == krippendorff_alpha(rows).value

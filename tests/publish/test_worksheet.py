@@ -277,3 +277,23 @@ def test_a_failed_write_is_a_message(sheet):
     Path("file").write_text("")
     with pytest.raises(InputError, match="cannot be written"):
         write_worksheet(read(CODING), "file" / sheet)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_decisions_stay_with_their_texts_when_the_items_are_numbered_anew(seed):
+    def coding(texts):
+        rows = "".join(f"{n},Text {text},x,y\n" for n, text in enumerate(texts, 1))
+        return {"c.csv": f"id,text,A,B\n{rows}"}
+
+    chance, sheet = random.Random(seed), Path("sheet.csv")
+    decided = {text: chance.choice("xy") for text in "abcdef"}
+    write_worksheet(read(coding(decided)), sheet)
+    for row, text in enumerate(column(sheet, "text"), 2):
+        enter(sheet, row, final=decided[text[-1]])
+    now = ["g", *chance.sample(list(decided), 4)]
+    for _ in range(2):
+        gold = given(read(coding(now), gold=sheet.name))["gold"]
+        assert gold.split() == [decided.get(text, ".") for text in now]
+        write_worksheet(read(coding(now)), sheet)
+        kept = zip(column(sheet, "text"), column(sheet, "final"), strict=True)
+        assert {text[-1]: final for text, final in kept if final} == decided

@@ -43,6 +43,17 @@ class NothingMarked(Notice):
     count: int
 
 
+class EmptyDocuments(Notice):
+    """A coder marked nothing in `count` documents, in which the others have `spans` or more."""
+
+    code, title = "empty-documents", "Documents that a coder may only have opened"
+    severity = "warning"
+
+    coder: Coder
+    count: int
+    spans: int
+
+
 class MaybeUnseenTexts(AtRows):
     """A file ends in a long run of texts without a label."""
 

@@ -45,9 +45,11 @@ class OffsetsRepaired(AtRows):
 
 
 class SpansJoined(AtRows):
-    """Spans in several pieces were each read as one."""
+    """Spans in several pieces were each read as one, in so many `files`."""
 
     code, title = "spans-joined", "Spans joined"
+
+    files: int = 1
 
 
 class RepeatedSpans(AtRows):

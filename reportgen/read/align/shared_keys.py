@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
 from reportgen.model.notices.matching import MatchedByColumn
+from reportgen.read.align.prompts import without_template
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined
 from reportgen.read.content.names import UNNAMED
@@ -13,6 +15,7 @@ from reportgen.read.content.table import origin
 from reportgen.read.layout.sheets import LabelSheet
 
 _SAMPLE = 200
+_MOST_PAIRED = 6
 
 
 class SharedKey(NamedTuple):
@@ -35,6 +38,10 @@ def with_shared_keys(sheets: Sequence[LabelSheet]) -> list[LabelSheet]:
             _shared_keys(done, earlier, done[position]), default=None, key=lambda k: k[0]
         ):
             _link(done, key, position)
+        elif not done[position].table.in_order and not done[position].has("id"):
+            done[position] = without_template(done[position], [done[n] for n in earlier])
+        elif not done[position].has("id") and not done[position].has("text"):
+            _link_by_pair(done, earlier, position)
     return done
 
 
@@ -68,6 +75,39 @@ def _shared_keys(
             telling = not _is_numeric(second) or same_name
             if telling and not is_id and (overlap := _overlap(first, second)):
                 yield SharedKey(overlap + same_name, position, theirs, ours)
+
+
+def _link_by_pair(sheets: list[LabelSheet], earlier: Sequence[int], position: int) -> None:
+    """Two columns may identify the rows only together, as a document and a sentence's number do."""
+    for other in earlier:
+        theirs, ours = _describing(sheets[other]), _describing(sheets[position])
+        for pair in combinations([name for name in ours if name in theirs][:_MOST_PAIRED], 2):
+            first = _with_joined(sheets[other], [theirs[name] for name in pair])
+            second = _with_joined(sheets[position], [ours[name] for name in pair])
+            places = len(first.table.names) - 1, len(second.table.names) - 1
+            if all(map(_identifies_rows, (first, second), places)) and (
+                overlap := _overlap(first.table.columns[-1], second.table.columns[-1])
+            ):
+                sheets[other], sheets[position] = first, second
+                _link(sheets, SharedKey(overlap, other, *places), position)
+                return
+
+
+def _describing(sheet: LabelSheet) -> dict[str, int]:
+    """By name, the columns that have no role or give the group."""
+    taken = sheet.layout.used - {sheet.layout.about.get("group")}
+    names = {keyword(name): n for n, name in enumerate(sheet.table.names) if n not in taken}
+    return {name: n for name, n in names.items() if not UNNAMED.fullmatch(name)}
+
+
+def _with_joined(sheet: LabelSheet, positions: list[int]) -> LabelSheet:
+    table = sheet.table
+    first, second = (table.columns[n].map(_spelling).cells for n in positions)
+    names = (*table.names, " + ".join(table.names[n] for n in positions))
+    table = replace(
+        table, names=names, columns=(*table.columns, TextColumn.of(first + " / " + second))
+    )
+    return replace(sheet, table=table, lent=sheet.lent | set(positions))
 
 
 def _alike(one: LabelSheet, other: LabelSheet) -> bool:

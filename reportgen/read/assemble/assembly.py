@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.exports import UnscoredJudgements
+from reportgen.model.notices.texts import SpansJoined
 from reportgen.model.ratings import Rater
 from reportgen.model.study import Model, Study
 from reportgen.read.config.request import Request
@@ -72,15 +73,14 @@ def _declared(name: str, specs: Sequence[PredictionSpec], folder: Path) -> Model
 
 
 def once_each(notices: Iterable[Notice]) -> tuple[Notice, ...]:
-    """What is not scored is counted over the whole study, which may have a file per document."""
+    """What is usual in a corpus is counted over the study, which may have a file per document."""
     found: dict[str, Notice] = {}
     for notice in notices:
-        if not isinstance(notice, UnscoredJudgements):
+        if not isinstance(notice, UnscoredJudgements | SpansJoined):
             found[repr(notice)] = notice
-        elif isinstance(first := found.get(notice.kind), UnscoredJudgements):
-            found[first.kind] = replace(
-                first, count=first.count + notice.count, files=first.files + 1
-            )
-        else:
-            found[notice.kind] = notice
+            continue
+        key = notice.kind if isinstance(notice, UnscoredJudgements) else notice.code
+        if isinstance(first := found.get(key), UnscoredJudgements | SpansJoined):
+            notice = replace(first, count=first.count + notice.count, files=first.files + 1)
+        found[key] = notice
     return tuple(found.values())

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
 
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.errors import InputError
-from reportgen.model.notices.exports import NothingMarked, UnscoredJudgements
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.exports import EmptyDocuments, NothingMarked, UnscoredJudgements
 from reportgen.model.notices.texts import RepeatedSpans
 from reportgen.model.ratings import Rater
 from reportgen.model.settings import Plan
@@ -32,6 +33,7 @@ from reportgen.read.layout.text_raters import Contribution
 # Punctuation, and the scripts that put no space between words, count a character as a token.
 _ALONE = r"!-/:-@\[-`{-~¡«»¿،؟।॥\u2010-\u205e\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f"
 _TOKEN = re.compile(rf"[^\s{_ALONE}]+|\S")
+_HARD_TO_MISS = 8
 
 
 def make_study(contributions: Mapping[Rater, Sequence[Contribution]], request: Request) -> Study:
@@ -57,13 +59,22 @@ def make_study(contributions: Mapping[Rater, Sequence[Contribution]], request: R
     )
     items = Items(ids, np.array(library.texts, dtype=object), group, subset, split)
     variables, notices = make_variables(annotations, items, request)
-    idle = (one for one in annotations if one.rater.role == "coder" and not one.listed)
-    notices += [
-        NothingMarked(coder=one.rater.name, count=len(one.documents))
-        for one in idle
-        if len(one.documents) > 2
-    ]
+    notices += _idle_coders([one for one in annotations if one.rater.role == "coder"])
     return Study(items, variables, task="spans", notices=(*coding.notices, *notices), spans=spans)
+
+
+def _idle_coders(coders: Sequence[RatersSpans]) -> Iterator[Notice]:
+    """Those who marked nothing at all, or nothing in a document where the others found much."""
+    found: dict[int, list[int]] = defaultdict(list)
+    for item, document in (pair for coder in coders for pair in coder.documents.items()):
+        if document.spans:
+            found[item].append(len(document.spans))
+    for coder in coders:
+        fewest = [min(found[n], default=0) for n, one in coder.documents.items() if not one.spans]
+        if not coder.listed and len(coder.documents) > 2:
+            yield NothingMarked(coder=coder.rater.name, count=len(coder.documents))
+        elif missed := [count for count in fewest if count >= _HARD_TO_MISS]:
+            yield EmptyDocuments(coder=coder.rater.name, count=len(missed), spans=min(missed))
 
 
 def _nothing_marked(contents: Sequence[AnnotatedTexts]) -> InputError:

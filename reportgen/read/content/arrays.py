@@ -20,6 +20,8 @@ import pandas as pd
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.ratings import looks_transposed
+from reportgen.read.content.indicators import indicator_rows
+from reportgen.read.content.keys import combined
 from reportgen.read.content.names import ROLE_NAMES
 from reportgen.read.content.python_checks import named_triple, warn
 from reportgen.read.content.spelling import keyword
@@ -80,7 +82,7 @@ def _code(sequence: Any, name: str) -> Coded:
     try:
         codes, values = pd.factorize(array)
     except TypeError:
-        _refuse_indicator_rows(array, name)
+        refuse_indicator_rows(array, name)
         codes, values = pd.factorize(_objects([_hashable(cell, name) for cell in array]))
     if values.dtype.kind == "f" and values.dtype.itemsize < 8:
         # A float32's 0.1 is meant as 0.1, not as 0.10000000149.
@@ -105,7 +107,10 @@ def _as_array(sequence: Any, name: str) -> Any:
             f"{name} is of type {type(sequence).__name__}. Give a list, an array or a Series."
         )
     if (dimensions := getattr(sequence, "ndim", 1)) != 1:
-        raise InputError(f"{name} has {dimensions} dimensions. Give a single column.")
+        raise InputError(
+            f"{name} has {dimensions} dimensions. Give a single column. Of a row of indicators or "
+            "probabilities, take the label with argmax(axis=1), or give the ticked ones as a set."
+        )
     if isinstance(sequence, np.ma.MaskedArray):
         return _objects(sequence.tolist())
     if isinstance(sequence, pd.Series | pd.Index):
@@ -124,15 +129,15 @@ def _objects(cells: Iterable[Any]) -> Any:
     return np.fromiter(listed, object, len(listed))
 
 
-def _refuse_indicator_rows(cells: Any, name: str) -> None:
+def refuse_indicator_rows(cells: Iterable[Any], name: str) -> None:
     """As a set, `[1, 0, 0]` would be the same as `[0, 1, 0]`."""
-    rows = [list(cell) for cell in cells if isinstance(cell, list | np.ndarray)]
-    bits = [
-        row
-        for row in rows
-        if len(row) > 1 and all(isinstance(v, Real | np.bool_) and v in (0, 1) for v in row)
-    ]
-    if bits and (len(bits) == len(cells) or any(len(set(row)) < len(row) for row in bits)):
+
+    def bits(cell: Any) -> list[bool] | None:
+        is_row = isinstance(cell, _ROW) and len(cell) > 1
+        fits = is_row and all(isinstance(v, Real | np.bool_) and v in (0, 1) for v in cell)
+        return list(map(bool, cell)) if fits else None
+
+    if indicator_rows([bits(cell) for cell in cells if pd.isna(cell) is not True]):
         raise InputError(
             f"{name} holds indicator rows, with a zero or a one for each label. Give each item's "
             "labels as a set, as MultiLabelBinarizer.inverse_transform does."
@@ -315,10 +320,30 @@ def is_long(table: Any) -> bool:
         return False
     coder, item, label = named_triple(list(table.keys()))
     known = (item is not None) + (label is not None)
-    return coder is not None and known >= (1 if len(table.keys()) == 3 else 2)
+    if coder is None or not known or (item is not None and label is not None):
+        return coder is not None and known == 2
+    # In a row per item, "annotator", "label" and "model" may be three raters.
+    return len(table.keys()) == 3 and _are_ratings(_named_columns(pd.DataFrame(table)))
 
 
 def _by_name(frame: pd.DataFrame) -> list[Any]:
+    """The order (coder, item, label) holds where the names give no ratings and it does."""
+    named, in_order = _named_columns(frame), [column for _, column in frame.items()]
+    misnamed = len(in_order) == 3 and not _are_ratings(named) and _are_ratings(in_order)
+    return in_order if misnamed else named
+
+
+def _are_ratings(columns: Sequence[Any]) -> bool:
+    """Whether most pairs of values in the first two occur once, as those of coder and item do."""
+    if not columns:
+        return False
+    pairs = combined(
+        *(code(column, "the triples").codes.astype(np.int64) for column in columns[:2])
+    )
+    return 2 * int((np.bincount(pairs) == 1).sum()) > len(pairs)
+
+
+def _named_columns(frame: pd.DataFrame) -> list[Any]:
     """Columns whose names say nothing take, in their order, the places that are left."""
     places = named_triple(list(frame.columns))
     unnamed = [n for n in range(frame.shape[1]) if n not in places]

@@ -43,6 +43,9 @@ def named_triple(names: Sequence[Any]) -> list[int | None]:
     # An item may be given by its id and by its text.
     by_id = [n for n in found[1] if words[n] not in ROLE_NAMES["text"]]
     found[1] = by_id or found[1]
+    # In an experiment, the subject or the id in the first column is the person who answers.
+    if not found[0] and words and re.fullmatch("id|subject(_id)?", words[0]):
+        found[1] = [n for n in found[1] if n]
     return [places[0] if len(places) == 1 else None for places in found]
 
 

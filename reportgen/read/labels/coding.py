@@ -16,13 +16,14 @@ from reportgen.model.notices.scales import UnevenSteps
 from reportgen.model.notices.suspicions import MaybeMissing, MaybeSeveralLabels
 from reportgen.model.scheme import Scheme, spelt_together
 from reportgen.read.content.column import TextColumn
+from reportgen.read.content.indicators import unreadable_row
 from reportgen.read.content.spelling import fold, is_outline, natural, number
 from reportgen.read.files import limits
 from reportgen.read.files.place import listed, quoted
-from reportgen.read.labels.indicators import unreadable_row
 from reportgen.read.labels.replies import readings
 from reportgen.read.labels.spacing import are_uneven, even_steps, with_distances
 from reportgen.read.labels.vocabulary import (
+    DEFAULT_SEPARATOR,
     EMPTY_SET,
     NOT_AVAILABLE,
     PLACEHOLDERS,
@@ -193,6 +194,23 @@ class _Coder:
         several = (key for key, divided in pieces.items() if len(divided) > 1 and "" not in divided)
         return [key for key in several if any(uses[part] > 1 for part in pieces[key])]
 
+    def _like_lists(self) -> list[str]:
+        """Other marks than | occur within single labels too, as in FOOD#PRICE, and need more.
+
+        The parts must all be labels by themselves, or also occur in another order.
+        """
+        found = self._joined_by(DEFAULT_SEPARATOR)
+        for mark in ";,#":
+            joined = (key for key in self._joined_by(mark) if number(key) is None)
+            parts = {key: tuple(fold(part.strip()) for part in key.split(mark)) for key in joined}
+            orders = Counter(map(frozenset, set(parts.values())))
+            found += [
+                key
+                for key, divided in parts.items()
+                if orders[frozenset(divided)] > 1 or self.cell_with.keys() >= set(divided)
+            ]
+        return list(dict.fromkeys(found))
+
     def _names(self) -> dict[str, str]:
         """The single labels in order: each one's name, by its key."""
         vocabulary = self.vocabulary
@@ -292,7 +310,7 @@ class _Coder:
             return
         if self.vocabulary.level == "ordinal" and are_uneven(self._values(names)):
             yield UnevenSteps(variable=variable, labels=list(names.values()))
-        if self.vocabulary.level == "nominal" and (joined := self._joined_by("|")):
+        if self.vocabulary.level == "nominal" and (joined := self._like_lists()):
             yield MaybeSeveralLabels(variable=variable, labels=[names[k] for k in joined])
         words = [key for key in self.spellings if number(key) is None]
         stray = len(words) < len(self.spellings) and set(words) <= PLACEHOLDERS

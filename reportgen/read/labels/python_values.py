@@ -14,7 +14,7 @@ import numpy as np
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.scheme import Level, Scheme, spelt_together
-from reportgen.read.content.arrays import Coded, code
+from reportgen.read.content.arrays import Coded, code, refuse_indicator_rows
 from reportgen.read.labels.spacing import even_steps
 
 MOST_LEVELS_SPANNED = 100_000
@@ -166,6 +166,8 @@ def _label_sets(
     def members(value: Any) -> Iterable[Any]:
         return value if isinstance(value, frozenset | tuple) else (value,)
 
+    for column in (*people, *replies):
+        refuse_indicator_rows(column.values, column.name)
     used = (each for column in people for value in column.values for each in members(value))
     known = _by_key(labels.values if labels else sorted(used, key=_order), _name)
     places = {name: position for position, name in enumerate(known)}

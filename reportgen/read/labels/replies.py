@@ -1,7 +1,10 @@
 """Taking the wrapping off a model's reply. A label is never searched for inside prose."""
 
+import ast
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from reportgen.read.content.names import LABEL_NAMES, MODEL_NAMES, REPLY_NAMES
 from reportgen.read.content.spelling import keyword
@@ -9,8 +12,10 @@ from reportgen.read.files.json_text import as_cell, parse_fragment
 
 _FAILED = "(request failed: "
 _FENCED = re.compile(r"```(?:[\w-]*[ \t]*\n|json)?(.*)```", re.DOTALL)
-_END_OF_THOUGHT = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_END_OF_THOUGHT = re.compile(r"</think(?:ing)?>|\[/think\]", re.IGNORECASE)
 _TAGGED = re.compile(r"<([\w-]+)>(.*)</\1>", re.DOTALL)
+_FIRST_TAG = re.compile(r"<([\w-]+)>.*?</\1>(?=.)", re.DOTALL)
+_BOXED = re.compile(r"\${0,2}\\(?:boxed|text|textbf)\{(.*)\}\${0,2}", re.DOTALL)
 _EMPHASISED = re.compile(r"(\*{1,3}|_{1,3})(.+)\1", re.DOTALL)
 _LEAD_IN = re.compile(r"[*_#]{0,4} ?([^\W_][\w -]{0,40}?)[*_]{0,3} ?[:：](?:[*_]{1,3}(?=\s))?")
 _ANSWER_NAMES = (*LABEL_NAMES, *MODEL_NAMES, "final_answer", "final_label", "answer")
@@ -19,6 +24,7 @@ _ASIDE = re.compile("reason|rationale|expla|justif|thought|think|analysis|eviden
 _QUOTES = "\"'`“”„‘’‚«»「」『』"
 _FINAL_PUNCTUATION = ".,;:!?…。、！？"
 _MOST_LAYERS = 12
+_LONGEST_DICT = 10_000
 
 
 def failure(reason: str) -> str:
@@ -48,9 +54,11 @@ def _unwrapped(reply: str, variable: str) -> str:
     # Some chat templates put the opening tag in the prompt, so only the closing one counts.
     if len(pieces := _END_OF_THOUGHT.split(reply)) > 1:
         return pieces[-1]
-    if fenced := _FENCED.fullmatch(reply):
+    if (first := _FIRST_TAG.match(reply)) and _ASIDE.match(keyword(first[1])):
+        return reply[first.end() :]
+    if fenced := _FENCED.fullmatch(reply) or _BOXED.fullmatch(reply):
         return fenced[1]
-    if reply[0] == "{" and isinstance(fields := parse_fragment(reply), dict):
+    if reply[0] == "{" and isinstance(fields := parse_fragment(reply) or _printed(reply), dict):
         return as_cell(_answer_in({keyword(key): value for key, value in fields.items()}, variable))
     if enclosed := _TAGGED.fullmatch(reply):
         # A tag named after another question of a codebook does not answer this one.
@@ -67,6 +75,14 @@ def _unwrapped(reply: str, variable: str) -> str:
     if reply[0] in _QUOTES and reply[-1] in _QUOTES:
         return reply[1:-1]
     return reply[:-1] if reply[-1] in _FINAL_PUNCTUATION else ""
+
+
+def _printed(reply: str) -> object:
+    """A dictionary as Python prints it, which is how a parsed reply ends up in a CSV file."""
+    with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        if reply.startswith("{'") and len(reply) < _LONGEST_DICT:
+            return parse_fragment(json.dumps(ast.literal_eval(reply)))
+    return None
 
 
 def _answer_in(fields: dict[str, object], variable: str) -> object:

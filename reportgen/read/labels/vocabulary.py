@@ -8,10 +8,10 @@ import numpy as np
 
 from reportgen.model.arrays import Flags
 from reportgen.read.config.spec import VariableSpec
+from reportgen.read.content.indicators import indicated
 from reportgen.read.content.spelling import fold, fold_outline, number, tidy, with_point
 from reportgen.read.files.json_text import as_cell, parse_fragment
 from reportgen.read.files.place import Place, listed, quoted, suggestion
-from reportgen.read.labels.indicators import indicated
 
 NOT_AVAILABLE = frozenset({"na", "n/a", "#n/a", "nan", "<na>", "null"})
 PLACEHOLDERS = NOT_AVAILABLE | {"none", "-", "--", "–", "—", ".", "?"}

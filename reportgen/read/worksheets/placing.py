@@ -1,7 +1,8 @@
 """Which item each row of a worksheet is for, though the coding may have changed since.
 
-A row with an id goes by that. One without goes by its text, its place among the items with that
-text and the coders' labels stored in it. Where those leave a doubt, it is for no item.
+A row with an id goes by that, unless the texts show that the items were numbered anew. One without
+goes by its text, its place among the items with that text and the coders' labels stored in it.
+Where those leave a doubt, it is for no item.
 """
 
 from collections import Counter, defaultdict
@@ -9,7 +10,7 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import cache, partial
 
 from reportgen.read.align.sequences import certain_pairs
-from reportgen.read.content.spelling import fold, number, plain_id, tidy
+from reportgen.read.content.spelling import fold, natural, number, plain_id, tidy
 from reportgen.read.content.table import RawTable
 from reportgen.read.labels.vocabulary import Vocabulary
 from reportgen.read.layout.worksheet import AGREED, FINAL, OCCURRENCE, REASON, as_id, heading
@@ -33,7 +34,10 @@ def is_decided(cells: Cells, variable: str) -> bool:
 
 
 class Placement:
-    """A worksheet's `stored` rows, and by the position of each the `item` that it is for."""
+    """A worksheet's `stored` rows, and by the position of each the `item` that it is for.
+
+    The ids of the `displaced` rows have passed to other items, and their own cannot be found.
+    """
 
     def __init__(
         self, table: RawTable, present: Mapping[int, Cells], vocabularies: Mapping[str, Vocabulary]
@@ -48,6 +52,7 @@ class Placement:
             for name in _comparable(table.names, sample, variable):
                 self._compared[name] = cache(partial(_as_compared, vocabulary))
         self.item: dict[int, int] = {}
+        self.displaced: set[int] = set()
         if "id" in self.shared:
             self._place_by_id()
         else:
@@ -84,7 +89,41 @@ class Placement:
                 raise self._error(row, "fits several items")
             if found:
                 self.item[row] = found[0]
+        if "text" in self.shared:
+            self._follow_texts(worded)
         self._refuse_twins(self.item)
+
+    def _follow_texts(self, worded: Mapping[Hashable, list[int]]) -> None:
+        """Where a text has passed to another id, ids say nothing. Else a new text is a correction."""
+        groups: dict[Hashable, list[int]] = defaultdict(list)
+        for row in sorted(range(len(self.stored)), key=lambda n: natural(self.stored[n]["id"])):
+            if self.stored[row]["text"]:
+                groups[self._key(self.stored[row], "text")].append(row)
+        differing = {
+            row: then in worded or now in groups
+            for then, rows in groups.items()
+            for row in rows
+            if row in self.item and (now := self._key(self.present[self.item[row]], "text")) != then
+        }
+        if not any(differing.values()):
+            return
+        by_id = dict(self.item)
+        # Only a row that was set aside at the foot may share its id with another.
+        sole = (
+            row for text, rows in groups.items() if len(worded.get(text, ())) == 1 for row in rows
+        )
+        self._refuse_twins({row: by_id[row] for row in sorted(sole) if row in by_id})
+        self.item = {row: item for row, item in by_id.items() if row not in differing}
+        for text, rows in groups.items():
+            items = worded.get(text, [])
+            if items and sorted(self.item.get(row, -1) for row in rows) != items:
+                for row in rows:
+                    self.item.pop(row, None)
+                if len(rows) == len(items) == 1:
+                    self.item[rows[0]] = items[0]
+                else:
+                    self._follow(rows, items)
+        self.displaced = by_id.keys() - self.item.keys()
 
     def _place_by_content(self) -> None:
         groups: dict[Hashable, list[int]] = defaultdict(list)

@@ -41,7 +41,8 @@ def _updated(
         }
 
     by_id, where, notices = "id" in placement.shared, origin(worksheet.place), [*worksheet.notices]
-    unplaced = np.array([not by_id and n not in placement.item for n in range(len(rows))])
+    doubtful = placement.displaced if by_id else set(range(len(rows))) - placement.item.keys()
+    unplaced = np.array([row in doubtful for row in range(len(rows))])
     if changed:
         notices.append(
             OutdatedWorksheet(

@@ -184,3 +184,16 @@ def test_items_of_another_gold_file_are_not_unscored(answered, unscored):
     write(FILES | {"m.csv": table("id pred", ((n, "x") for n in answered))})
     options = Options(gold=("dev.csv", "test.csv"), predictions=("m.csv",))
     assert bool(found(compute(["c.csv"], options), "unscored-items")) == unscored
+
+
+@pytest.mark.parametrize("first", ["doc", "essay"])
+@pytest.mark.parametrize("with_ids", [False, True])
+def test_two_columns_that_identify_the_rows_together_are_the_key(first, with_ids):
+    rows = [(f"e{n // 4}", n % 4, "abc"[n % 3]) for n in range(12)]
+    gold = [(f"s{n}", *row)[not with_ids :] for n, row in enumerate(rows)]
+    files = {
+        "g.csv": table(f"{'id' * with_ids} {first} line label", gold),
+        "m.csv": table(f"{first} line prediction", random.Random(0).sample(rows, 12)),
+    }
+    labels = given(read(files, gold="g.csv", predictions=("m.csv",)))
+    assert labels["m"] == labels["gold"] == " ".join("abc" * 4)

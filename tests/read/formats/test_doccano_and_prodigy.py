@@ -140,3 +140,20 @@ def test_spans_that_were_only_displayed_are_still_spans():
     assert marked(read({"a.jsonl": whole, "b.jsonl": whole}))["b"] == ["soup/F"]
     rejected = [shown[0] | {"answer": "reject"}]
     assert "accept or reject" in refusal({"a.jsonl": manual, "b.jsonl": rejected})
+
+
+@pytest.mark.parametrize("coders", [("news-ann", "news-cy"), ("ann", "cy"), ("news-ann", "cy")])
+def test_a_coder_can_be_chosen_by_the_whole_session(coders):
+    lines = [answer(0, f"news-{who}", accept=[who]) for who in ("ann", "bo", "cy")]
+    study = read({"db.jsonl": lines}, coders=coders)
+    assert given(study) == dict(zip(coders, ("ann", "cy"), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("cells", "warned"),
+    [("a#b b#a a", True), ("a;b a b", True), ("food#price food#taste food", False)],
+)
+def test_labels_that_doccanos_csv_joins_get_a_warning(cells, warned):
+    rows = "".join(f"{n},{cell}\n" for n, cell in enumerate(cells.split()))
+    study = read(dict.fromkeys(("ann.csv", "bo.csv"), f"id,label\n{rows}"))
+    assert ("maybe-several-labels" in codes(study)) == warned

@@ -218,3 +218,18 @@ def test_every_judgement_is_scored_or_counted(seed):
     found["label"] = sum(map(len, marked(study).values()))
     found["relation"], found["box"] = found.pop("relations", 0), found.pop("regions of images", 0)
     assert +found == written
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_projects_match_their_tasks_by_a_second_field_where_the_text_repeats(seed):
+    items = [(f"Sentence number {n}", "w") for n in range(12)] + [("Sentence number 0", "v")]
+    files = {}
+    for start, name in ((0, "ann"), (100, "bo")):
+        random.Random(seed + start).shuffle(items)
+        files[f"{name}.json"] = [
+            task(n, annotation(1, choice("label", word)), text=text, word=word, upload=f"u{n}")
+            for n, (text, word) in enumerate(items, start)
+        ]
+    labels = given(read(files))
+    assert labels["ann"] == labels["bo"]
+    assert Counter(labels["ann"].split()) == {"w": 12, "v": 1}

@@ -191,3 +191,31 @@ def test_files_that_are_shown_by_the_same_name_each_count(tmp_path):
     related = RAIN + "R1|In Arg1:T1 Arg2:T1\n"
     write(brat(ann=related, bo=related))
     assert unscored(read_study([tmp_path / "ann", tmp_path / "bo"])) == {"relations": 2}
+
+
+@pytest.mark.parametrize("constant", [[0, 1], (0, 1)])
+def test_a_model_that_always_gives_the_labels_0_and_1_is_scored(constant):
+    scores = reportgen.evaluate([[0], [0, 1], [1, 1]], [constant] * 3, level="set")
+    assert scores["micro_f1"].value == pytest.approx(2 * 4 / (4 + 6))
+
+
+@pytest.mark.parametrize("rows", [[(1, 0, 0), (0, 1, 0)], [[1, 0], [0, 1], None]])
+def test_indicator_rows_are_refused_as_tuples_and_beside_gaps(rows):
+    with pytest.raises(InputError, match="indicator rows"):
+        reportgen.evaluate(rows, rows[::-1], level="set")
+
+
+@pytest.mark.parametrize(("spans", "warned"), [(8, True), (3, False)])
+def test_a_document_that_one_coder_left_empty_gets_a_warning(spans, warned):
+    starts = [n for n, letter in enumerate(TEXT) if letter != " "][:spans]
+    full = "".join(f"T{n}|Cue {n} {n + 1}|{TEXT[n]}\n" for n in starts)
+    second = {name.replace("/d.", "/e."): text for name, text in brat(ann=full, bo="").items()}
+    write(brat(ann=RAIN, bo=RAIN) | second)
+    assert ("empty-documents" in codes(read_study(["ann", "bo"]))) == warned
+
+
+def test_spans_in_pieces_are_counted_in_one_notice():
+    pieces = "T1|Event 11 15;19 23|rain snow\n"
+    write(brat(ann=pieces, bo=pieces))
+    joined = [one for one in read_study(["ann", "bo"]).notices if one.code == "spans-joined"]
+    assert [(one.count, one.files) for one in joined] == [(2, 2)]

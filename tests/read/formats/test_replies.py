@@ -27,6 +27,10 @@ def replies(lines, attempt=read, gold=GOLD):
         "**Final answer: yes**.",
         "## Label:\n\nyes",
         "<answer>\nyes\n</answer>",
+        "<reasoning>no</reasoning>\n<answer>yes</answer>",
+        "[THINK]no[/THINK]yes",
+        "$\\boxed{\\text{yes}}$",
+        "{'label': 'yes', 'sure': True}",
         '{"reasoning": "no", "answer": "yes"}',
         '{"explanation": "no", "confidence": 0.9, "stance": "yes"}',
     ],
@@ -42,6 +46,9 @@ def test_a_wrapping_comes_off(reply):
         "<think>yes</think>",
         "<reasoning>yes</reasoning>",
         "Not: yes",
+        "<reasoning>a</reasoning><reasoning>yes</reasoning>",
+        "\\boxed{yes} or \\boxed{no}",
+        "{'label': yes}",
         "Answer: yes or no",
         "I would say so. Answer: yes",
         "**yes** or **no**",
@@ -103,3 +110,25 @@ def test_vertex_is_matched_by_a_label_or_the_prompt_and_never_by_position():
     prompted = [vertex("It rains.", "no"), vertex("It may rain.", "yes")]
     assert replies(labelled) == replies(prompted) == "yes no"
     assert "in any order" in replies(prompted, refusal, gold="id,label\nq1,yes\nq2,no\n")
+
+
+@pytest.mark.parametrize("template", ["Classify: {}", "It rains. -> no\n{} ->", "<t>{}</t> Why?"])
+def test_an_items_text_is_found_in_the_template_that_all_prompts_share(template):
+    lines = [
+        vertex(template.format("It rains."), "no"),
+        vertex(template.format("It may rain."), "yes"),
+    ]
+    assert replies(lines) == "yes no"
+
+
+def test_claudes_replies_on_vertex_are_not_taken_for_failures():
+    lines = [
+        {"custom_id": key, "response": {"content": [{"type": "text", "text": label}]}}
+        for key, label in (("q2", "no"), ("q1", "yes"))
+    ]
+    assert replies(lines) == "yes no"
+
+
+def test_a_batchs_requests_are_refused_as_such():
+    line = {"custom_id": "q1", "method": "POST", "url": "/v1/responses", "body": {"input": "?"}}
+    assert "Give its output file" in replies([line], refusal)

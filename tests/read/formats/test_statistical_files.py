@@ -85,3 +85,23 @@ def test_a_guessed_encoding_is_said_with_a_word():
         assert not read({"c.csv": coding.encode(encoding)}).notices
     stated = "annotations: {file: c.csv, encoding: cp1252}"
     assert not read({"c.csv": coding.encode("cp1252")}, stated).notices
+
+
+@pytest.mark.parametrize("replies", ["b\na\nb\na\n", "1\n0\n1\n0\n"])
+def test_the_class_numbers_of_a_hugging_face_data_set_have_their_names(replies):
+    import pyarrow.parquet
+
+    about = '{"info": {"features": {"label": {"names": ["a", "b"], "_type": "ClassLabel"}}}}'
+    table = pyarrow.table({"id": [5, 6, 7, 8], "label": [1, 0, 0, -1]})
+    pyarrow.parquet.write_table(table.replace_schema_metadata({"huggingface": about}), "g.parquet")
+    study = read({"m.txt": replies}, gold="g.parquet", predictions=("m.txt",))
+    assert given(study) == {"gold": "b a a", "m": "b a b"}
+
+
+def test_an_ordered_factor_in_parquet_declares_its_scale():
+    scale = pd.CategoricalDtype(list(NAMES.values()), ordered=True)
+    frame = pd.DataFrame({"Ann": ["high", "low", "low"], "Bo": ["high", "high", "low"]})
+    frame.astype(scale).to_parquet("c.parquet")
+    study = read({}, "annotations: c.parquet\nlevel: ordinal")
+    assert study.variables[0].scheme.labels == ("low", "middle", "high")
+    assert given(study) == {"Ann": "high low low", "Bo": "high high low"}

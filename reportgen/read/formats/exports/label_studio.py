@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from reportgen.model.notices.exports import AllGroundTruth, AnnotatedTwice
-from reportgen.read.config.sources import OpenFile
+from reportgen.read.config.sources import JSON_SUFFIXES, OpenFile
 from reportgen.read.content.table import origin
 from reportgen.read.content.texts import StatedRater
 from reportgen.read.files.json_text import Json, as_cell
@@ -88,13 +89,16 @@ class _Project:
             self._survey(
                 tasks.objects,
                 [[r for a in listed for r in a.get("result") or ()] for listed in given],
+                setting,
             )
 
     def _given(self, task: Record) -> list[Any]:
         annotations = task.get("annotations", task.get("completions"))
         return _listed(task.get("predictions") if self.by_model else annotations)
 
-    def _survey(self, tasks: Sequence[Record], results: Sequence[Sequence[Record]]) -> None:
+    def _survey(
+        self, tasks: Sequence[Record], results: Sequence[Sequence[Record]], setting: Setting
+    ) -> None:
         pairs = [
             (task["data"], r) for task, listed in zip(tasks, results, strict=True) for r in listed
         ]
@@ -105,6 +109,8 @@ class _Project:
             (data, r["value"].get("text")) for data, r in spans if r.get("to_name") == self.marked
         ]
         self.fields = _text_fields([task["data"] for task in tasks], self.marked, quotes)
+        if len(self.fields) == 1 and not quotes and len(setting.sources) > 1:
+            self.fields += _telling_field(self.fields[0], setting.in_all_files(_data_without_ids))
         whole = (r for _, r in pairs if set(r.get("value", ())) in ({"choices"}, {"taxonomy"}))
         self.choices = list(dict.fromkeys(with_type(result)["from_name"] for result in whole))
 
@@ -178,6 +184,31 @@ def _text_fields(
         return keys[:1]
     worded = [key for key in keys[1:] if 2 * sum(" " in text for text in texts[key]) > len(data)]
     return keys[:1] + [key for key in worded if len(set(texts[key])) > len(set(texts[keys[0]]))][:1]
+
+
+def _data_without_ids(file: OpenFile) -> list[Record]:
+    """The tasks' data, if only their texts can match them with those of another project."""
+    if file.suffix not in JSON_SUFFIXES or not recognises(file):
+        return []
+    data = [
+        task["data"] for task in _tasks(file.json).objects if isinstance(task.get("data"), dict)
+    ]
+    return [] if any("id" in item_fields(one) or "import_id" in one for one in data) else data
+
+
+def _telling_field(shown: str, projects: Sequence[Sequence[Record]]) -> list[str]:
+    """Where a text repeats, the field that best tells its tasks apart in all projects alike."""
+    projects = [data for data in projects if data]
+    if len(projects) < 2:
+        return []
+
+    def shared(key: str) -> int:
+        pairs = ({(as_cell(one.get(shown)), as_cell(one.get(key))) for one in d} for d in projects)
+        return sum(count > 1 for count in Counter(chain.from_iterable(pairs)).values())
+
+    keys = {key for data in projects for key, value in data[0].items() if isinstance(value, str)}
+    best = max([shown, *sorted(key for key in keys if not item_fields({key: ""}))], key=shared)
+    return [best] if best != shown else []
 
 
 def _once_each(export: Export) -> None:

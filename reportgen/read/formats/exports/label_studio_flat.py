@@ -50,10 +50,11 @@ def _results(name: str, cell: str) -> list[Record]:
 def _export(file: OpenFile, setting: Setting) -> Export:
     """The rows as the tasks that they were made from."""
     table, tasks = _table(file), list[Record]()
+    stated = {*setting.request.spec.variables, *file.spec.columns.get("label", ())}
     controls = [
         name
         for name, column in zip(table.names, table.columns, strict=True)
-        if name in setting.request.spec.variables or any(_results(name, c) for c in column.distinct)
+        if name in stated or any(_results(name, c) for c in column.distinct)
     ]
     for cells in zip(*(column.cells for column in table.columns), strict=True):
         row = dict(zip(table.names, cells, strict=True))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.texts import StatedRater
@@ -33,7 +33,7 @@ def read(file: OpenFile, setting: Setting) -> Export:
             "these answers accept or reject one suggestion each, and mark no spans. To score "
             'them as labels, give them without "task" and without files of spans.'
         )
-    _name_annotators(export.submissions, file.source.path.stem)
+    _name_annotators(export.submissions, file.source.path.stem, setting.request.coders or ())
     return export
 
 
@@ -149,8 +149,13 @@ def _annotator(session: object) -> StatedRater:
     return StatedRater(None if not name or _STARTING_TIME.fullmatch(name) else name)
 
 
-def _name_annotators(submissions: Sequence[Submission], file_stem: str) -> None:
-    """A session is called DATASET-NAME, so one person has several where data sets were merged."""
+def _name_annotators(
+    submissions: Sequence[Submission], file_stem: str, chosen: Collection[str]
+) -> None:
+    """A session is called DATASET-NAME, so one person has several where data sets were merged.
+
+    One that is `chosen` as a coder by its whole name keeps that name.
+    """
     items: dict[str, set[str]] = defaultdict(set)
     for one in submissions:
         if one.rater.name:
@@ -170,7 +175,7 @@ def _name_annotators(submissions: Sequence[Submission], file_stem: str) -> None:
         one_person = len(sessions) > 1 and len(set().union(*answered)) == sum(map(len, answered))
         for session in sessions:
             name = ending if one_person else session.removeprefix(dataset)
-            names[session] = name if name and not name.isdecimal() else session
+            names[session] = session if session in chosen or not name or name.isdecimal() else name
     for one in submissions:
         if one.rater.name:
             one.rater = StatedRater(names[one.rater.name])

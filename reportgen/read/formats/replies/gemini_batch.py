@@ -19,8 +19,13 @@ def recognises(file: OpenFile) -> bool:
     return file.is_json and any(
         (isinstance(line.get("response"), dict) and line["response"].keys() & _RESPONSE_KEYS)
         or line.keys() >= {"processed_time", "status"}
+        or (isinstance(line.get("response"), dict) and _is_claudes(line))
         for line in file.json.sample
     )
+
+
+def _is_claudes(line: Record) -> bool:
+    return "custom_id" in line and isinstance(line["response"].get("content"), list)
 
 
 def read(file: OpenFile, setting: Setting) -> list[RawTable]:

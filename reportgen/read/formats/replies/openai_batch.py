@@ -11,14 +11,23 @@ from reportgen.read.labels.replies import failure
 
 def recognises(file: OpenFile) -> bool:
     return file.is_json and any(
-        "custom_id" in line
-        and "response" in line
-        and (isinstance(line["response"], dict) or isinstance(line.get("error"), dict))
-        for line in file.json.sample
+        "custom_id" in line and (_is_output(line) or _is_request(line)) for line in file.json.sample
     )
 
 
+def _is_output(line: Record) -> bool:
+    return "response" in line and any(isinstance(line.get(k), dict) for k in ("response", "error"))
+
+
+def _is_request(line: Record) -> bool:
+    return line.keys() == {"custom_id", "method", "url", "body"}
+
+
 def read(file: OpenFile, setting: Setting) -> list[RawTable]:
+    if all(map(_is_request, file.json.sample)):
+        raise file.place.error(
+            "these are the requests of a batch, and hold no replies. Give its output file."
+        )
     return [export_table(file.json, "OpenAI's Batch API", _rows)]
 
 

@@ -1,14 +1,18 @@
 """Parquet files, as pandas, R and Hugging Face's data sets write them."""
 
 import io
+import json
 import math
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.table import RawTable, check_size
 from reportgen.read.files import limits
 from reportgen.read.formats.format import Format, Setting
-from reportgen.read.formats.records import table_of
+from reportgen.read.formats.records import MALFORMED, table_of
+from reportgen.read.formats.tables.statistical import ValueLabels, with_value_labels
 from reportgen.read.formats.tables.workbook import cell_text
 
 
@@ -31,12 +35,45 @@ def read(file: OpenFile, setting: Setting) -> list[RawTable]:
                 f"unpacked, it is beyond the limit of {limits.FILE_BYTES // limits.MEGABYTE} MB. "
                 "Leave out the columns that are not needed."
             )
-        records = stored.read().to_pylist()
+        arrow = stored.read()
+        records = arrow.to_pylist()
     except (pyarrow.ArrowException, OSError):
         raise file.place.error(
             "this cannot be read as a Parquet file. Save it again, or as CSV."
         ) from None
-    return [table_of(file.place, list(map(_as_text, records)), range(1, len(records) + 1))]
+    table = table_of(file.place, list(map(_as_text, records)), range(1, len(records) + 1))
+    if classes := _class_names(arrow.schema.metadata):
+        # Hugging Face writes -1 for an item whose label is withheld.
+        columns = tuple(
+            column.map(lambda code: "" if code == "-1" else code) if name in classes else column
+            for name, column in zip(table.names, table.columns, strict=True)
+        )
+        table = with_value_labels(replace(table, columns=columns), classes, setting)
+    return [replace(table, value_labels={**table.value_labels, **_scales(arrow)})]
+
+
+def _class_names(metadata: Any) -> dict[str, ValueLabels]:
+    """By column, the names that a Hugging Face data set gives to its class numbers."""
+    with suppress(*MALFORMED):
+        features = json.loads(metadata[b"huggingface"])["info"]["features"]
+        return {
+            column: {str(code): str(name) for code, name in enumerate(feature["names"])}
+            for column, feature in features.items()
+            if isinstance(feature, dict) and "names" in feature
+        }
+    return {}
+
+
+def _scales(arrow: Any) -> dict[str, ValueLabels]:
+    """By column, the levels of an ordered factor. Its codes are not shown, so no file has them."""
+    return {
+        name: {
+            f"level {n}": cell_text(level)
+            for n, level in enumerate(column.combine_chunks().dictionary.to_pylist())
+        }
+        for name, column in zip(arrow.column_names, arrow.columns, strict=True)
+        if getattr(column.type, "ordered", False)
+    }
 
 
 def _as_text(value: Any) -> Any:

@@ -15,11 +15,11 @@ ValueLabels = dict[str, str]
 
 
 def _read_spss(file: OpenFile, setting: Setting) -> list[RawTable]:
-    return [_labelled(*_read(file, "SPSS", "read_sav", user_missing=True), setting)]
+    return [with_value_labels(*_read(file, "SPSS", "read_sav", user_missing=True), setting)]
 
 
 def _read_stata(file: OpenFile, setting: Setting) -> list[RawTable]:
-    return [_labelled(*_read(file, "Stata", "read_dta"), setting)]
+    return [with_value_labels(*_read(file, "Stata", "read_dta"), setting)]
 
 
 def _read(
@@ -60,7 +60,7 @@ def _code(value: Any, missing: Any) -> str:
     return cell_text(value)
 
 
-def _labelled(
+def with_value_labels(
     table: RawTable, value_labels: Mapping[str, ValueLabels], setting: Setting
 ) -> RawTable:
     """With labels in place of codes, in each column whose labels name all that it holds."""
@@ -68,7 +68,8 @@ def _labelled(
     naming = {
         name: labels
         for name, labels in value_labels.items()
-        if used[name] <= labels.keys()
+        if name in used
+        and used[name] <= labels.keys()
         and len({fold(label) for label in labels.values() if label}) == len(labels) > 0
         and not _wants_codes(setting, labels)
     }

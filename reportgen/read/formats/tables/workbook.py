@@ -37,6 +37,8 @@ def read_workbook(file: OpenFile) -> list[Grid]:
             for name in progress.track(_chosen(names, file), f"Reading {file.place.file}")
         ]
     except (CalamineError, *_DAMAGED):
+        if file.suffix == ".zip":
+            raise file.place.error("this is an archive. Unpack it, and give its folder.") from None
         raise file.place.error(
             "this is not a workbook that can be read: it is damaged, has a password, or is "
             "another kind of file. Open it and save it again as .xlsx or CSV."

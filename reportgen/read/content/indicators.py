@@ -24,18 +24,19 @@ def indicated(cell: str, declared: Collection[str]) -> list[str] | None:
 
 
 def unreadable_row(cells: Sequence[str], declared: Collection[str]) -> int | None:
-    """The position of a cell that is such a row, and that the declared labels do not fit.
+    """The position of a cell that is such a row, and that the declared labels do not fit."""
+    filled = [cell for cell in cells if cell]
+    rows = indicator_rows([bits_in(cell) for cell in filled])
+    return next(
+        (cells.index(filled[n]) for n in rows if indicated(filled[n], declared) is None), None
+    )
+
+
+def indicator_rows(cells: Sequence[Sequence[bool] | None]) -> list[int]:
+    """Which cells cannot be sets of the labels 0 and 1. None stands for any other kind of cell.
 
     A row of two, such as `[1, 0]`, could be a set, unless all cells are like it. So could `1|1`,
-    if somebody gave the same label twice.
+    if somebody gave the same label twice, and `[0, 1]` throughout, from a constant model.
     """
-    filled = [n for n, cell in enumerate(cells) if cell]
-    rows = {n: bits for n in filled if (bits := bits_in(cells[n]))}
-    return next(
-        (
-            n
-            for n, bits in rows.items()
-            if (len(bits) > 2 or len(rows) == len(filled)) and indicated(cells[n], declared) is None
-        ),
-        None,
-    )
+    all_rows = all(cells) and any(list(bits or ()) != [False, True] for bits in cells)
+    return [n for n, bits in enumerate(cells) if bits and (len(bits) > 2 or all_rows)]
