@@ -15,7 +15,7 @@ from reportgen.read.content.table import origin
 from reportgen.read.layout.sheets import LabelSheet
 
 _SAMPLE = 200
-_MOST_PAIRED = 6
+_MOST_PAIRED, _NEARLY_ALL = 6, 0.9
 
 
 class SharedKey(NamedTuple):
@@ -85,9 +85,9 @@ def _link_by_pair(sheets: list[LabelSheet], earlier: Sequence[int], position: in
             first = _with_joined(sheets[other], [theirs[name] for name in pair])
             second = _with_joined(sheets[position], [ours[name] for name in pair])
             places = len(first.table.names) - 1, len(second.table.names) - 1
-            if all(map(_identifies_rows, (first, second), places)) and (
-                overlap := _overlap(first.table.columns[-1], second.table.columns[-1])
-            ):
+            # Pairs of small numbers, such as a confidence and a time, often overlap in part.
+            overlap = _overlap(first.table.columns[-1], second.table.columns[-1])
+            if overlap >= _NEARLY_ALL and all(map(_identifies_rows, (first, second), places)):
                 sheets[other], sheets[position] = first, second
                 _link(sheets, SharedKey(overlap, other, *places), position)
                 return

@@ -94,7 +94,7 @@ class Placement:
         self._refuse_twins(self.item)
 
     def _follow_texts(self, worded: Mapping[Hashable, list[int]]) -> None:
-        """Where a text has passed to another id, ids say nothing. Else a new text is a correction."""
+        """Where a text has passed to another id, ids say nothing. Else a new one is an edit."""
         groups: dict[Hashable, list[int]] = defaultdict(list)
         for row in sorted(range(len(self.stored)), key=lambda n: natural(self.stored[n]["id"])):
             if self.stored[row]["text"]:
