@@ -13,6 +13,7 @@ theme:
     - content.code.copy
     - navigation.footer
     - navigation.prune
+    - navigation.sections
     - navigation.tabs
     - navigation.top
     - toc.follow
@@ -23,6 +24,7 @@ markdown_extensions:
   - def_list
   - footnotes
   - md_in_html
+  - pymdownx.arithmatex: {generic: true}
   - pymdownx.superfences
   - toc: {toc_depth: 2}
 validation:
@@ -35,23 +37,9 @@ extra:
   examples: [hedging, course-reviews, fifty-sentences, dependencies, stance-spans]
 nav:
   - Manual:
-      - index.md
-      - tutorial.md
-      - files.md
-      - tools.md
-      - study-file.md
-      - tasks.md
-      - commands.md
-      - report.md
-      - writing.md
-      - decisions.md
-      - statistics.md
-      - measures.md
-      - results.md
-      - appendix.md
-      - sharing.md
-      - publishing.md
-      - python.md
-      - teaching.md
-      - performance.md
-      - contributing.md
+      - Start: [index.md, tutorial.md]
+      - Read your files: [files.md, tools.md, tasks.md, study-file.md]
+      - Understand the report: [report.md, measures.md, decisions.md, teaching.md]
+      - Share: [writing.md, appendix.md, sharing.md, publishing.md]
+      - Reference:
+          [commands.md, python.md, statistics.md, results.md, performance.md, contributing.md]

@@ -7,8 +7,10 @@ import re
 import textwrap
 from collections.abc import Iterator
 from functools import cache
+from html import unescape
 from typing import Any
 
+from latex2mathml.converter import convert
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
@@ -28,6 +30,7 @@ from reportgen.teach import lessons
 
 REFERENCE = "<!-- The reference is made here, from the docstrings. -->"
 CODE_WIDTH = 70
+FORMULA = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
 
 
 def on_config(config: MkDocsConfig) -> None:
@@ -49,6 +52,16 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
         files.append(File.generated(config, path, content=content))
 
 
+def on_page_content(html: str, page: Page, **_: Any) -> str:
+    """The manual's formulas, which GitHub reads as LaTeX, become MathML that needs no script."""
+    return html if page.file.generated_by else FORMULA.sub(_as_mathml, html)
+
+
+def _as_mathml(formula: re.Match[str]) -> str:
+    display = "block" if formula[1] == "div" else "inline"
+    return convert(unescape(formula[2]), display=display)
+
+
 def on_page_markdown(markdown: str, page: Page, **_: Any) -> str:
     # A search for a term should find the manual and the lessons before the examples.
     if page.file.src_uri.count("/") > 1:
@@ -61,8 +74,8 @@ def _generated(examples: tuple[str, ...]) -> dict[str, Report]:
     """By folder. Kept, so that `mkdocs serve` is quick to show a change to the manual."""
     results = {name: compute([EXAMPLES / name], Options()) for name in examples}
     reports = {
-        f"examples/{name}": render_report(own, lessons.accompanying)
-        for name, own in results.items()
+        f"examples/{name}": render_report(found, lessons.accompanying)
+        for name, found in results.items()
     }
     return {"learn": lessons.course(), "examples": _overview(results), **reports}
 
@@ -90,10 +103,10 @@ def _entry(name: str, thing: Any) -> Iterator[str]:
         yield f"```python\n{textwrap.fill(call, CODE_WIDTH, subsequent_indent='    ')}\n```"
     yield _described(thing)
     for member in vars(thing) if inspect.isclass(thing) else ():
-        own = getattr(thing, member) if not member.startswith("_") else None
-        if inspect.isroutine(own) or isinstance(own, property):
-            call = _parameters(own) if inspect.isroutine(own) else ""
-            yield f"`{member}{call}`\n:{textwrap.indent(_described(own), '    ')[1:]}"
+        attribute = getattr(thing, member) if not member.startswith("_") else None
+        if inspect.isroutine(attribute) or isinstance(attribute, property):
+            call = _parameters(attribute) if inspect.isroutine(attribute) else ""
+            yield f"`{member}{call}`\n:{textwrap.indent(_described(attribute), '    ')[1:]}"
 
 
 def _parameters(function: Any) -> str:

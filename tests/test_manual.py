@@ -97,6 +97,16 @@ def test_a_new_section_takes_one_registration(run, write):
     assert "Workload" not in run("stats", "c.csv").stdout
 
 
+def test_the_guide_names_only_files_and_types_that_exist():
+    guide = (ROOT / "site_src/contributing.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`((?:reportgen|templates)/[\w/]+\.\w+)`", guide)
+    assert len(paths) > 10 and [path for path in paths if not (ROOT / path).exists()] == []
+    glossary = guide.partition("## The core types")[2].partition("##")[0]
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "reportgen").rglob("*.py"))
+    names = set(re.findall(r"`([A-Z]\w+)`", glossary))
+    assert names and names <= set(re.findall(r"class (\w+)", source))
+
+
 def test_ci_runs_the_readmes_test_command():
     (command,) = re.findall(r"^.*pytest.*$", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
     assert command in (ROOT / ".ci/run").read_text("utf-8").splitlines()

@@ -32,6 +32,8 @@ def test_the_site_builds_strictly_and_needs_nothing_from_elsewhere(tmp_path):
         assert not re.search(r'(src|<link[^>]* href)="(https?:)?//', path.read_text("utf-8")), path
         local = {link.path for link in map(urlsplit, page.links) if link.path and not link.scheme}
         assert [link for link in local if not (path.parent / unquote(link)).exists()] == [], path
+    statistics = found[tmp_path / "statistics.html"]
+    assert {"mfrac", "msub"} <= statistics.tags and not re.search(r"[$\\]|p_e", statistics.text)
     reference = found[tmp_path / "python.html"].text
     assert "reportgen.cohen_kappa(a, b, *, labels=None" in reference
     assert [name for name in reportgen.__all__ if name not in reference] == []
