@@ -36,6 +36,7 @@ def analyse(source: Any = None, /, **keys: Any) -> Analysis:
     `source` is a study file, a folder, a file of annotations, a DataFrame or a list of those.
     Every key of a study file is a keyword, and overrides the file. Wherever a key takes a file, it
     takes a DataFrame, a Series or a list of labels too, and `predictions` may map names to them.
+    `gold` and `predictions` may also name columns of a DataFrame that is the `source`.
     A source's own keys, such as `columns`, apply to the annotations.
     Each warning about the data is also issued through `warnings`.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import glob
 import os
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Mapping, Set
 from pathlib import Path
 from typing import Any
 
@@ -76,13 +76,10 @@ class _Tables:
         given = source["file"]
         if isinstance(given, str | os.PathLike):
             return source
-        if (
-            kind != "gold"
-            and (np.ndim(given) if isinstance(given, np.ndarray | pd.Series) else 0) == 1
-        ):
-            source.setdefault(
-                "name", getattr(given, "name", None) or ("model" if kind != KINDS[0] else "")
-            )
+        if kind != "gold" and isinstance(given, pd.Series) and given.name is not None:
+            source.setdefault("name", given.name)
+        elif kind == "predictions" and not hasattr(given, "columns"):
+            source.setdefault("name", "model")
         name = " ".join(filter(None, (kind, str(source.get("name", "")))))
         name += f" {len(self.frames) + 1}" * (name in self.frames)
         self.frames[name] = self._frame(kind, given, name)
@@ -160,8 +157,11 @@ def _holds_labels(given: Any) -> bool:
     return _is_source(given) or _is_column(given) or isinstance(given, Mapping)
 
 
-def _evident_scheme(frames: Iterable[pd.DataFrame]) -> dict[str, Any]:
-    """Ordered Categoricals that all have the same categories declare the scale."""
+def _evident_scheme(frames: Collection[pd.DataFrame]) -> dict[str, Any]:
+    """Sets give their level, and ordered Categoricals that are all alike declare their scale."""
+    first_cells = (cell for frame in frames for cell in frame.head(100).to_numpy().ravel())
+    if any(isinstance(cell, Set) for cell in first_cells):
+        return {"level": "set"}
     orders = [
         tuple(dtype.categories)
         for frame in frames

@@ -128,7 +128,7 @@ def test_numbers_sets_and_ordered_categoricals_keep_their_meaning():
     for study in (analyse({"A": a, "B": b}, level="ordinal"), analyse(ordered)):
         assert study.get("cohen_kappa_quadratic") == approx(expected)
     sets = {"A": [{"x"}, {"x", "y"}, set(), {"y"}], "B": [["x"], ["y", "x"], [], ["x"]]}
-    assert analyse(sets, level="set").get("percent_agreement") == 0.75
+    assert analyse(sets).get("percent_agreement") == 0.75
 
 
 def test_keywords_override_a_study_file_and_mistakes_in_them_are_named():
@@ -245,3 +245,18 @@ def test_columns_that_are_given_as_gold_or_a_model_are_no_coders(by_name):
     study = analyse(frame, gold=gold, predictions={"m": model})
     assert study.get("cohen_kappa").value == approx(cohen_kappa_score(frame["Ann"], frame["Bo"]))
     assert study.get("accuracy", model="m").value == approx((truth == replies).mean())
+
+
+def test_a_column_that_is_given_as_gold_or_as_a_model_is_no_coder():
+    frame, gold, said = coding()
+    table = frame.assign(Cy=gold, Di=said)
+    for keys in (
+        {"gold": "Cy", "predictions": "Di"},
+        {"gold": table.Cy, "predictions": [table.Di]},
+        {"gold": table.Cy, "predictions": {"Di": table.Di, "other": list(gold)}},
+    ):
+        study = analyse(table, **keys)
+        assert study.get("percent_agreement") == approx((frame.Ann == frame.Bo).mean())
+        assert study.get("accuracy", model="Di") == approx((gold == said).mean())
+    alone = analyse(table[["Cy", "Di"]], gold="Cy", predictions={"gpt": "Di"})
+    assert alone.get("accuracy", model="gpt") == approx((gold == said).mean())
