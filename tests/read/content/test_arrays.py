@@ -75,7 +75,7 @@ def test_truth_values_match_ones_and_zeros():
 
 def test_undeclared_whole_numbers_span_their_range():
     assert spelled([10, 8], level="ordinal")[0] == ("8", "9", "10")
-    assert spelled([10, 8.5], level="ordinal")[0] == ("8.5", "10")
+    assert spelled([10, 8.5], level="ordinal")[0] == ("8.5", "9", "9.5", "10")
     assert spelled([10, 8], level="interval")[0] == ("8", "10")
 
 
