@@ -15,7 +15,7 @@ from reportgen.render import cells
 from reportgen.render.document.blocks import Link
 from reportgen.render.document.composer import Composer
 from reportgen.render.library import glossary, references
-from reportgen.render.library.syllabus import LESSONS, Lesson, lesson_for
+from reportgen.render.library.syllabus import LESSONS, Lesson, lessons_for
 from reportgen.render.page import Files, Page, Report, navigation
 from reportgen.render.working import WorkedPage
 from reportgen.render.writers.site import SiteWriter
@@ -29,7 +29,7 @@ _EXPLORER_FILES = ("explorer.js", "explorer.css")
 
 def accompanying(worked: Sequence[WorkedPage]) -> tuple[list[Page], Callable[[], Files]]:
     """The lessons that these pages link to: their places in the navigation, and their writing."""
-    linked = {lesson_for(page) for page in worked}
+    linked = {lesson for page in worked for lesson in lessons_for(page)}
     lessons = [lesson for lesson in LESSONS if lesson in linked]
     pages = [_page(lesson, "Lessons (teaching data)", lesson.title) for lesson in lessons]
     return pages, lambda: reuse.remembered(

@@ -55,7 +55,8 @@ class RarestLabel:
 class SizePlan:
     """The items that one variable needs: for each margin, and to settle the `target`.
 
-    `margin` is the one asked for, if any. `pilot` is the estimate that gave the expected value.
+    `margin` is the one asked for, if any. `pilot` is the estimate that gave the expected value,
+    and `can_assume` says whether another may be put in its place.
     """
 
     variable: str
@@ -69,6 +70,7 @@ class SizePlan:
     margins: dict[float, Estimate]
     to_settle: Estimate | None
     rarest: RarestLabel | None = None
+    can_assume: bool = False
 
     @property
     def answers(self) -> list[Estimate]:
@@ -129,22 +131,24 @@ def _from_layer(found: LayerResults, wishes: Wishes, brief: bool) -> SizePlan:
         people = found.agreement.panel.ratings if found.agreement else found.gold.ratings
         given = np.bincount(people.label, minlength=len(people.scheme) + 1)
         labels, shares = people.scheme.choices, choice_counts(people.scheme, given) / len(people)
+    can_assume = not (pilot.scope.model or shares is None or found.variable.scheme.level == "set")
     if wishes.shares is not None or wishes.expected is not None or wishes.per_item is not None:
-        if pilot.scope.model or shares is None or found.variable.scheme.level == "set":
+        if not can_assume:
             raise InputError(
-                "This pilot is simulated as it stands, since its coders give no single labels. "
-                "Leave out --shares, --expected and --per-item."
+                "This pilot is simulated as it stands, since only coders who choose among labels "
+                "can be assumed. Leave out --shares, --expected and --per-item."
             )
-        assert isinstance(data, Patterns)
+        assert isinstance(data, Patterns) and shares is not None
         shares = shares if wishes.shares is None else _checked_shares(wishes.shares)
         expected = pilot.value if wishes.expected is None else wishes.expected
         per_item = wishes.per_item or round(float(data.count @ data.sizes) / data.n)
         wishes = replace(wishes, expected=expected, per_item=per_item)
         simulation = _assumed(people.scheme, shares, wishes, settings)
     elif pilot.value in pilot.kind.bounds:
+        remedy = "Say what you expect, as in: --expected 0.9" if can_assume else "Pilot more items."
         raise InputError(
             f"The pilot’s {pilot.kind.title} is {pilot.value:g}, which a larger study will hardly "
-            "repeat. Say what you expect, as in: --expected 0.9"
+            f"repeat. {remedy}"
         )
     else:
         expected = pilot.value
@@ -152,7 +156,7 @@ def _from_layer(found: LayerResults, wishes: Wishes, brief: bool) -> SizePlan:
     plan = _plan(found.name, simulation, wishes, expected, pilot, brief)
     if labels is None or shares is None:
         return plan
-    return replace(plan, rarest=_rarest(labels, shares, plan.items))
+    return replace(plan, rarest=_rarest(labels, shares, plan.items), can_assume=can_assume)
 
 
 def _checked_shares(given: Sequence[float]) -> Floats:

@@ -20,7 +20,7 @@ from reportgen.metrics.sampling.counts import LabelCounts
 from reportgen.metrics.sampling.prevalence import ItemsGained, ModelShare, Prevalence, SampleShare
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.estimate import Estimate
-from reportgen.model.notices.decisions import NoCorpus, SampleUnlikeCorpus
+from reportgen.model.notices.decisions import NoCorpus, NoShares, SampleUnlikeCorpus
 from reportgen.model.study import Factor
 
 
@@ -88,7 +88,9 @@ class CorpusSection(Section):
         beyond = {one: (_answered(found, one) & uncoded).any() for one in evaluations}
         if evaluations and not any(beyond.values()):
             recorder.notice(NoCorpus())
-        shares = (corpus_shares(found, one, recorder) for one in evaluations if beyond[one])
+        shares = [corpus_shares(found, one, recorder) for one in evaluations if beyond[one]]
+        if shares and not any(shares):
+            recorder.notice(NoShares())
         return tuple(filter(None, shares)) or None
 
 

@@ -75,26 +75,28 @@ def examine_coders(data: Patterns, choices: Sequence[int]) -> list[Evidence]:
     """Each coder's evidence. Off a scale, `choices` are the labels that a coder might favour.
 
     One coder's habit makes all the others seem to have the opposite one. So the clearest case is
-    set aside, and the others count as differing only if they still do. In a crowd, all who clearly
-    agree less are set aside at once.
+    set aside, and the others count as differing only if they still do. The next clearest may be
+    one whom the first had hidden. In a crowd, all who clearly agree less are set aside at once.
     """
     coders = len(data.raters)
     evidence, remaining = _examine(data, choices, coders), list(range(coders))
+    latest = dict(enumerate(evidence))
     for _ in range(coders - 2 if coders <= MOST_CODERS_PAIRED else 1):
         suspects = {coder for coder in remaining if evidence[coder].differs}
         if coders > MOST_CODERS_PAIRED:
             clearest = {coder for coder in suspects if evidence[coder].disagreement.clear}
         else:
-            clearest = set(sorted(suspects, key=lambda coder: (*_rank(evidence[coder]), coder))[:1])
-        if not clearest or clearest == suspects:
+            differing = (coder for coder in remaining if latest[coder].differs)
+            clearest = set(sorted(differing, key=lambda coder: (*_rank(latest[coder]), coder))[:1])
+        if not clearest or clearest >= suspects:
             break
         remaining = [coder for coder in remaining if coder not in clearest]
         # Of the last two, either could be the one who differs, so no item counts.
         rest = data.among(remaining)
         rest = rest.where(np.full(len(rest), len(remaining) > 2))
-        for coder, again in zip(remaining, _examine(rest, choices, coders), strict=True):
-            if coder in suspects:
-                evidence[coder] = replace(again, aside=coders - len(remaining))
+        latest = dict(zip(remaining, _examine(rest, choices, coders), strict=True))
+        for coder in suspects - clearest:
+            evidence[coder] = replace(latest[coder], aside=coders - len(remaining))
     return evidence
 
 

@@ -164,6 +164,13 @@ class Prevalence(FromSample):
     def formula(self, moments: SampleMoments) -> Floats:
         return moments.corrected
 
+    def of_case(self, data: LabelCounts, effect: float, settings: IntervalSettings) -> Bounds:
+        bounds = super().of_case(data, effect, settings)
+        if data.moments().weight > 1e-9:
+            return bounds
+        why = "The model gets no weight, so the interval is no narrower than the sample’s own."
+        return widest(bounds, SampleShare().of_case(data, effect, settings), why=why)
+
     def steps(self, data: LabelCounts) -> Iterator[Step]:
         moments = data.moments()
         yield _table_step(data)

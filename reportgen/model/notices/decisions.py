@@ -31,6 +31,13 @@ class NoCorpus(Notice):
     audience = "author"
 
 
+class NoShares(Notice):
+    """A random sample is declared, but the values are too many or too fine to be counted."""
+
+    code, title = "no-shares", "Measurements have no shares"
+    audience = "author"
+
+
 class SampleUnlikeCorpus(Notice):
     """The sample has shares of a model's labels, or of subsets, that luck would hardly give."""
 

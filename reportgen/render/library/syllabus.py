@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import NamedTuple
 
-from reportgen.metrics.core.families import SCORES
+from reportgen.metrics.core.families import PREVALENCE, SCORES
 from reportgen.render.working import WorkedPage
 
 
@@ -19,6 +20,7 @@ class Lesson(NamedTuple):
         return f"lesson-{self.name}"
 
 
+COUNTING = Lesson("counting", "Counting with an imperfect model")
 LESSONS = (
     Lesson("reliability", "Reliability and validity"),
     Lesson("chance", "Why raw agreement misleads"),
@@ -29,9 +31,16 @@ LESSONS = (
     Lesson("f1", "Precision, recall and F1"),
     Lesson("certainty", "How sure can we be?"),
     Lesson("size", "How many items?"),
-    Lesson("counting", "Counting with an imperfect model"),
+    COUNTING,
     Lesson("correlation", "Correlation is not agreement"),
 )
+
+
+def lessons_for(page: WorkedPage) -> list[Lesson]:
+    """A page's own lesson, and that on counting if it works out the shares of a corpus."""
+    estimates = chain(page.main, *page.folded.values())
+    counts = any(estimate.kind.family == PREVALENCE for estimate in estimates)
+    return [one for one in LESSONS if one == lesson_for(page) or (counts and one == COUNTING)]
 
 
 def lesson_for(page: WorkedPage) -> Lesson | None:

@@ -63,12 +63,14 @@ class Checking:
     """People check the replies below a `threshold`: a share `checked`, with `caught` errors.
 
     The threshold was `chosen_on` another split if there is one, and then for any planned `target`.
+    Of those checked, `unrated` are invalid or have no confidence.
     """
 
     threshold: float
     chosen_on: str | None
     target: float | None
     checked: float
+    unrated: int
     caught: int
     errors: int
     rest: Estimate
@@ -212,6 +214,7 @@ def _checking(
         chosen_on=development[0].scope.split if development else None,
         target=target,
         checked=float(checked.sum() / scored.sum()),
+        unrated=int((scored & (confidence == NO_CONFIDENCE)).sum()),
         caught=int((checked & ~right).sum()),
         errors=int((scored & ~right).sum()),
         rest=recorder.measure(*rest),

@@ -1,4 +1,4 @@
-"""Scales: whether two raters differ by a steady shift or by noise."""
+"""Scales: whether two raters differ by a steady shift, by their spreads or by noise."""
 
 from __future__ import annotations
 
@@ -28,20 +28,30 @@ LIMITS = 1.96
 """Bland and Altman's limits lie so many standard deviations from the mean difference."""
 TELLING_GAP = 0.05
 """By so much a correlation must exceed the concordance for the report to speak of it."""
+TELLING_SHARE = 0.2
+"""Unequal spreads are named if they make up so much of what the shift leaves."""
 
 
 @dataclass(frozen=True, eq=False)
 class PairOnScale:
-    """Two raters' valid values, and their measures. `error` is the RMSE of those values."""
+    """Two raters' valid values, and their measures. `error` is the RMSE of those values.
 
-    data: Patterns
+    Of a model with several `runs`, the measures are means, and `data` is the first run.
+    """
+
+    runs: tuple[Patterns, ...]
     estimates: Estimates
     error: Estimate
 
     @classmethod
     def of(cls, data: Patterns, scores: Estimates, valid_only: Estimates) -> PairOnScale:
         ours = {name: e for name, e in scores.items() if e.kind.family == ASSOCIATION}
-        return cls(data.valid(), ours, (scores | valid_only)[RootMeanSquaredError.kind.name])
+        runs = tuple(data.among((0, run)).valid() for run in range(1, len(data.raters)))
+        return cls(runs, ours, (scores | valid_only)[RootMeanSquaredError.kind.name])
+
+    @property
+    def data(self) -> Patterns:
+        return self.runs[0]
 
     @cached_property
     def values(self) -> tuple[Floats, Floats]:
@@ -56,13 +66,54 @@ class PairOnScale:
         interval = self.shift.interval
         return interval.low * interval.high > 0 if interval else self.shift_share > 0.999
 
-    @property
-    def shift_share(self) -> float:
-        """The mean squared difference is the squared shift plus the variance of the differences."""
-        return min(1.0, (float(self.shift) / self.error.value) ** 2) if self.error.value else 0.0
+    @cached_property
+    def deviations(self) -> tuple[float, float]:
+        """Each rater's standard deviation."""
+        each = [
+            [np.cov(v, aweights=run.count, ddof=0) for v in paired_values(run)[:2]]
+            for run in self.runs
+            if run.n
+        ]
+        first, second = np.sqrt(each).mean(axis=0)
+        return float(first), float(second)
+
+    @cached_property
+    def mean_square(self) -> float:
+        """Of the differences: the squared shift, the squared gap in spread, and noise."""
+        each = [
+            np.average(np.subtract(*paired_values(run)[:2]) ** 2, weights=run.count)
+            for run in self.runs
+            if run.n
+        ]
+        return float(np.mean(each))
+
+    def _share(self, gap: float) -> float:
+        return min(1.0, gap**2 / self.mean_square) if self.mean_square else 0.0
 
     @property
-    def noise(self) -> float:
+    def shift_share(self) -> float:
+        return self._share(float(self.shift))
+
+    @property
+    def spread_share(self) -> float:
+        return self._share(self.deviations[0] - self.deviations[1])
+
+    @property
+    def spreads_differ(self) -> bool:
+        return self.spread_share >= TELLING_SHARE * (1 - self.shift_share) > 1e-3
+
+    @property
+    def is_reversed(self) -> bool:
+        """Whether one clearly rates high what the other rates low."""
+        interval = self.estimates[PearsonR.kind.name].interval
+        return bool(interval and interval.high < 0)
+
+    @property
+    def rest_is_noise(self) -> bool:
+        return not (self.spreads_differ or self.is_reversed)
+
+    @property
+    def unshifted_error(self) -> float:
         """The RMSE that would remain without the shift."""
         return float(float(self.error) * np.sqrt(1 - self.shift_share))
 
@@ -70,11 +121,10 @@ class PairOnScale:
     def correlation_flatters(self) -> bool:
         """Whether the shift, more than unequal spreads, sets the correlation above concordance."""
         r, concordance = (float(self.estimates[m.kind.name]) for m in (PearsonR, LinConcordance))
-        x, y = (np.sqrt(np.cov(v, aweights=self.data.count, ddof=0)) for v in self.values)
         return (
             self.is_shifted
             and r - concordance >= TELLING_GAP
-            and abs(float(self.shift)) > abs(float(x - y))
+            and self.shift_share > self.spread_share
         )
 
     @cached_property
@@ -106,7 +156,7 @@ class ScaleSection(Section):
 
     def compute(self, found: LayerResults, recorder: Recorder) -> ScaleFindings | None:
         models = {
-            one.scope.model: PairOnScale.of(one.panel.first_run, one.scores, one.valid_only)
+            one.scope.model: PairOnScale.of(one.panel.data, one.scores, one.valid_only)
             for one in found.evaluations
             if _has_shift(one.scores)
         }
