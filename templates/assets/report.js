@@ -76,6 +76,23 @@ for (const term of document.querySelectorAll(".md-content abbr[title]")) {
 addEventListener("click", ({ target }) => target.closest?.("abbr") || explain(null));
 addEventListener("keydown", ({ key }) => key === "Escape" && explain(null));
 
+// While a chart is scrolled sideways, a copy of it lies over its left edge, cut off after the rows' names.
+function keepRowNames(box) {
+  const chart = [...box.querySelectorAll("figure.chart .scroll > svg")].find((svg) => svg.getClientRects().length);
+  const kept = box.previousElementSibling?.matches(".row-names") ? box.previousElementSibling : null;
+  if (!chart || box.scrollLeft <= 1) return kept?.remove();
+  const axes = [...chart.querySelectorAll(".role-axis-label")];
+  const names = axes.find((axis) => [...axis.children].every((name) => name.getAttribute("text-anchor") === "end"));
+  if (kept || !names) return;
+  const whole = chart.getBoundingClientRect(), copy = chart.cloneNode(true);
+  const cover = Object.assign(document.createElement("div"), { className: "row-names", inert: true });
+  cover.style.width = `${names.getBoundingClientRect().right - whole.left + 4}px`;
+  cover.style.height = `${whole.height}px`;
+  copy.style.width = `${whole.width}px`;
+  cover.append(copy);
+  box.before(cover);
+}
+
 // A table that is too wide is set tightly if it then fits. What must still scroll sideways says so.
 // What need not is no stop for the Tab key.
 function showOverflow(box) {
@@ -84,6 +101,7 @@ function showOverflow(box) {
   box.classList.toggle("more-after", box.scrollLeft < hidden - 1);
   if (scrolls) box.tabIndex = 0;
   else box.removeAttribute("tabindex");
+  keepRowNames(box);
   const hint = box.nextElementSibling?.matches(".scroll-hint") ? box.nextElementSibling : null;
   if (!scrolls) hint?.remove();
   else if (!hint && box.matches(".scroll")) {

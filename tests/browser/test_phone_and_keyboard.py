@@ -3,6 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from reportgen.publish.report import build_report, compute
+from reportgen.read import Options
+from reportgen.render.math.wrapping import equation
+from tests.conftest import DATA
+
 PAGES = ["index.html", "agreement.html", "data.html", "comparison.html", "model--sampled.html"]
 CHARTS = """() => [...document.querySelectorAll("figure.chart .scroll > svg")]
   .filter((svg) => svg.checkVisibility())
@@ -57,6 +62,41 @@ def test_a_table_that_scrolls_says_so_and_keeps_its_row_names(page, visit):
     name = table.locator("tbody tr > :first-child").first
     assert table.evaluate("box => box.scrollLeft") > 0
     assert name.bounding_box()["x"] == pytest.approx(table.bounding_box()["x"], abs=1)
+
+
+def test_a_matrix_that_scrolls_keeps_its_row_names(page, write, tmp_path):
+    rows = [(n, f"label{n % 16}", f"label{(n + (n > 60)) % 16}") for n in range(80)]
+    build_report([write("c.csv", [("id", "A", "B"), *rows])], Options(), tmp_path / "report")
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((tmp_path / "report/site/agreement.html").as_uri())
+    box, kept = page.locator("figure.chart .scrolls"), page.locator(".row-names")
+    box.evaluate("box => box.scrollLeft = box.scrollWidth")
+    name = kept.get_by_text("label15", exact=True).and_(kept.locator("[text-anchor=end]"))
+    name, cover = name.bounding_box(), kept.bounding_box()
+    assert cover["x"] <= name["x"] and name["x"] + name["width"] <= cover["x"] + cover["width"] < 195
+    assert cover["y"] == pytest.approx(box.bounding_box()["y"], abs=1)
+    box.evaluate("box => box.scrollLeft = 0")
+    expect(kept).to_have_count(0)
+
+
+TOO_WIDE = """async (equations) => {
+  const steps = document.createElement("div");
+  steps.innerHTML = equations.map((one) => `<div class="equation">${one}</div>`).join("");
+  document.querySelector("article").append(steps);
+  await document.fonts.load("1em 'Report Math'");
+  return [...steps.children].filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.textContent);
+}"""
+
+
+@pytest.mark.parametrize("name", ["six-targets", "course-reviews", "stance-spans", "three-coders"])
+def test_no_equation_scrolls_on_a_phone(page, example_site, name):
+    estimates = compute([DATA / name], Options()).estimates
+    steps = [step for one in {e.metric: e for e in estimates}.values() for step in one.steps]
+    equations = list({equation(one) for step in steps for one in step.equations})
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((example_site("fifty-sentences") / "index.html").as_uri())
+    assert len(equations) > 10
+    assert page.evaluate(TOO_WIDE, equations) == []
 
 
 def focused(page, selector):

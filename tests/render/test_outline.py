@@ -84,9 +84,9 @@ def test_a_codebook_opens_with_one_table(codebook, place):
     assert [cell.estimate.value for cell in columns["Observed"]] == [1, 0.5]
 
 
-def test_a_codebooks_verdict_counts_its_variables(codebook):
-    assert "Shown for one of two variables" in verdicts(codebook)
-    assert "They agree least on tone" in verdicts(codebook)
+def test_a_codebooks_verdict_names_its_variables(codebook):
+    assert "reliable? Yes on topic. No on tone." in verdicts(codebook)
+    assert "The lowest coefficient is quadratic κ on tone" in verdicts(codebook)
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +101,9 @@ def showcase():
 @pytest.mark.slow
 def test_no_page_gives_advice_to_the_author(showcase):
     for stem, blocks in showcase.items():
-        assert not re.search(r"study\.yml|aliases|reportgen \w|--\w", text_of(blocks)), stem
+        assert not re.search(
+            r"study\.yml|aliases|agenda|to choose|reportgen \w|--\w", text_of(blocks)
+        ), stem
     assert "gave no label of the scheme" in text_of(showcase["data"])
 
 

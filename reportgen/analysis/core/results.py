@@ -97,14 +97,18 @@ class LayerResults:
         return [one for split in self.splits for one in split.evaluations]
 
     @property
-    def is_reliable(self) -> bool:
-        """Whether the coders' whole interval reaches the planned target, or else the usual bar."""
-        if self.agreement is None:
-            return False
+    def reliable(self) -> str:
+        """Where the coders' whole interval lies beside the planned target, or else the usual bar.
+
+        "yes", "tentative", "no" or "open"; and "unknown" without a value or a bar.
+        """
+        if self.agreement is None or self.agreement.headline.value is None:
+            return "unknown"
         if judgement := self.judgement_of(self.agreement):
-            return judgement.verdict == "met"
-        usual = self.agreement.reliability
-        return usual is not None and usual.verdict in ("yes", "tentative")
+            return {"met": "yes", "missed": "no"}.get(judgement.verdict, "open")
+        if (usual := self.agreement.reliability) is None:
+            return "unknown"
+        return usual.verdict if usual.verdict in ("yes", "tentative", "no") else "open"
 
     def judgement_of(self, evaluation: Evaluation) -> Judgement | None:
         model = evaluation.scope.model

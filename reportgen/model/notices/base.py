@@ -59,6 +59,11 @@ class Notice(_Declared):
         if vars(cls).get("severity") == "warning" and "limits" not in vars(cls):
             cls.limits = 0
 
+    @property
+    def affected(self) -> float:
+        """The share of the data that it concerns, which orders limits of one place."""
+        return 1
+
     @classmethod
     def marks(cls) -> dict[str, Mark]:
         """The mark of each field that holds text."""

@@ -101,6 +101,10 @@ class GoldTies(Notice):
     count: int
     total: int
 
+    @property
+    def affected(self) -> float:
+        return self.count / self.total
+
 
 class UnscoredItems(Notice):
     """Items with gold have no reply."""
@@ -111,6 +115,10 @@ class UnscoredItems(Notice):
     count: int
     scored: int
     unit: Term = "item"
+
+    @property
+    def affected(self) -> float:
+        return self.count / (self.count + self.scored)
 
 
 class InvalidPredictions(Notice):
@@ -123,6 +131,10 @@ class InvalidPredictions(Notice):
     rate: float | None
     texts: Sequence[Text] = ()
     valid_only: bool = False
+
+    @property
+    def affected(self) -> float:
+        return self.rate or 0
 
 
 class SplitLeak(Notice):

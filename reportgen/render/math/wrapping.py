@@ -1,7 +1,7 @@
 """Equations for a screen of any width: in pieces of MathML, between which a line may break.
 
 A browser never breaks a formula. So a long fraction is two boxes of such pieces with a rule
-between them, which the style sheet sets.
+between them, and a long root a box behind its sign, which the style sheet sets.
 """
 
 from __future__ import annotations
@@ -22,6 +22,13 @@ _FRACTION = (
     '<span role="img" aria-label="divided by"></span>'
     f"<span>{_OPEN}{{}}{_CLOSE}</span></span>{_OPEN}"
 )
+_ROOT = '<span class="root"><span role="img" aria-label="square root of"></span>'
+_IN_LINE = {
+    "sqrt": f"{_CLOSE}{_ROOT}{_OPEN}{{}}{_CLOSE}</span>{_OPEN}",
+    "abs": '<mo stretchy="false">|</mo>{}<mo stretchy="false">|</mo>',
+    "^": '{}<msup><mspace height="0.8em"></mspace><mrow>{}</mrow></msup>',
+}
+"""What would otherwise enclose its operand, and so cannot run over several lines."""
 _SIGN_AND_FRACTION = re.compile(
     f'{_OPEN}<mo form="infix">.</mo>{_CLOSE}<span class="fraction">'
     '(?:(?!"fraction").)*?</math></span></span>'
@@ -61,7 +68,7 @@ class _Wrapping(MathML):
     """Writes what is narrow enough in one piece, and breaks the rest before its signs."""
 
     def write(self, expression: Expression | str) -> str:
-        is_breakable = getattr(expression, "operator", None) in ("+", "-", "*", "/", "min", "max")
+        is_breakable = getattr(expression, "operator", "binom") != "binom"
         is_broken = is_breakable and len(_RULER.write(expression)) > WIDEST
         return super().write(expression) if is_broken else _WHOLE.write(expression)
 
@@ -75,14 +82,26 @@ class _Wrapping(MathML):
         return f'<mo stretchy="false">(</mo>{inner}<mo stretchy="false">)</mo>'
 
     def layout(self, operator: str, *operands: str) -> str:
-        return _FRACTION.format(*operands)
+        if operator == "/":
+            return _FRACTION.format(*operands)
+        if _CLOSE not in "".join(operands):
+            return super().layout(operator, *operands)
+        return _IN_LINE[operator].format(*operands)
 
 
 _RULER, _WRAPPING = _Ruler(), _Wrapping()
 
 
+def _link(relation: str, side: Expression | str) -> str:
+    """A root stays on the line of the sign before it."""
+    written = _WRAPPING.sign(relation) + _WRAPPING.write(side)
+    if getattr(side, "operator", None) == "sqrt" and _ROOT in written:
+        return f'{_CLOSE}<span class="unbroken">{_OPEN}{written}{_CLOSE}</span>{_OPEN}'
+    return written
+
+
 def equation(worked: Equation, *, final: bool = False) -> str:
-    first, *others = (_WRAPPING.sign(r) + _WRAPPING.write(s) for r, s in chain(worked, final))
+    first, *others = (_link(relation, side) for relation, side in chain(worked, final))
     line = _WHOLE.write(worked.name) + first.removeprefix(_BREAK) + "".join(others)
     pieces = (_OPEN + line + _CLOSE).replace(_OPEN + _CLOSE, "")
     return _SIGN_AND_FRACTION.sub(r'<span class="unbroken">\g<0></span>', pieces)

@@ -16,7 +16,7 @@ def limits(results: StudyResults) -> list[Notice]:
     """The few that bear most on the claim, one of each kind.
 
     The claim is about the last round, the last split and the best model, so a notice about any
-    other comes after all the rest. Otherwise warnings come first.
+    other comes after all the rest. Otherwise warnings come first, and of those the widest.
     """
     leading = [
         one.scope.narrowing.items()
@@ -25,11 +25,17 @@ def limits(results: StudyResults) -> list[Notice]:
         if one
     ]
 
-    def place(notice: Notice) -> tuple[bool, int]:
+    def place(notice: Notice) -> tuple[bool, int, float]:
         about = {(key, name) for key, name in notice.where.items() if key != "variable"}
-        return not any(about <= one for one in leading), notice.limits or 0
+        return not any(about <= one for one in leading), notice.limits or 0, -notice.affected
 
     chosen: dict[str, Notice] = {}
     for notice in sorted((n for n in for_readers(results) if n.limits is not None), key=place):
         chosen.setdefault(notice.code, notice)
     return list(chosen.values())[:MOST_IN_SUMMARY]
+
+
+def other_variables(results: StudyResults, notice: Notice) -> int:
+    """How many further variables have a notice of this kind."""
+    alike = {one.where.get("variable") for one in results.notices if one.code == notice.code}
+    return len(alike - {None, notice.where.get("variable")})

@@ -50,10 +50,9 @@ def overview(evaluations: Sequence[Evaluation], at: Addresses) -> Table:
         ),
         Column("Items", sizes) if len(set(sizes)) > 1 else None,
         *estimate_columns(rows, brief(evaluations[0])),
-        optional(
-            "Invalid",
-            [Bare(e.scores["invalid_rate"]) if e.panel.invalid else None for e in evaluations],
-        ),
+        Column("Invalid", [Bare(one.scores["invalid_rate"]) for one in evaluations])
+        if any(one.panel.invalid for one in evaluations)
+        else None,
     )
 
 

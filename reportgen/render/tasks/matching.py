@@ -198,11 +198,13 @@ def variables(results: StudyResults, title: str, at: Addresses) -> Table | None:
         )
 
     agreed = [layer.agreement.headline if layer.agreement else None for layer in found]
-    metric = next((e.kind.title for e in agreed if e), "")
+    metrics = [e.kind.title if e else None for e in agreed]
+    is_mixed = len(set(metrics) - {None}) > 1
     return Table.of(
         Column(title, [Link(layer.name, page(layer)) for layer in found]),
         Column("Values", [len(layer.variable.scheme) for layer in found]),
-        optional(f"Coders: {metric}", agreed),
+        Column("Coefficient", metrics) if is_mixed else None,
+        optional("Coders" if is_mixed else f"Coders: {next(filter(None, metrics), '')}", agreed),
         *(
             optional(f"{m.name}: accuracy", [accuracy(layer, m.name) for layer in found])
             for m in results.study.models
