@@ -73,7 +73,9 @@ def test_a_matrix_that_scrolls_keeps_its_row_names(page, write, tmp_path):
     box.evaluate("box => box.scrollLeft = box.scrollWidth")
     name = kept.get_by_text("label15", exact=True).and_(kept.locator("[text-anchor=end]"))
     name, cover = name.bounding_box(), kept.bounding_box()
-    assert cover["x"] <= name["x"] and name["x"] + name["width"] <= cover["x"] + cover["width"] < 195
+    assert (
+        cover["x"] <= name["x"] and name["x"] + name["width"] <= cover["x"] + cover["width"] < 195
+    )
     assert cover["y"] == pytest.approx(box.bounding_box()["y"], abs=1)
     box.evaluate("box => box.scrollLeft = 0")
     expect(kept).to_have_count(0)
@@ -84,7 +86,8 @@ TOO_WIDE = """async (equations) => {
   steps.innerHTML = equations.map((one) => `<div class="equation">${one}</div>`).join("");
   document.querySelector("article").append(steps);
   await document.fonts.load("1em 'Report Math'");
-  return [...steps.children].filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.textContent);
+  const wide = [...steps.children].filter((one) => one.scrollWidth > one.clientWidth + 1);
+  return wide.map((one) => one.textContent);
 }"""
 
 

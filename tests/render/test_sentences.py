@@ -61,6 +61,13 @@ def test_votes_are_written_one_way_and_cannot_be_taken_for_their_labels(analysed
     assert "6 for “2”, 2 for “6”" in steps
 
 
+def test_the_steps_of_a_second_interval_say_whose_they_are(analysed):
+    results = analysed(A="xxyyxzxy" * 3, B="xxyyyzxy" * 3, C="x.yxxz.y" * 3)
+    titles = [step.title for step in results.get("krippendorff_alpha").interval_steps]
+    assert "Draw the study again, for interval 2" in titles
+    assert len(titles) == len(set(titles))
+
+
 LABELS = st.text("ab+ ,“", min_size=1, max_size=5).filter(lambda one: one == one.strip())
 
 

@@ -9,6 +9,7 @@ from reportgen.read import Options
 from reportgen.render.document.blocks import text_of
 from reportgen.render.outline import Outline
 from reportgen.render.site.pages import exhibits_of
+from tests.conftest import DATA
 
 
 def summary(results):
@@ -97,6 +98,10 @@ def test_attributes_of_spans_have_a_verdict_and_each_its_own_coefficient(write, 
         "Source": "Cohen’s κ",
         "Force": "Quadratic κ",
     }
+
+
+def test_the_table_of_tags_warns_against_comparing_its_columns():
+    assert "not to be compared" in summary(compute([DATA / "dependencies"], Options()))
 
 
 def test_every_item_is_accounted_for_in_the_sentence_on_gold(analysed):

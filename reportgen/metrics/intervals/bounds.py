@@ -67,8 +67,9 @@ def widest(*each: Bounds, why: str) -> Bounds:
     def steps() -> Iterator[Step]:
         if len(known) > 1:
             yield Step("More than one interval", why)
-        for one in known:
-            yield from one.steps() if one in (known[0], lowest, highest) else ()
+        for n, one in enumerate(known, 1):
+            for step in one.steps() if one in (known[0], lowest, highest) else ():
+                yield replace(step, title=f"{step.title}, for interval {n}") if n > 1 else step
         if len(known) > 1:
             lows = {f"L_{n}": one.low for n, one in enumerate(known, 1)}
             highs = {f"U_{n}": one.high for n, one in enumerate(known, 1)}
