@@ -96,7 +96,7 @@ def write_study_file(inputs: Sequence[str | Path], options: Options, target: Pat
         cautions=cautions,
         sources=sources(request, sheets, target.parent),
         # A stated role is never doubted, so a doubted one is left for the author to state.
-        open_roles=not others and len(codebook) == 1 and any(map(_is_about_roles, doubts)),
+        open_roles=not others and any(map(_is_about_roles, doubts)),
         unused=_unused(sheets),
         request=request,
         codebook=codebook if list(codebook) != [UNNAMED_VARIABLE] else {},
@@ -128,7 +128,8 @@ def _doubts(study: Study) -> list[Notice]:
 
 
 def _is_about_roles(doubt: Notice) -> bool:
-    return "label" not in doubt.marks().values() or "column" in doubt.marks().values()
+    marks = set(doubt.marks().values())
+    return "label" not in marks or bool(marks & {"column", "coder"})
 
 
 def _codebook(way: WayToRead, doubts: Sequence[Notice]) -> dict[str, VariableDraft]:

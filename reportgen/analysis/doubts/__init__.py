@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.doubts import coders, columns, labels
+from reportgen.analysis.doubts import coders, columns, gaps, labels, rows, spellings
 from reportgen.analysis.doubts.subject import Subject
 from reportgen.model.notices.base import Notice
 from reportgen.model.study import Study, Variable
@@ -26,14 +26,20 @@ DOUBTS: tuple[Doubt, ...] = (
         columns.turned_round,
         labels.ticks,
         columns.copied_labels,
-        coders.other_spellings,
+        spellings.other_spellings,
+        rows.slipped,
+        rows.filled_down,
+        spellings.same_label,
+        gaps.idle_label,
+        spellings.other_codes,
         coders.no_coders,
     ),
     columns.unused_coder,
     columns.unused_replies,
-    columns.gold_among_models,
+    first_of(columns.gold_among_models, columns.verdict_among_models),
     first_of(labels.summary_row, labels.missing_code, labels.numbers_without_order),
     labels.gold_only_label,
+    gaps.withheld_gold,
     labels.unmatched_gold,
 )
 

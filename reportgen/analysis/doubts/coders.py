@@ -7,19 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.analysis.doubts import signs
-from reportgen.analysis.doubts.subject import Subject, alpha_of
-from reportgen.metrics.core.sums import distinct
+from reportgen.analysis.doubts.subject import Subject
 from reportgen.model.arrays import Floats, Ints
 from reportgen.model.guesses import GuessedRater
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.suspicions import (
     CoderSign,
     MaybeNotACoder,
+    MaybeOtherItems,
     MaybeSeveralVariables,
-    NoSharedLabel,
 )
 
-TELLING_RATINGS = 10
 TELLING_ITEMS = 40
 MOST_IN_ROWS = 8
 """More coders than this in a table with a row per rating are a crowd, with its own strays."""
@@ -82,9 +80,11 @@ def _are_blocks(lineup: Lineup, first: list[int], second: list[int]) -> bool:
     """Whether each group agrees within itself far more than with the other."""
     across, noise = signs.mean_relation(lineup.related, first, second), lineup.noise(first, second)
     within = float(np.minimum(lineup.within(first), lineup.within(second)))
-    return within > 2.3 * noise and across < max(
-        0.3 * within, min(0.6 * within, within - 2 * noise)
-    )
+    # Criteria of one rubric go together too, but less than two ratings of one criterion.
+    rated = 1.0 * (lineup.subject.table[:, first + second] >= 0)
+    per_pair = max(1.0, float((rated.T @ rated)[np.triu_indices(rated.shape[1], 1)].mean()))
+    clear = max(0.1, 2 * np.sqrt(max(0, 1 - across**2) / per_pair))
+    return within > 2.3 * noise and across < max(0.3 * within, within - clear)
 
 
 def _unrelated(lineup: Lineup) -> list[int]:
@@ -99,7 +99,8 @@ def _unrelated(lineup: Lineup) -> list[int]:
         across, within = signs.mean_relation(lineup.related, core, apart), lineup.within(core)
         noise = lineup.noise(core, apart)
         at_chance = across < max(0.25 * within, min(1.6 * noise, 0.5 * within))
-        if at_chance and within > least * noise and within - across > (least - 0.4) * noise:
+        is_core = within > max(0.2, least * noise) and within - across > (least - 0.4) * noise
+        if at_chance and is_core:
             return apart if all(map(lineup.guess, apart)) else []
         if len(core) not in (3, 4):
             break
@@ -189,6 +190,20 @@ def no_coders(subject: Subject) -> Iterator[Notice]:
             otherwise=subject.alpha_without(doubted),
         )
     yield from _several_variables(lineup)
+    yield from _other_items(lineup)
+
+
+def _are_at_chance(lineup: Lineup, noise: float) -> bool:
+    related = lineup.within(lineup.columns)
+    return related < max(0.05, min(0.15, 1.4 * noise)) and noise**-2 >= TELLING_ITEMS
+
+
+def _other_items(lineup: Lineup) -> Iterator[Notice]:
+    """Coders with a table each agree by chance alone, as if their rows were wrongly matched."""
+    subject, columns = lineup.subject, lineup.columns
+    apart = all(guess and guess.holder == "table" for guess in map(lineup.guess, columns))
+    if apart and _are_at_chance(lineup, lineup.noise(columns[:1], columns[1:])):
+        yield MaybeOtherItems(everyone=subject.coders_but(()), value=subject.alpha)
 
 
 def _several_variables(lineup: Lineup) -> Iterator[Notice]:
@@ -199,8 +214,7 @@ def _several_variables(lineup: Lineup) -> Iterator[Notice]:
     first, second = signs.two_blocks(lineup.related, lineup.columns)
     in_blocks, noise = _are_blocks(lineup, first, second), lineup.noise(first, second)
     unnamed = not any(guess and guess.like == "coder" for guess in guesses)
-    at_chance = lineup.within(lineup.columns) < max(0.05, min(0.15, 1.4 * noise))
-    if in_blocks or (unnamed and at_chance and noise**-2 >= TELLING_ITEMS):
+    if in_blocks or (unnamed and _are_at_chance(lineup, noise)):
         names = [[subject.names[i] for i in block] for block in (first, second)]
         yield MaybeSeveralVariables(
             coders=names[0] if in_blocks else [],
@@ -211,33 +225,3 @@ def _several_variables(lineup: Lineup) -> Iterator[Notice]:
             if in_blocks
             else None,
         )
-
-
-def other_spellings(subject: Subject) -> Iterator[Notice]:
-    """Coders who used several labels, and none that anyone else used."""
-    coders, labels = subject.coders, subject.scheme.labels
-    if subject.scheme.numeric or len(coders.raters) < 2:
-        return
-    width = len(labels) + 1
-    cells, _ = distinct(coders.rater.astype(np.int64) * width + coders.label)
-    rater, label = np.divmod(cells, width)
-    shares_one = np.bincount(rater, np.bincount(label)[label] > 1) > 0
-    telling = (np.bincount(rater) > 1) & (np.bincount(coders.rater) >= TELLING_RATINGS)
-    if not len(apart := np.flatnonzero(telling & ~shares_one)):
-        return
-    meant = np.arange(len(labels))
-    if subject.table.shape[1] and len(labels) <= 100:
-        # If all stand apart, the first one's spellings are the labels.
-        strays = apart[1:] if len(apart) == len(coders.raters) else apart
-        for stray in strays:
-            others = np.delete(subject.table, strays, axis=1)
-            mapped = signs.one_to_one(subject.table[:, stray], others, len(labels))
-            meant = np.where(mapped >= 0, mapped, meant)
-    changed = np.flatnonzero(meant != np.arange(len(labels)))
-    yield NoSharedLabel(
-        coders=[subject.names[i] for i in apart],
-        spellings=[labels[code] for code in changed],
-        labels=[labels[code] for code in meant[changed]],
-        value=subject.alpha,
-        otherwise=alpha_of(replace(coders, label=meant[coders.label])) if len(changed) else None,
-    )

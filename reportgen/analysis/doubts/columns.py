@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from reportgen.analysis.doubts import signs
 from reportgen.analysis.doubts.subject import Subject, alpha_of, alpha_of_columns
 from reportgen.model.arrays import MISSING, Ints
-from reportgen.model.guesses import SpareColumn
+from reportgen.model.guesses import GuessedRater, SpareColumn
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.suspicions import (
     MaybeCopiedGold,
@@ -21,6 +22,7 @@ from reportgen.model.notices.suspicions import (
 from reportgen.model.ratings import CodedRatings, Rater, looks_transposed
 
 TELLING_ITEMS = 10
+MOST_COLUMNS = 6
 
 
 def counts_per_label(subject: Subject) -> Iterator[Notice]:
@@ -176,13 +178,6 @@ def _is_made_from(column: Ints, table: Ints, subject: Subject) -> bool:
     )
 
 
-def _reference(subject: Subject) -> Ints:
-    """Each item's gold label, or else its coders' most frequent."""
-    ratings = subject.variable.ratings
-    gold = ratings.in_role("gold").plurality()[0]
-    return np.where(gold >= 0, gold, ratings.in_role("coder").plurality()[0])
-
-
 def _accuracy(replies: Ints, reference: Ints, asked: Ints) -> float | None:
     scored = (asked >= 0) & (reference >= 0)
     return float((replies == reference)[scored].mean()) if scored.any() else None
@@ -194,7 +189,7 @@ def unused_replies(subject: Subject) -> Iterator[Notice]:
     spares = [s for s in subject.study.guesses.spare if s.role == "model" and s.holder != "column"]
     if not spares:
         return
-    reference = _reference(subject)
+    reference = subject.reference
     people = [ratings.column(i) for i, r in enumerate(ratings.raters[:50]) if r.role != "model"]
     models = {rater.name: i for i, rater in enumerate(ratings.raters) if rater.role == "model"}
     for spare in (spare for spare in spares if spare.beside[0] in models):
@@ -226,27 +221,60 @@ def unused_replies(subject: Subject) -> Iterator[Notice]:
             )
 
 
-def gold_among_models(subject: Subject) -> Iterator[Notice]:
-    """Of several columns taken for models, one never differs from gold."""
-    ratings = subject.variable.ratings
-    guessed = {
+def _models_in_columns(subject: Subject) -> dict[int, GuessedRater]:
+    return {
         i: guess
-        for i, rater in enumerate(ratings.raters)
+        for i, rater in enumerate(subject.variable.ratings.raters)
         if (guess := subject.guessed(rater.name, "model")) and rater.role == "model"
         if guess.holder == "column"
     }
-    reference = _reference(subject) if guessed else np.zeros(0, dtype=int)
-    copies = [i for i in guessed if _are_equal(ratings.column(i), reference)]
-    for i in copies if (reference >= 0).sum() >= TELLING_ITEMS else ():
-        guess = guessed[i]
-        beside = [j for j, g in guessed.items() if (g.file, g.sheet) == (guess.file, guess.sheet)]
-        if others := [j for j in beside if j not in copies]:
-            replies = ratings.column(others[0])
-            yield MaybeCopiedGold(
-                file=guess.file,
-                sheet=guess.sheet,
-                model=guess.name,
-                others=[guessed[j].name for j in others],
-                value=1,
-                otherwise=_accuracy(replies, reference, replies),
-            )
+
+
+def _beside(guessed: dict[int, GuessedRater], odd: list[int]) -> list[int]:
+    """The other models of the first odd one's table."""
+    place = guessed[odd[0]].file, guessed[odd[0]].sheet
+    return [
+        i for i, guess in guessed.items() if (guess.file, guess.sheet) == place and i not in odd
+    ]
+
+
+def _not_a_model(
+    subject: Subject, guessed: dict[int, GuessedRater], odd: list[int], verdict_on: str = ""
+) -> Notice:
+    guess, others = guessed[odd[0]], _beside(guessed, odd)
+    its, theirs = (subject.variable.ratings.column(i) for i in (odd[0], others[0]))
+    return MaybeCopiedGold(
+        file=guess.file,
+        sheet=guess.sheet,
+        model=guess.name,
+        others=[guessed[i].name for i in others],
+        verdict_on=verdict_on,
+        value=_accuracy(its, subject.reference, its),
+        otherwise=_accuracy(theirs, subject.reference, theirs),
+    )
+
+
+def gold_among_models(subject: Subject) -> Iterator[Notice]:
+    """Of several columns taken for models, one never differs from gold."""
+    ratings, guessed = subject.variable.ratings, _models_in_columns(subject)
+    copies = [i for i in guessed if _are_equal(ratings.column(i), subject.reference)]
+    for i in copies if copies and (subject.reference >= 0).sum() >= TELLING_ITEMS else ():
+        if _beside(guessed, [i, *copies]):
+            yield _not_a_model(subject, guessed, [i, *copies])
+
+
+def verdict_among_models(subject: Subject) -> Iterator[Notice]:
+    """Of several columns taken for models, one says whether another was right."""
+    ratings = subject.variable.ratings
+    guessed = dict(list(_models_in_columns(subject).items())[:MOST_COLUMNS])
+    columns = {i: ratings.column(i) for i in guessed}
+    verdicts = [
+        (i, j)
+        for i, j in permutations(guessed, 2)
+        if j in _beside(guessed, [i])
+        if signs.follows_from(columns[i], np.column_stack([columns[j], subject.reference]), None)
+    ]
+    # With two labels each follows from the other, and the verdict is the one further from gold.
+    verdicts.sort(key=lambda pair: signs.relation(columns[pair[0]], subject.reference, None))
+    for i, j in verdicts[:1]:
+        yield _not_a_model(subject, guessed, [i], verdict_on=guessed[j].name)

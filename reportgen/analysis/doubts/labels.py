@@ -61,15 +61,47 @@ def ticks(subject: Subject) -> Iterator[Notice]:
 
 
 def summary_row(subject: Subject) -> Iterator[Notice]:
-    """The last rows, or the first, hold labels that no other row has, and are unlike items."""
+    """Some rows hold labels that no other row has, and are unlike items."""
     people, ids = _people(subject), subject.study.items.ids
     if subject.scheme.declared or len(ids) < 4 * EDGE_ROWS or subject.scheme.level == "set":
         return
+    if rows := _rows_of_figures(subject, people) or _odd_edges(subject, people):
+        odd = np.isin(people.item, rows)
+        labels = np.setdiff1d(people.label[odd], people.label[~odd])
+        yield MaybeSummaryRow(
+            items=[str(ids[row]) for row in rows],
+            count=len(rows),
+            labels=[subject.scheme.labels[code] for code in labels],
+            value=subject.alpha,
+            otherwise=alpha_of(subject.coders.where(~np.isin(subject.coders.item, rows))),
+        )
+
+
+def _rows_of_figures(subject: Subject, people: CodedRatings) -> list[int]:
+    """Subtotals and tallies: a few rows of assorted figures, unlike a short list of labels."""
+    counts = np.bincount(people.label, minlength=len(subject.scheme))
+    usual = counts > max(4, 0.02 * counts.sum())
+    if not 1 < usual.sum() <= MOST_STEPS or counts[usual].sum() < 0.85 * counts.sum():
+        return []
+    figures = _of_other_kind(subject, usual) & ~np.isnan(subject.numbers) & (counts > 0)
+    rows = np.unique(people.item[figures[people.label]])
+    held = people.label[np.isin(people.item, rows)]
+    assorted = sum(not _USUAL_CODE.fullmatch(subject.scheme.labels[c]) for c in set(held.tolist()))
+    # On a scale with a long tail, some values lie between the usual and the far ones.
+    tail = (counts > 0) & ~usual & ~figures & ~np.isnan(subject.numbers)
+    whole = figures[held].all() and len(held) >= 2 * len(rows) and not tail.any()
+    differ = len(set(held.tolist())) > len(rows) or len(rows) > 2
+    return list(rows) if whole and differ and assorted > 2 else []
+
+
+def _odd_edges(subject: Subject, people: CodedRatings) -> list[int]:
+    """The first row may explain the columns, and the last ones sum them up."""
+    ids = subject.study.items.ids
     inner = (people.item > 0) & (people.item < len(ids) - EDGE_ROWS)
     usual = np.bincount(people.label[inner], minlength=len(subject.scheme)) > 0
     edge = people.where(~inner)
     if not usual.any() or usual[edge.label].all():
-        return
+        return []
     of_other_kind = _of_other_kind(subject, usual)
 
     def is_odd(row: int) -> bool:
@@ -79,16 +111,7 @@ def summary_row(subject: Subject) -> Iterator[Notice]:
             return not usual[given].all()
         return len(given) > 1 and bool(of_other_kind[given].all())
 
-    rows = [0] * is_odd(0) + list(takewhile(is_odd, range(len(ids))[: -EDGE_ROWS - 1 : -1]))[::-1]
-    if rows:
-        labels = np.unique(edge.label[np.isin(edge.item, rows) & ~usual[edge.label]])
-        yield MaybeSummaryRow(
-            items=[str(ids[row]) for row in rows],
-            count=len(rows),
-            labels=[subject.scheme.labels[code] for code in labels],
-            value=subject.alpha,
-            otherwise=alpha_of(subject.coders.where(~np.isin(subject.coders.item, rows))),
-        )
+    return [0] * is_odd(0) + list(takewhile(is_odd, range(len(ids))[: -EDGE_ROWS - 1 : -1]))[::-1]
 
 
 def _of_other_kind(subject: Subject, usual: Flags) -> Flags:
@@ -136,7 +159,9 @@ def _off_scale(subject: Subject, ascending: Ints, counts: Ints) -> list[int]:
             [*ascending[:low], *ascending[size - high :]],
         )
         few = size - low - high > 1 and counts[off].sum() <= 0.4 * counts.sum()
-        if few and all(_is_off_scale(numbers[code], scale, subject.scheme) for code in off):
+        # Counts thin out towards their highest, while a scale ends in a step that is well used.
+        closed = few and counts[ascending[[low, size - high - 1]]].min() > 0.04 * counts.sum()
+        if few and all(_is_off_scale(numbers[c], scale, subject.scheme, closed) for c in off):
             return off
     return []
 
@@ -157,11 +182,12 @@ def _strays(subject: Subject, counts: Ints) -> list[int]:
     return strays if len(strays) < 3 and counts[strays].sum() < 0.15 * counts.sum() else []
 
 
-def _is_off_scale(value: float, scale: Floats, scheme: Scheme) -> bool:
+def _is_off_scale(value: float, scale: Floats, scheme: Scheme, closed: bool) -> bool:
     span, gap = float(np.ptp(scale)), float(max(value - scale[-1], scale[0] - value))
     is_short = len(scale) <= MOST_STEPS and span < MOST_STEPS
     if not _USUAL_CODE.fullmatch(f"{value:.15g}") or value in (6, 7, -6, -7):
-        return bool(is_short and gap >= (4 if scheme.level != "ordinal" else 1) * max(span, 4))
+        has_end = scheme.level == "ordinal" or (scheme.ordered and closed and len(scale) > 3)
+        return bool(is_short and gap >= (1 if has_end else 4) * max(span, 4))
     is_whole = len(scale) == span + 1 and value != 8 and scheme.level != "ratio"
     return bool(
         gap >= max(span, 4) or (gap >= 2 and is_short and is_whole) or value < -8 < 0 <= scale[0]

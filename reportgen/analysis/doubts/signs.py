@@ -69,6 +69,21 @@ def two_blocks(related: Floats, columns: Sequence[int]) -> tuple[list[int], list
     return sorted(tighter), sorted(looser)
 
 
+def coincidences(table: Ints, size: int) -> Floats:
+    """How often each label stands beside each other in a row. Every paired rating weighs 1."""
+    counts = np.zeros((len(table), size))
+    rows, columns = np.nonzero(table >= 0)
+    np.add.at(counts, (rows, table[rows, columns]), 1)
+    counts = counts[counts.sum(axis=1) > 1]
+    weighted = counts / (counts.sum(axis=1, keepdims=True) - 1)
+    return np.round(weighted.T @ counts - np.diag(weighted.sum(axis=0)), 9)
+
+
+def lead(gains: Ints) -> float:
+    """By how many standard errors gains of 1 outnumber losses of 1, if both were as likely."""
+    return float(gains.sum() / np.sqrt(max(1, int(np.abs(gains).sum()))))
+
+
 def are_unanimous(table: Ints) -> Flags:
     return ((table == table.max(axis=1, keepdims=True)) | (table < 0)).all(axis=1)
 
@@ -149,6 +164,10 @@ def follows_from(column: Ints, others: Ints, numbers: Floats | None) -> bool:
     if usual[0] != usual[1] and hits[0] >= 0.95 and hits[1] >= 0.9:
         # Where one label is the rule, anyone gives it when the others agree.
         return bool((others[agreed].max(axis=1) != usual[0]).sum() >= 2)
+    repeats_them = (column == others.max(axis=1))[agreed].mean() >= 0.95
+    if repeats_them and hits[1] >= 0.9 and not (others == usual[1]).any():
+        # The agreed label, and a word of its own for a dispute.
+        return True
     if numbers is None:
         return False
     values = np.where(others >= 0, numbers[others], np.nan)

@@ -77,6 +77,13 @@ class Subject:
             return self.scheme.values
         return None if np.isnan(self.numbers).any() else self.numbers
 
+    @cached_property
+    def reference(self) -> Ints:
+        """Each item's gold label, or else its coders' most frequent."""
+        ratings = self.variable.ratings
+        gold = ratings.in_role("gold").plurality()[0]
+        return np.where(gold >= 0, gold, ratings.in_role("coder").plurality()[0])
+
     def guessed(self, name: str, role: Role = "coder") -> GuessedRater | None:
         return self._guessed.get((name, role))
 

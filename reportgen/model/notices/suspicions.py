@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from reportgen.model.notices.base import (
+    AtRows,
     Coder,
     ColumnName,
     InFile,
@@ -97,25 +98,33 @@ class UnusedLabels(BothWays, InFile):
 
 
 class MaybeCopiedGold(BothWays, InFile):
-    """A column taken for a model never differs from gold, unlike the `others` beside it."""
+    """A column taken for a model never differs from gold, unlike the `others` beside it.
 
-    code, title = "maybe-copied-gold", "A model that may be a copy of gold"
+    Or it says where gold and another model differ, and is a `verdict_on` that one.
+    """
+
+    code, title = "maybe-copied-gold", "A model that may be made from gold"
     severity = "warning"
 
     model: Name
     others: Sequence[Name]
+    verdict_on: Name = ""
 
 
 class MaybeMissingCode(BothWays):
-    """Labels in a `count` of cells are unlike the others, which may run from `low` to `high`."""
+    """Labels in a `count` of cells are unlike the others, which may run from `low` to `high`.
+
+    An `idle` one falls on any kind of item.
+    """
 
     code, title = "maybe-missing-code", "A code that may mean “missing”"
     severity = "warning"
 
     labels: Sequence[Label]
     count: int
-    low: float | None
-    high: float | None
+    low: float | None = None
+    high: float | None = None
+    idle: bool = False
 
 
 class MaybeTicks(BothWays):
@@ -129,7 +138,7 @@ class MaybeTicks(BothWays):
 
 
 class MaybeSummaryRow(BothWays):
-    """A `count` of first or last items have `labels` of a kind that no other has."""
+    """A `count` of items have `labels` of a kind that no other has."""
 
     code, title = "maybe-summary-row", "A row that may be no item"
     severity = "warning"
@@ -168,6 +177,76 @@ class NoSharedLabel(BothWays):
     coders: Sequence[Coder]
     spellings: Sequence[Label] = ()
     labels: Sequence[Label] = ()
+
+
+class MaybeSameLabel(BothWays):
+    """No two coders agree on these `spellings`, which go with these `labels`."""
+
+    code, title = "maybe-same-label", "Two names for one label"
+    severity = "warning"
+
+    spellings: Sequence[Label]
+    labels: Sequence[Label]
+
+
+class AboutOneRater(BothWays):
+    """A doubt about either a `coder` or a `model`."""
+
+    coder: Coder = ""
+    model: Name = ""
+
+
+class MaybeOtherCodes(AboutOneRater):
+    """A rater agrees far better if their `spellings` mean these `labels`."""
+
+    code, title = "maybe-other-codes", "Codes that may mean other labels"
+    severity = "warning"
+
+    spellings: Sequence[Label]
+    labels: Sequence[Label]
+    everyone: Sequence[Coder]
+
+
+class MaybeSlipped(AboutOneRater):
+    """A rater's labels for the items from `first` to `last` seem to stand a `step` too low."""
+
+    code, title = "maybe-slipped", "Labels that may have slipped a row"
+    severity = "warning"
+
+    first: ItemId
+    last: ItemId
+    step: int
+
+
+class MaybeFilledDown(BothWays):
+    """A coder gave one label to a `count` of items on end, though the others did not."""
+
+    code, title = "maybe-filled-down", "A long run of one label"
+    severity = "warning"
+
+    coder: Coder
+    label: Label
+    count: int
+    first: ItemId
+    last: ItemId
+
+
+class MaybeOtherItems(BothWays):
+    """Coders with a table each agree by chance alone."""
+
+    code, title = "maybe-other-items", "Tables that may be wrongly matched"
+    severity = "warning"
+
+    everyone: Sequence[Coder]
+
+
+class MaybePastedTwice(AtRows):
+    """In a table without ids, a stretch of rows is the same as the one from row `earlier` on."""
+
+    code, title = "maybe-pasted-twice", "Rows that may have been pasted twice"
+    severity = "warning"
+
+    earlier: int
 
 
 class NumbersWithoutOrder(Notice):

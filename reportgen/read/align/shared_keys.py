@@ -72,7 +72,7 @@ def _shared_keys(
             same_name = keyword(other.table.names[theirs]) == keyword(sheet.table.names[ours])
             is_id = (theirs, ours) == (other.layout.about.get("id"), sheet.layout.about.get("id"))
             # Any two columns of small numbers overlap.
-            telling = not _is_numeric(second) or same_name
+            telling = same_name or not _is_numeric(second) or _are_sparse(first, second)
             if telling and not is_id and (overlap := _overlap(first, second)):
                 yield SharedKey(overlap + same_name, position, theirs, ours)
 
@@ -145,6 +145,12 @@ def _numbers_rows(column: TextColumn) -> bool:
 
 def _is_numeric(column: TextColumn) -> bool:
     return all(number(value) is not None for value in column.values[:_SAMPLE] if value)
+
+
+def _are_sparse(*columns: TextColumn) -> bool:
+    """Whether each has many numbers, but so few of those in its range that a match is no luck."""
+    samples = ([number(value) or 0 for value in column.distinct[:10_000]] for column in columns)
+    return all(20 <= len(values) < (max(values) - min(values)) / 10 for values in samples)
 
 
 def _spelling(value: str) -> str:

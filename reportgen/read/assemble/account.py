@@ -11,6 +11,7 @@ from reportgen.model.notices.base import Notice
 from reportgen.model.notices.reading import IgnoredColumns, SkippedSheet, UnknownItems
 from reportgen.model.study import SourceAccount
 from reportgen.read.align.rows import Rows
+from reportgen.read.assemble.pasted import pasted_rows
 from reportgen.read.config.request import UNNAMED_VARIABLE
 from reportgen.read.content.names import LIKE_METADATA
 from reportgen.read.content.spelling import keyword
@@ -89,6 +90,7 @@ class RowAccount:
             table, taken = sheet.table, used[sheet.checksum, sheet.table.place.sheet]
             if sheet.layout.answers:
                 yield from table.notices
+                yield from pasted_rows(sheet)
                 ignored = [
                     name
                     for i, name in enumerate(sheet.saved.names)

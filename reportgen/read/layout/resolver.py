@@ -17,6 +17,7 @@ from reportgen.read.layout.draft import (
 )
 from reportgen.read.layout.evidence import gathered
 from reportgen.read.layout.evidence.content import with_id_and_text
+from reportgen.read.layout.profiles import families
 from reportgen.read.layout.shapes.columns import CLEAR_LEAD, column_per_rater
 from reportgen.read.layout.shapes.files import file_per_coder
 from reportgen.read.layout.shapes.fit import Fit
@@ -64,6 +65,8 @@ def _with_rows_of_coders(draft: Draft, by_column: list[Fit]) -> list[Fit]:
     wide = [
         fit for fit in by_column if len({a.column for a in fit.draft.answers if a.rater} - key) > 1
     ]
+    # Columns with no label in common are a last resort, and no rival to a key.
+    wide = [fit for fit in wide if _share_labels(fit.draft)]
     if wide and (repeated := row_per_item_and_more(draft)):
         leads = best.likeness > max(fit.likeness for fit in repeated) - CLEAR_LEAD
         return repeated + by_row * leads
@@ -79,6 +82,11 @@ def _with_rows_of_coders(draft: Draft, by_column: list[Fit]) -> list[Fit]:
     if best.likeness < CLEAR_LEAD or (numbered and draft.expected.beside):
         return by_column
     return by_row + by_column * (numbered and "id" not in draft.about)
+
+
+def _share_labels(draft: Draft) -> bool:
+    profiles = [draft.profile(answers.column) for answers in draft.answers]
+    return len(families(profiles)) < len(profiles) or all(p.named_as_coder for p in profiles)
 
 
 def _with_each_gold(draft: Draft) -> Iterator[Draft]:

@@ -17,7 +17,7 @@ from reportgen.read.layout.profiles import families, is_akin
 from reportgen.read.layout.shapes.candidates import Family, label_families
 from reportgen.read.layout.shapes.fit import Fit, variable_name
 from reportgen.read.layout.shapes.grid import Grid, halves
-from reportgen.read.layout.shapes.keys import SAMPLE_ROWS, likeness_across
+from reportgen.read.layout.shapes.keys import SAMPLE_ROWS, completions, likeness_across
 
 CONTENT = Strength.CONTENT
 CLEAR_LEAD = 0.15
@@ -33,6 +33,7 @@ def column_per_rater(draft: Draft) -> list[Fit]:
     if (label := draft.named(usual)) is not None:
         return _with_label(draft, label, wide)
     groups = label_families(draft, wide)
+    groups = _without_keys(draft, groups)
     if not wide:
         groups = [[profile] for group in groups for profile in group]
     if all(len(group) == 1 for group in groups) and _are_no_labels(draft, groups):
@@ -50,6 +51,16 @@ def column_per_rater(draft: Draft) -> list[Fit]:
     return _with_blocks(draft, groups, fits) if wide and draft.may_be_codebook else fits
 
 
+def _without_keys(draft: Draft, groups: list[Family]) -> list[Family]:
+    """Two columns that together number the rows, as speaker and turn do, are no pair of raters."""
+
+    def is_key(group: Family) -> bool:
+        cells = {profile.position: draft.table.columns[profile.position] for profile in group}
+        return len(group) == 2 and bool(completions([], cells, (2,)))
+
+    return [group for group in groups if len(groups) < 2 or not is_key(group)] or groups
+
+
 def _in_other_spellings(draft: Draft, columns: Family) -> list[Fit]:
     """Where no two columns share labels, two with as many may be coders of whom one abbreviates."""
     pairs = [
@@ -64,16 +75,17 @@ def _plainest(draft: Draft, groups: list[Family], fits: list[Fit]) -> Fit | None
     """Of several families, the one whose labels are most like coders', unless agreement objects.
 
     Two columns of small numbers, or of yes and no, are alike by accident more easily than two
-    that share a longer list of words.
+    that share a longer list of words, and two more easily than three.
     """
     if len(groups) < 2 or len(draft.table) < 30 or min(map(len, groups)) < 2:
         return None
 
-    def merit(group: Family) -> tuple[bool, bool, int]:
+    def merit(group: Family) -> tuple[bool, bool, int, int]:
         common = [{x for x, n in p.labels.items() if n > 0.05 * p.labels.total()} for p in group]
         shared = len(set.intersection(*(set(profile.labels) for profile in group)))
         same = all(labels <= set(profile.labels) for labels in common for profile in group)
-        return same, shared > 2 and not group[0].is_numeric, shared
+        wordy = shared > 2 and not group[0].is_numeric
+        return same, wordy, len(group) if wordy else 0, shared
 
     (best, fit), *rivals = sorted(zip(map(merit, groups), fits, strict=True), key=itemgetter(0))[
         ::-1

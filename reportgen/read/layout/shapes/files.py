@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.read.content import names
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import keyword
-from reportgen.read.layout.draft import INDEX, Draft
+from reportgen.read.layout.draft import INDEX, Draft, Strength
 from reportgen.read.layout.shapes import keys
 from reportgen.read.layout.shapes.candidates import label_families
 from reportgen.read.layout.shapes.columns import CLEAR_LEAD, column_per_rater
@@ -38,6 +38,10 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     every = [i for i in every if i in pairs]
     likeness = float(np.mean([keys.likeness_across(pairs[i]) for i in every]))
     codebook = Fit(as_codebook(draft, every), likeness)
+    if len(varying := [i for i in every if i not in same]) == 1:
+        # The other column came with the data, unless the coders never differ on it.
+        alone = draft.plus([draft.label(varying[0], Strength.CONTENT, "varies")])
+        return [Fit(alone, 1), codebook]
     if len(wide) > 1 or wide[0].likeness < CLEAR_LEAD:
         return [codebook]
     # The same coders may have labelled the same items again.

@@ -42,7 +42,9 @@ def completions(
     if not candidates:
         return []
     length = len(next(iter(candidates.values())))
-    repeating = [i for i, c in candidates.items() if 1 < len(c.values) <= 0.75 * length]
+    # A second coder may have done only a tenth of the items.
+    most = max(0.75 * length, min(0.93 * length, length - 12))
+    repeating = [i for i, c in candidates.items() if 1 < len(c.values) <= most]
     repeating = [i for i in repeating if candidates[i].filled.mean() > 0.95][:_MOST_CANDIDATES]
     for size in sizes:
         found = {}

@@ -57,7 +57,10 @@ def row_per_item_and_more(draft: Draft) -> list[Fit]:
 def unnamed_keys(draft: Draft) -> Iterator[Fit]:
     """No name says which column holds the coders, but it completes a key that chance would not."""
     item, candidates = _item_columns(draft), _key_candidates(draft)
-    if item and not _repeats(draft, [*item, *draft.columns(*_SCOPES)]):
+    known = draft.cells([*item, *draft.columns(*_SCOPES)])
+    partly = bool(item) and keys.repeated_share(keys.codes(known, len(draft.table))) > 0.07
+    partly = partly and bool(keys.completions(known, candidates, (1,)))
+    if item and not partly and not _repeats(draft, [*item, *draft.columns(*_SCOPES)]):
         if not draft.expected.alone or "text" in draft.about or draft.is_stated(item[0]):
             return
         # The id may number the ratings.

@@ -1,0 +1,105 @@
+"""Doubts about a stretch of one rater's rows: labels that slipped a row, or were filled down."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analysis.doubts import signs
+from reportgen.analysis.doubts.subject import Subject
+from reportgen.analysis.doubts.witness import Witness, witnesses
+from reportgen.model.arrays import MISSING, Ints
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.matching import MisalignedItems
+from reportgen.model.notices.suspicions import MaybeFilledDown, MaybeSlipped
+
+SHORTEST_RUN = 20
+
+
+@dataclass(frozen=True)
+class Slip:
+    """The labels meant for the items from `start` to `stop` stand a `step` further down."""
+
+    gain: int
+    step: int
+    start: int
+    stop: int
+
+
+def slipped(subject: Subject) -> Iterator[Notice]:
+    """From some row on, a rater's labels go with the others' in the row above or below."""
+    told = any(isinstance(notice, MisalignedItems) for notice in subject.study.notices)
+    for role in ("coder",) if told else ("coder", "model"):
+        found = [
+            (slip, witness)
+            for witness in witnesses(subject, role)
+            for step in (-1, 1, -2, 2)
+            if (slip := _slip(witness, step))
+        ]
+        if not found:
+            continue
+        # Beside a coder who slipped, every other seems to have slipped too.
+        most = max(slip.gain for slip, _ in found)
+        slip, witness = next(pair for pair in found if pair[0].gain > 0.9 * most)
+        labels = witness.labels.copy()
+        labels[slip.start : slip.stop] = _moved(labels, slip.step)[slip.start : slip.stop]
+        ids = subject.study.items.ids
+        yield MaybeSlipped(
+            **witness.naming,
+            first=str(ids[slip.start]),
+            last=str(ids[slip.stop - 1]),
+            step=slip.step,
+            value=witness.figure(witness.labels),
+            otherwise=witness.figure(labels),
+        )
+
+
+def _moved(labels: Ints, step: int) -> Ints:
+    return np.pad(labels, 2, constant_values=MISSING)[2 + step :][: len(labels)]
+
+
+def _slip(witness: Witness, step: int) -> Slip | None:
+    """The stretch that gains most by the move, if luck is no explanation."""
+    moved = _moved(witness.labels, step)
+    gains = witness.gains(moved)
+    totals = np.append(0, np.cumsum(gains))
+    stop = int((totals - np.minimum.accumulate(totals)).argmax())
+    start = int(totals[: stop + 1].argmin())
+    inside, outside = gains[start:stop], np.delete(gains, slice(start, stop))
+    gain, lead = int(inside.sum()), signs.lead(inside)
+    # The better a rater is elsewhere, the shorter the stretch that gives them away.
+    odds = ((outside < 0).sum() + 2) / ((outside > 0).sum() + 2)
+    is_sure = lead > 4.6 or (lead > 2.8 and gain * np.log(odds) > np.log(len(gains)) + 9)
+    # Whoever agrees less than chance would gains by any move.
+    fits = is_sure and witness.relation(moved, slice(start, stop)) > 0.3
+    return Slip(gain, step, start, stop) if fits else None
+
+
+def filled_down(subject: Subject) -> Iterator[Notice]:
+    """A coder gives one label for a long run of items, on which the others go on as before."""
+    for witness in witnesses(subject, "coder"):
+        rows = np.flatnonzero((witness.labels >= 0) & (witness.others >= 0).any(axis=1))
+        runs = np.split(rows, np.flatnonzero(np.diff(witness.labels[rows])) + 1)
+        run = max(runs, key=len)
+        if min(len(run), len(rows) - len(run)) < SHORTEST_RUN:
+            continue
+        label, rest = witness.labels[run[0]], np.setdiff1d(rows, run)
+        theirs = witness.others[run]
+        unsupported = int((theirs != label).all(axis=1).sum())
+        # How often, elsewhere, this coder gives the label where nobody else does.
+        lone = witness.labels[rest][(witness.others[rest] != label).all(axis=1)] == label
+        rate = (lone.sum() + 2) / (len(lone) + 4)
+        is_sure = min(unsupported, len(lone)) >= 10 and unsupported * np.log(rate) < -18
+        if is_sure and witness.relation(witness.labels, rest) > 0.3:
+            labels, ids = witness.labels.copy(), subject.study.items.ids
+            labels[run] = MISSING
+            yield MaybeFilledDown(
+                coder=witness.name,
+                label=subject.scheme.labels[label],
+                count=len(run),
+                first=str(ids[run[0]]),
+                last=str(ids[run[-1]]),
+                value=subject.alpha,
+                otherwise=witness.figure(labels),
+            )
+            return
