@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -19,6 +20,13 @@ MOST_LEVELS = 101
 MOST_FRACTIONAL_LEVELS = 21
 """The same for undeclared numbers with decimals, of which a small study shows only a few."""
 SET_JOINER = " + "
+UNUSABLE = "(probabilities that do not add up to 1)"
+"""What stands for the text of such an invalid reply."""
+
+
+def is_number(text: str) -> bool:
+    """Whether a label or a reply is a plain decimal number."""
+    return bool(re.fullmatch(r"[-+]?[0-9]*\.?[0-9]+", text))
 
 
 def spelt_together(labels: Iterable[str], joiner: str = SET_JOINER) -> str:
@@ -96,6 +104,14 @@ class Scheme:
         if self.numeric:
             return np.array([float(label) for label in self.labels])
         return np.arange(1.0, len(self) + 1)
+
+    @cached_property
+    def level_size(self) -> float | None:
+        """What one level is in the labels' own numbers, if those go in even steps other than 1."""
+        if self.level != "ordinal" or not all(map(is_number, self.labels)):
+            return None
+        steps = {round(abs(float(a) - float(b)), 9) for a, b in pairwise(self.labels)}
+        return steps.pop() if len(steps) == 1 and steps != {1} else None
 
     def holds(self, choice: int) -> Flags:
         """For each code, the invalid one included, whether it gives this single label."""

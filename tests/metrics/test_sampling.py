@@ -99,7 +99,15 @@ def test_the_steps_give_the_shares(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["2%, 100 coded", "5%, 20 groups of 10", "25%, 10 groups of 20"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "2%, 100 coded",
+        "4%, 100 coded, a model that finds half",
+        "5%, 20 groups of 10",
+        "25%, 10 groups of 20",
+    ],
+)
 def test_the_interval_covers_a_rare_label_and_groups(name):
     assert corpus_covered(CORPORA[name], 200)[0] >= 0.92
 

@@ -29,6 +29,12 @@ class Judgement:
         return self._margin(float(self.estimate)) < -1e-12
 
     @property
+    def asks_perfection(self) -> bool:
+        """No interval lies wholly at such a target, so no sample can show it to be met."""
+        kind = self.estimate.kind
+        return self.target in kind.bounds and all(self._margin(end) <= 0 for end in kind.bounds)
+
+    @property
     def verdict(self) -> Literal["met", "missed", "open", "unknown"]:
         """Only the whole interval can settle it."""
         interval = self.estimate.interval
@@ -40,7 +46,7 @@ class Judgement:
     def planned_size(self) -> ItemsNeeded | None:
         """Of a study that would probably settle the target, if the value held."""
         interval, gap = self.estimate.interval, float(self.estimate) - self.target
-        if interval is None or self.verdict != "open":
+        if interval is None or self.verdict != "open" or self.asks_perfection:
             return None
         if ((interval.high - interval.low) / 2) ** 2 >= HOPELESS * gap**2:
             return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from reportgen.metrics.core.sums import distinct
 from reportgen.model.notices import checks as notices
 from reportgen.model.notices.scales import FewCompleteItems
 from reportgen.model.ratings import CodedRatings
+from reportgen.model.scheme import UNUSABLE, is_number
 
 SKEWED = 0.85
 FEW_ITEMS = 30
@@ -135,8 +136,18 @@ def invalid_replies(found: LayerResults, recorder: Recorder) -> None:
                 rate=float(one.scores["invalid_rate"]),
                 texts=[text for text, _ in one.panel.invalid_replies().most_common(EXAMPLES)],
                 valid_only=bool(one.valid_only),
+                cause=_main_cause(one.panel),
             )
             recorder.notice(notice, one.scope)
+
+
+def _main_cause(model: ModelLabels) -> Literal["numbers", "probabilities"] | None:
+    texts, scheme = model.invalid_replies(), model.replies.scheme
+    if 2 * texts[UNUSABLE] > model.invalid:
+        return "probabilities"
+    numbers = sum(count for text, count in texts.items() if is_number(text))
+    on_scale = scheme.ordered and all(map(is_number, scheme.labels))
+    return "numbers" if on_scale and 2 * numbers > model.invalid else None
 
 
 def reused_test_split(found: LayerResults, recorder: Recorder) -> None:

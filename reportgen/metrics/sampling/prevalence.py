@@ -86,13 +86,27 @@ class FromSample(Calculation[LabelCounts]):
         people = np.append(data.people, [OTHER, OTHER, THIS, THIS, UNCODED, UNCODED])
         imagined = replace(data, people=people, model=np.append(data.model, [0.0, 1.0] * 3))
         rest = IMAGINED * bool(data.count @ ~data.coded)
-        weights = np.append(data.count / effect, [IMAGINED] * 4 + [rest] * 2)
+        weights = np.append(data.count / effect, [*_imagined_coded(data), rest, rest])
         counted = replace(imagined, count=np.append(data.count, np.zeros(6)))
         statistic = Statistic.of(
             lambda *totals: self.formula(SampleMoments.of(*(effect * total for total in totals))),
             *imagined.sums(),
         )
         return resampling.bayesian(statistic, counted, settings, weights)
+
+
+def _imagined_coded(data: LabelCounts) -> list[float]:
+    """Gold is another label, then this one; each with the model's no and yes.
+
+    Slips among the model's commoner reply weigh most, and a sample easily holds none. Half an
+    imagined one then covers under 90%, so there it is a whole one.
+    """
+    imagined = [IMAGINED] * 4
+    is_rare = 2 * data.count @ data.model <= data.n
+    slips = data.gold * (1 - data.model) if is_rare else (data.people == OTHER) * data.model
+    if not data.count @ slips:
+        imagined[2 if is_rare else 1] = 1.0
+    return imagined
 
 
 def _table_step(data: LabelCounts) -> Step:

@@ -122,7 +122,10 @@ class UnscoredItems(Notice):
 
 
 class InvalidPredictions(Notice):
-    """Replies give no label. With `valid_only`, the valid ones are also scored alone."""
+    """Replies give no label. With `valid_only`, the valid ones are also scored alone.
+
+    `cause` says what most of them are, where that calls for a remedy of its own.
+    """
 
     code, title = "invalid-predictions", "Invalid replies"
     severity = "warning"
@@ -131,6 +134,7 @@ class InvalidPredictions(Notice):
     rate: float | None
     texts: Sequence[Text] = ()
     valid_only: bool = False
+    cause: Literal["numbers", "probabilities"] | None = None
 
     @property
     def affected(self) -> float:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reportgen.model.arrays import Floats
+from reportgen.model.scheme import UNUSABLE
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import keyword, natural, number
 from reportgen.read.files.json_text import as_cell, parse_fragment
@@ -19,7 +20,6 @@ PREFIXED = re.compile(
 )
 CONFIDENCE_NAMES = ("confidence", "conf", "certainty", "probability", "prob")
 TOLERANCE = 0.02
-UNUSABLE = "(probabilities that do not add up to 1)"
 MOST_LABELS = 1000
 
 

@@ -96,3 +96,39 @@ def test_a_plan_suggests_no_option_that_it_would_refuse(write, run):
     shown = run(*pilot).stdout
     assert "Code about" in shown
     assert "--expected" not in shown
+
+
+def test_a_level_of_half_a_point_is_named(said):
+    gold = np.array([1, 1.5, 2, 2.5, 3] * 12)
+    shown = said("level: ordinal", gold=gold, m=np.minimum(gold + 0.5, 3))
+    assert "within one level (a step of 0.5) on 100%" in shown
+    assert "0.800 levels higher" in shown
+    assert "one level is a step of 0.5" in shown
+
+
+def test_numbers_off_the_scale_get_a_remedy_that_works(said):
+    assert "write “level: interval”" in said("level: ordinal", gold=GOLD, m=GOLD + 0.5)
+    assert "invalid-predictions" not in said("level: interval", gold=GOLD, m=GOLD + 0.5)
+
+
+def test_probabilities_that_do_not_add_up_are_no_matter_of_spelling(said, write):
+    rows = [(n, 0.7, 0.1 if n < 4 else 0.3) for n in range(40)]
+    write("m.csv", [("id", "p_x", "p_y"), *rows])
+    assert "rescale each row" in said(gold="xy" * 20)
+
+
+def test_measurements_are_not_set_against_their_commonest_value(said):
+    values = np.arange(60) / 4
+    assert "Always answering" not in said("level: interval", gold=values, m=values + 1)
+
+
+def test_two_models_that_tie_are_both_named(said):
+    shown = said("predictions: [a.csv, b.csv]", gold="xy" * 20, a="x" * 40, b="y" * 40)
+    assert "shared by a and b," in shown
+
+
+def test_a_target_of_one_is_not_said_to_lie_inside_the_interval(analysed, run):
+    analysed("plan: {target: 1}", A="xy" * 20, B="xy" * 20)
+    shown = " ".join(run("stats", "study.yml").stdout.split())
+    assert "no sample, however large, can show a perfect score" in shown
+    assert "both sides" not in shown
