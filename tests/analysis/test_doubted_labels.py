@@ -46,6 +46,7 @@ def every(nth, change, labels, first=0):
         lambda labels: every(9, lambda label: label + "?", labels),
         lambda labels: every(5, lambda label: label.replace("positive", "postive"), labels),
         lambda labels: [label.replace("mixed", "both") for label in labels],
+        lambda labels: labels[:90] + [label.replace("mixed", "both") for label in labels[90:]],
     ],
 )
 def test_another_name_for_a_label_is_merged_by_the_advice(respelt):
@@ -64,11 +65,14 @@ def test_labels_that_merely_look_alike_are_not_doubted(labels):
     assert not results(sheet(coded(labels)[1])).warnings
 
 
-@pytest.mark.parametrize(("labels", "mark"), [(WORDS, "k.A."), (list("12345"), "0")])
+@pytest.mark.parametrize(
+    ("labels", "mark"),
+    [(WORDS, "k.A."), (WORDS, "not coded"), (list("12345"), "0"), (list("12345"), "6")],
+)
 def test_a_label_that_falls_on_any_item_may_mean_missing(labels, mark):
     _, columns = coded(labels, coders=3)
     marked, empty = (
-        [every(4, lambda _, cell=cell: cell, column, n) for n, column in enumerate(columns)]
+        [every(7, lambda _, cell=cell: cell, column, n) for n, column in enumerate(columns)]
         for cell in (mark, "")
     )
     case = sheet(marked, empty)
@@ -218,4 +222,18 @@ def test_the_first_advice_leaves_out_a_column_that_came_with_the_data():
     tables = ({"id": project.ids, "Quelle": project.truth, "Kat": c} for c in columns)
     files = {f"{name}.csv": as_csv(as_rows(t)) for name, t in zip("ab", tables, strict=True)}
     study = read({}, advice(refusal(files))[0])
+    assert list(given(study).values()) == [" ".join(column) for column in columns]
+
+
+def test_two_labels_that_are_confused_with_each_other_are_no_gaps():
+    project, columns = coded()
+    pair = WORDS[2:]
+    blurred = [[project.rng.choice(pair) if x in pair else x for x in c] for c in columns]
+    assert not results(sheet(blurred)).warnings
+
+
+def test_a_note_of_numbers_is_a_mark():
+    _, columns = coded(list("12345"))
+    tables = ({"Nr": range(160), "Note": column} for column in columns)
+    study = read({f"{n}.csv": as_csv(as_rows(t)) for n, t in zip("ab", tables, strict=True)})
     assert list(given(study).values()) == [" ".join(column) for column in columns]

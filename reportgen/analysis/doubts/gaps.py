@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.analysis.doubts import signs
 from reportgen.analysis.doubts.labels import missing_code
 from reportgen.analysis.doubts.subject import Subject, alpha_of
-from reportgen.model.arrays import MISSING, Ints
+from reportgen.model.arrays import MISSING, Floats, Ints
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.suspicions import MaybeMissing, MaybeMissingCode
 
@@ -23,10 +23,14 @@ def idle_label(subject: Subject) -> Iterator[Notice]:
     noted = any(isinstance(notice, MaybeMissing) for notice in subject.study.notices)
     if not 1 < table.shape[1] <= MOST_CODERS or noted or any(missing_code(subject)):
         return
-    for label, needed in _odd_labels(subject).items():
-        rest = np.where(table == label, MISSING, table)
-        is_idle = _shortfall(table, label, len(scheme)) > needed or _is_no_extreme(subject, label)
-        if is_idle and _all_agree(subject, rest):
+    together = signs.coincidences(table, len(scheme))
+    for label, needed in _suspects(subject).items():
+        if _is_confused(together, label):
+            continue
+        is_idle = _shortfall(together, label) > needed or _is_no_extreme(subject, together, label)
+        if is_idle and _all_agree(subject, np.where(table == label, MISSING, table)):
+            if _marks_disputes(table):
+                return
             coders = subject.coders
             yield MaybeMissingCode(
                 labels=[scheme.labels[label]],
@@ -38,21 +42,25 @@ def idle_label(subject: Subject) -> Iterator[Notice]:
             return
 
 
-def _odd_labels(subject: Subject) -> dict[int, float]:
-    """A lowest number of 0 or less, a mark, a shorthand or a common word, by the proof it needs."""
-    labels, numbers, table = subject.scheme.labels, subject.numbers, subject.table
+def _suspects(subject: Subject) -> dict[int, float]:
+    """The labels that could be gaps, with the proof needed. A zero or a shorthand needs least."""
+    labels, numbers = subject.scheme.labels, subject.numbers
     if not np.isnan(numbers).any():
-        return {int(numbers.argmin()): 3} if numbers.min() <= 0 else {}
-    counts = np.bincount(table[table >= 0], minlength=len(labels))
+        return {int(numbers.argmin()): 3 if numbers.min() <= 0 else 5, int(numbers.argmax()): 5}
     letters = np.array([sum(map(str.isalpha, label)) for label in labels])
-    short = 2 * letters <= np.median(letters)
-    odd = np.flatnonzero((short | (counts > 0.2 * counts.sum())) & (counts > 0)).tolist()
-    return {label: 3 if short[label] else 5 for label in odd}
+    return dict(enumerate(np.where(2 * letters <= np.median(letters), 3, 4.5).tolist()))
 
 
-def _shortfall(table: Ints, label: int, size: int) -> float:
+def _is_confused(together: Floats, label: int) -> bool:
+    """Whether it mostly stands beside one other label, and so does say something of the item."""
+    beside, everywhere = (np.delete(x, label) for x in (together[label], together.sum(axis=0)))
+    count = max(1.0, beside.sum())
+    rest = everywhere - beside
+    return bool((beside / count - rest / max(1.0, rest.sum())).max() > 0.1 + count**-0.5)
+
+
+def _shortfall(together: Floats, label: int) -> float:
     """If coders agree on it by chance alone, by how many standard errors less than on the rest."""
-    together = signs.coincidences(table, size)
     rest = np.delete(np.delete(together, label, axis=0), label, axis=1)
     if not together[label].any() or not rest.any():
         return 0
@@ -66,20 +74,26 @@ def _shortfall(table: Ints, label: int, size: int) -> float:
     return float((usual - agreed) / np.sqrt(2 * usual * (1 - usual) / together[label].sum()))
 
 
-def _is_no_extreme(subject: Subject, label: int) -> bool:
-    """Whether the others rate higher beside the lowest number than beside the next ones."""
-    if (positions := subject.positions) is None or positions.argmin() != label:
+def _is_no_extreme(subject: Subject, together: Floats, label: int) -> bool:
+    """Whether ratings beside an end of the scale are less extreme than beside the next steps."""
+    if (positions := subject.positions) is None:
         return False
-    together = signs.coincidences(subject.table, len(positions))
+    positions = -positions if positions.argmax() == label else positions
     order = np.argsort(positions)[1:]
     below = np.cumsum(together[order].sum(axis=1))
     beside = together[label], together[order[: 1 + (below < below[-1] / 5).sum()]].sum(axis=0)
-    if min(counts.sum() for counts in beside) < 3:
+    if label in order or min(counts.sum() for counts in beside) < 5:
         return False
     means = [np.average(positions, weights=counts) for counts in beside]
-    spread = np.sqrt(np.cov(positions, aweights=beside[1], ddof=0))
-    noise = spread * np.sqrt(sum(1 / counts.sum() for counts in beside))
-    return bool(means[0] - means[1] > max(3.5 * noise, 0.7 * spread))
+    variances = [np.cov(positions, aweights=counts, ddof=0) for counts in beside]
+    noise = np.sqrt(np.mean(variances) * sum(1 / counts.sum() for counts in beside))
+    return bool(means[0] - means[1] > max(3.2 * noise, 0.5 * np.sqrt(variances[1])))
+
+
+def _marks_disputes(table: Ints) -> bool:
+    """Whether a column is made from the others, so that the doubt is about it and not a label."""
+    splits = ((table[:, i], np.delete(table, i, axis=1)) for i in range(table.shape[1]))
+    return any(signs.follows_from(column, others, None) for column, others in splits)
 
 
 def _all_agree(subject: Subject, table: Ints) -> bool:

@@ -75,8 +75,10 @@ def same_label(subject: Subject) -> Iterator[Notice]:
         shares, users = together[odd] / together[odd].sum(), uses[:, odd] > 0
         for usual in np.flatnonzero((shares >= 0.25) & (meant == np.arange(len(labels)))):
             misspelt = 2 * totals[odd] <= totals[usual] and _look_alike(labels[odd], labels[usual])
-            instead = not uses[users, usual].any() and min(totals[[odd, usual]]) >= 6
-            if misspelt or (instead and shares[usual] >= 0.4 and users.sum() == 1):
+            is_own = users.sum() == 1 and shares[usual] >= 0.4 and min(totals[[odd, usual]]) >= 6
+            if misspelt or (
+                is_own and _takes_the_place(table[:, users.argmax()], int(odd), int(usual))
+            ):
                 meant[odd] = usual
     if len(changed := np.flatnonzero(meant != np.arange(len(labels)))):
         yield MaybeSameLabel(
@@ -85,6 +87,12 @@ def same_label(subject: Subject) -> Iterator[Notice]:
             value=subject.alpha,
             otherwise=alpha_of(replace(subject.coders, label=meant[subject.coders.label])),
         )
+
+
+def _takes_the_place(column: Ints, odd: int, usual: int) -> bool:
+    """Whether a coder never uses the usual label from the first to the last use of the odd one."""
+    rows = np.flatnonzero(column == odd)
+    return not (column[rows[0] : rows[-1]] == usual).any()
 
 
 def _look_alike(one: str, other: str) -> bool:

@@ -114,4 +114,7 @@ def roles(draft: Draft) -> Iterator[Claim]:
             found["coder"] = model
         else:
             yield Claim(model, IGNORED, NAME, "constant")
+    if (note := found.get("note")) is not None and draft.profile(note).is_numeric:
+        # In German and French, a note is a mark.
+        del found["note"]
     yield from (Claim(i, role, NAME, "name") for role, i in found.items() if i is not None)
