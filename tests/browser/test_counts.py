@@ -146,7 +146,7 @@ def opened(page, site, links):
             page.goto((site / view).as_uri())
             source, addresses = (site / script).read_text("utf-8"), [link[0] for link in asked]
             for link, said in zip(asked, page.evaluate(STATUSES, [source, addresses]), strict=True):
-                found = link[1] and re.search(r"coincidences: ([\d.]+)", said)
+                found = link[1] and re.search(r"cell says ([\d.]+)", said)
                 numbers[link] = float((found or re.match(r"([\d,]+)", said))[1].replace(",", ""))
     return numbers
 
