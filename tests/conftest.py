@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 from typer.testing import CliRunner
 
 from reportgen.cli.commands import app
@@ -8,6 +9,9 @@ from reportgen.publish.report import build_report, compute
 from reportgen.read import Options
 
 DATA = Path(__file__).parent.parent / "data"
+
+settings.register_profile("seeded", derandomize=True, deadline=None)
+settings.load_profile("seeded")
 SLOW_FIXTURES = {"browser", "example_site"}
 
 

@@ -107,6 +107,13 @@ def test_the_guide_names_only_files_and_types_that_exist():
     assert names and names <= set(re.findall(r"class (\w+)", source))
 
 
+def test_the_manual_names_every_notice():
+    declared = "".join(p.read_text("utf-8") for p in ROOT.glob("reportgen/model/notices/*.py"))
+    codes = re.findall(r'code[\w, ]* = \(?\s*"([a-z-]+)"', declared)
+    manual = "".join(path.read_text("utf-8") for path in ROOT.glob("site_src/*.md"))
+    assert len(codes) > 50 and [code for code in codes if f"`{code}`" not in manual] == []
+
+
 def test_ci_runs_the_readmes_test_command():
     (command,) = re.findall(r"^.*pytest.*$", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
     assert command in (ROOT / ".ci/run").read_text("utf-8").splitlines()
