@@ -28,6 +28,7 @@ from reportgen.model.estimate import Interval as Interval
 from reportgen.model.scheme import Level
 from reportgen.read.content import arrays as memory
 from reportgen.read.content.python_checks import check_coders, check_indexes
+from reportgen.read.content.triples import Triples, is_long, read_triples
 from reportgen.read.labels.python_values import Labelled, label
 
 Labels = Iterable[Any]
@@ -37,7 +38,7 @@ Labels = Iterable[Any]
 class Ratings:
     """Ratings in long form, for many coders who each rated a few of the items."""
 
-    _triples: memory.Triples
+    _triples: Triples
 
     @classmethod
     def from_triples(cls, triples: Iterable[Sequence[Any]] | pd.DataFrame) -> Ratings:
@@ -49,7 +50,7 @@ class Ratings:
         >>> Ratings.from_triples([("Ben", 1, "a"), ("Gerry", 1, "b"), ("Ben", 2, "a")])
         Ratings(3 ratings of 2 items by 2 coders)
         """
-        return cls(memory.read_triples(triples))
+        return cls(read_triples(triples))
 
     def __repr__(self) -> str:
         triples = self._triples
@@ -198,7 +199,7 @@ def build(study: str | os.PathLike[str], output: str | os.PathLike[str] = "repor
 
 
 def _coders(table: Any, level: Level | None, labels: Any, groups: Any) -> tuple[Patterns, Labelled]:
-    if memory.is_long(table):
+    if is_long(table):
         table = Ratings.from_triples(pd.DataFrame(table))
     if not isinstance(table, Ratings):
         names, by_coder = memory.read_table(table)

@@ -37,9 +37,10 @@ def rows(content):
 
 def test_a_typical_pdf_has_every_part_in_a_few_pages(typical):
     text = pdf_text(typical["appendix.pdf"])
-    assert 3 <= len(re.findall(r"\bS\d+\b", text)) <= 6
-    parts = ["Design and sample", "Agreement between coders", "Models against gold"]
-    parts += ["Comparison", "Worked calculation", "Limits", "Methods", "Reporting checklist"]
+    assert 3 <= len(re.findall(r"\bS\d+\b", text)) <= 7
+    parts = ["Design and sample", "Agreement between coders", "Coders", "Models against gold"]
+    parts += ["Comparison", "Where the coders disagree", "Worked calculation", "Limits", "Methods"]
+    parts += ["Reporting checklist"]
     assert all(f"{number} {part}" in text for number, part in enumerate(parts, 1))
     assert "Krippendorff, K. (2011)" in text
     estimates = {e["id"]: e for e in json.loads(typical["results.json"])["estimates"]}

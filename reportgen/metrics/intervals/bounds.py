@@ -69,7 +69,7 @@ def widest(*each: Bounds, why: str) -> Bounds:
             yield Step("More than one interval", why)
         for n, one in enumerate(known, 1):
             for step in one.steps() if one in (known[0], lowest, highest) else ():
-                yield replace(step, title=f"{step.title}, for interval {n}") if n > 1 else step
+                yield _of_interval(step, n) if n > 1 else step
         if len(known) > 1:
             lows = {f"L_{n}": one.low for n, one in enumerate(known, 1)}
             highs = {f"U_{n}": one.high for n, one in enumerate(known, 1)}
@@ -82,6 +82,16 @@ def widest(*each: Bounds, why: str) -> Bounds:
         np.fmax.reduce([one.high for one in each]),
     )
     return Bounds(each[0].method, low, high, steps)
+
+
+def _of_interval(step: Step, number: int) -> Step:
+    """The step, saying which interval it is for. One within the second is numbered as 2.2.
+
+    >>> _of_interval(_of_interval(Step("Draw", ""), 3), 2).title
+    'Draw, for interval 2.3'
+    """
+    title, _, inner = step.title.partition(", for interval ")
+    return replace(step, title=f"{title}, for interval {number}" + f".{inner}" * bool(inner))
 
 
 def tails(confidence: float) -> tuple[float, float]:

@@ -26,8 +26,10 @@ def reading(estimate: Estimate) -> str:
         return ""
     scale, interval = estimate.kind.scales[0], estimate.interval
     spanned = scale.spanned(interval.low, interval.high) if interval else []
-    reach = f" ({spanned[0]} to {spanned[-1]})" if len(spanned) > 1 else ""
-    return scale.band(estimate.value) + reach
+    band = scale.band(estimate.value)
+    if len(spanned) > 2:
+        return f"{band} ({spanned[0]} to {spanned[-1]})"
+    return ", possibly ".join(dict.fromkeys([band, *spanned]))
 
 
 def of_estimates(estimates: Sequence[Estimate]) -> Table:

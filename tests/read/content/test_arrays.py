@@ -4,6 +4,7 @@ import pytest
 
 from reportgen.model.errors import InputError
 from reportgen.read.content import arrays as memory
+from reportgen.read.content.triples import read_triples
 from reportgen.read.labels.python_values import label
 
 
@@ -101,7 +102,7 @@ def test_sets_may_be_lists_tuples_or_single_labels():
 
 
 def test_an_exact_duplicate_triple_counts_once():
-    triples = memory.read_triples([("A", 1, "x"), ("B", 1, None), ("A", 1, "x"), ("B", 1, "y")])
+    triples = read_triples([("A", 1, "x"), ("B", 1, None), ("A", 1, "x"), ("B", 1, "y")])
     assert triples.counted.tolist() == [0, 3]
 
 
@@ -117,4 +118,4 @@ def test_an_exact_duplicate_triple_counts_once():
 )
 def test_bad_triples(triples, says):
     with pytest.raises(InputError, match=says):
-        memory.read_triples(triples)
+        read_triples(triples)
