@@ -12,6 +12,7 @@ from typing import Any
 
 from latex2mathml.converter import convert
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
@@ -52,6 +53,7 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
         files.append(File.generated(config, path, content=content))
 
 
+@event_priority(-50)  # After the shortcut, which restores each page's content.
 def on_page_content(html: str, page: Page, **_: Any) -> str:
     """The manual's formulas, which GitHub reads as LaTeX, become MathML that needs no script."""
     return html if page.file.generated_by else FORMULA.sub(_as_mathml, html)

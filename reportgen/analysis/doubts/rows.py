@@ -17,7 +17,7 @@ SHORTEST_RUN = 20
 
 
 @dataclass(frozen=True)
-class Slip:
+class SlippedStretch:
     """The labels meant for the items from `start` to `stop` stand a `step` further down."""
 
     gain: int
@@ -58,7 +58,7 @@ def _moved(labels: Ints, step: int) -> Ints:
     return np.pad(labels, 2, constant_values=MISSING)[2 + step :][: len(labels)]
 
 
-def _slip(witness: Witness, step: int) -> Slip | None:
+def _slip(witness: Witness, step: int) -> SlippedStretch | None:
     """The stretch that gains most by the move, if luck is no explanation."""
     moved = _moved(witness.labels, step)
     gains = witness.gains(moved)
@@ -72,7 +72,7 @@ def _slip(witness: Witness, step: int) -> Slip | None:
     is_sure = lead > 4.6 or (lead > 2.8 and gain * np.log(odds) > np.log(len(gains)) + 9)
     # Whoever agrees less than chance would gains by any move.
     fits = is_sure and witness.relation(moved, slice(start, stop)) > 0.3
-    return Slip(gain, step, start, stop) if fits else None
+    return SlippedStretch(gain, step, start, stop) if fits else None
 
 
 def filled_down(subject: Subject) -> Iterator[Notice]:

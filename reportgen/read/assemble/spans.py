@@ -20,13 +20,13 @@ from reportgen.read.align.documents import RatersSpans, place_documents
 from reportgen.read.align.library import DocumentIndex
 from reportgen.read.assemble.attributes import make_variables, variable_names
 from reportgen.read.assemble.items import factor
-from reportgen.read.assemble.tags import RatersTags, code_tags
 from reportgen.read.config.request import UNNAMED_VARIABLE, Request
 from reportgen.read.config.spec import VariableSpec
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import fold
 from reportgen.read.content.texts import AnnotatedTexts, Range, Span
 from reportgen.read.files.place import quoted, suggestion
+from reportgen.read.labels.tags import RatersTags, code_tags
 from reportgen.read.labels.vocabulary import TagVocabulary
 from reportgen.read.layout.text_raters import Contribution
 

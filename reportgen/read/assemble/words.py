@@ -24,12 +24,12 @@ from reportgen.read.align.word_items import (
     unaligned,
 )
 from reportgen.read.assemble.items import factor
-from reportgen.read.assemble.tags import RatersTags, code_tags
 from reportgen.read.config.request import Request
 from reportgen.read.config.spec import VariableSpec
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.texts import BLANK
 from reportgen.read.files.place import quoted, suggestion
+from reportgen.read.labels.tags import RatersTags, code_tags
 from reportgen.read.labels.vocabulary import TagVocabulary, Vocabulary
 from reportgen.read.layout.text_raters import Contribution
 

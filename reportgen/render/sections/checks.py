@@ -9,7 +9,10 @@ MOST_IN_SUMMARY = 4
 
 
 def for_readers(results: StudyResults) -> list[Notice]:
-    return [notice for notice in results.notices if notice.audience != "author"]
+    """With those of one kind together."""
+    shown = [notice for notice in results.notices if notice.audience != "author"]
+    codes = list(dict.fromkeys(notice.code for notice in shown))
+    return sorted(shown, key=lambda notice: codes.index(notice.code))
 
 
 def limits(results: StudyResults) -> list[Notice]:
