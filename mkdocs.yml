@@ -37,7 +37,7 @@ extra:
   examples: [hedging, course-reviews, fifty-sentences, dependencies, stance-spans]
 nav:
   - Manual:
-      - Start: [index.md, tutorial.md]
+      - Start: [{Install and run: index.md}, tutorial.md]
       - Read your files: [files.md, tools.md, tasks.md, study-file.md]
       - Understand the report: [report.md, measures.md, decisions.md, teaching.md]
       - Share: [writing.md, appendix.md, sharing.md, publishing.md]
