@@ -69,6 +69,7 @@ def test_labels_that_merely_look_alike_are_not_doubted(labels):
     ("labels", "mark"),
     [(WORDS, "k.A."), (WORDS, "not coded"), (list("12345"), "0"), (list("12345"), "6")],
 )
+@pytest.mark.slow
 def test_a_label_that_falls_on_any_item_may_mean_missing(labels, mark):
     _, columns = coded(labels, coders=3)
     marked, empty = (

@@ -53,6 +53,7 @@ DOUBTS = [
 
 
 @pytest.mark.parametrize(("kind", "code"), DOUBTS)
+@pytest.mark.slow
 def test_the_advice_gives_the_other_figure_or_confirms_the_first(kind, code):
     case = kind(3)
     (notice,) = (n for n in results(case).warnings if n.code != "constant-coder")
@@ -151,6 +152,7 @@ def test_a_models_class_numbers_beside_a_copy_of_gold():
     assert dict(zip(notice.spellings, notice.labels, strict=True))["0"] == project.labels[0]
 
 
+@pytest.mark.slow
 def test_thirty_coders_of_a_few_items_in_rows():
     project = Project(4, coders=30, kind="words", items=8)
     rows = [project.words(9), *([name, *labels] for name, labels in project.coders.items())]
@@ -187,6 +189,7 @@ def test_a_shared_report_doubts_without_naming():
 
 
 @pytest.mark.parametrize("kind", [simulated.consensus, simulated.predictions_keep_gold])
+@pytest.mark.slow
 def test_init_does_not_settle_a_doubt_unasked(kind, tmp_path):
     case = kind(3)
     save(case.files)

@@ -28,6 +28,7 @@ def test_assumed_shares_give_bloch_and_kraemers_number_every_time(run):
     assert reportgen.items_needed([0.7, 0.3], 0.8, margin=0.1).value == needed(done)[None]
 
 
+@pytest.mark.slow
 def test_a_third_coder_saves_items_and_a_rare_label_gets_a_word(run):
     assert needed(run(*ASSUMED, "--per-item", 3, "--json"))[None] < 140
     done = run("plan", "--shares", "60%,37%,3%", "--labels", "a,b,irony", "--expected", 0.8)
@@ -35,6 +36,7 @@ def test_a_third_coder_saves_items_and_a_rare_label_gets_a_word(run):
     assert "For 30 of them, code 1,000" in " ".join(done.stdout.split())
 
 
+@pytest.mark.slow
 def test_a_pilot_gives_the_shares_and_the_value(run, write):
     # Bloch and Kraemer: 0.64 × (1.96 / 0.1)² with κ = 0.6, and 0.36 × as much with κ = 0.8.
     assert needed(run("plan", pilot(write), "--json"))[None] == pytest.approx(246, rel=0.1)

@@ -52,6 +52,7 @@ def test_signs_are_flipped_with_very_many_runs():
     assert McNemar(Rivals(("a", "b"), (range(1, 51), [51]))).value(data) == 2 / 16
 
 
+@pytest.mark.slow
 def test_corrections_for_several_tests():
     p_values, data = np.array([0.04, 0.001, 0.011, 0.011, 0.6, 0.009]), random_study().patterns()
     ours = [Holm(p, p_values).value(data) for p in p_values]

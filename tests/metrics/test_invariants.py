@@ -114,6 +114,7 @@ def test_the_benchmark_ignores_the_order_of_coders_and_of_runs(level):
 
 
 @pytest.mark.parametrize("seed", range(25))
+@pytest.mark.slow
 def test_every_estimate_and_bound_lies_within_its_range(seed):
     """A few items rated at random, with gaps, are where formulas leave their usual range."""
     random = np.random.default_rng(seed)

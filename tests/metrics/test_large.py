@@ -31,6 +31,7 @@ def few_blocks(monkeypatch):
 
 
 @pytest.mark.parametrize("level", ["nominal", "ordinal", "interval"])
+@pytest.mark.slow
 def test_thousands_of_labels(level, few_blocks):
     def work():
         for metric, data in every_calculation(random_study(level, LABELS, 3, items=1500)):

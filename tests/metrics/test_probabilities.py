@@ -60,6 +60,7 @@ def test_values_are_those_of_other_tools(study):
 
 
 @pytest.mark.parametrize("study", (STUDIES | ODD).values(), ids=STUDIES | ODD)
+@pytest.mark.slow
 def test_steps_evaluate_and_intervals_hold(study):
     assert_steps_evaluate(with_yardsticks(study))
     for start in range(4):

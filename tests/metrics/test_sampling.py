@@ -124,6 +124,7 @@ def needed(population, margin):
 @pytest.mark.parametrize(
     ("share", "kappa", "margin"), [(0.3, 0.8, 0.1), (0.5, 0.6, 0.05), (0.1, 0.7, 0.01)]
 )
+@pytest.mark.slow
 def test_items_needed_as_by_bloch_and_kraemer(share, kappa, margin):
     spread = (1 - kappa) * (1 - 2 * kappa) + kappa * (2 - kappa) / (2 * share * (1 - share))
     coders = AssumedCoders(scheme_of("nominal", 2), np.array([share, 1 - share]), kappa, 2)

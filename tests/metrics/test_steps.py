@@ -78,6 +78,7 @@ STUDIES = {
 
 
 @pytest.mark.parametrize("study", STUDIES.values(), ids=STUDIES)
+@pytest.mark.slow
 def test_every_equation_evaluates_and_the_last_gives_the_estimate(study):
     assert_steps_evaluate(every_calculation(study))
 
@@ -99,6 +100,7 @@ def assert_steps_evaluate(calculations):
 
 
 @pytest.mark.parametrize("study", STUDIES.values(), ids=STUDIES)
+@pytest.mark.slow
 def test_an_interval_has_width_holds_the_estimate_and_follows_from_its_steps(study):
     assert_intervals_hold(every_calculation(study), len(study.table))
 

@@ -35,6 +35,7 @@ def rows(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
 
+@pytest.mark.slow
 def test_a_typical_pdf_has_every_part_in_a_few_pages(typical):
     text = pdf_text(typical["appendix.pdf"])
     assert 3 <= len(re.findall(r"\bS\d+\b", text)) <= 7
@@ -80,6 +81,7 @@ def test_a_table_as_csv_has_full_numbers_and_as_latex_only_ascii(typical):
     assert all(content.isascii() for name, content in typical.items() if name.endswith(".tex"))
 
 
+@pytest.mark.slow
 def test_word_gets_native_equations_tables_and_pictures(run, write):
     needs("pandoc")
     assert run("appendix", write("coding.csv", CODING), "-o", "a.docx").exit_code == 0
@@ -94,6 +96,7 @@ def test_word_gets_native_equations_tables_and_pictures(run, write):
     assert used <= set(re.findall(r'w:styleId="(\w+)"', parts["word/styles.xml"].decode()))
 
 
+@pytest.mark.slow
 def test_users_text_stays_as_typed_in_every_format(run, write):
     needs("pandoc")
     write("coding.csv", [("id", "A", "B"), *((n, x, x) for n, x in enumerate(AWKWARD * 2))])
@@ -158,6 +161,7 @@ def test_a_write_that_fails_halfway_leaves_the_earlier_file(run, write, monkeypa
         ("", {"gold": "xyxy", "pred": "xy?y"}, "The model"),
     ],
 )
+@pytest.mark.slow
 def test_unusual_studies_get_an_appendix(analysed, study, columns, shows):
     page = html.as_html(render_appendix(analysed(study, **columns))).decode()
     assert shows in page and not re.search(r">(nan|None)<", page)

@@ -101,6 +101,7 @@ def numbers(results):
 
 @pytest.mark.parametrize("heading", HEADINGS)
 @pytest.mark.parametrize("shape", [wide, long, spans])
+@pytest.mark.slow
 def test_the_shared_study_holds_no_name_however_the_coders_are_headed(write, shape, heading):
     coders, names = draw(shape, heading)
     study = as_shared(read_study(["study.yml"], Options(coders=coders[:3], anonymous=True)))

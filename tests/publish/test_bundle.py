@@ -59,6 +59,7 @@ def test_it_verifies_after_being_unpacked_and_zipped_again(run, packed):
 
 
 @pytest.mark.parametrize("task", ["categories", "trees", "spans"])
+@pytest.mark.slow
 def test_bundles_of_format_1_still_open_and_give_their_values(task):
     """These files are never made again: a later release may only add estimates to them."""
     outcome = verify(Path(__file__).parent / "format-1" / f"{task}.zip")
@@ -118,6 +119,7 @@ def edited(packed, edit):
         (lambda every, _: every["matrices"].clear(), "matrix 1"),
     ],
 )
+@pytest.mark.slow
 def test_each_number_that_differs_is_named(verified, packed, edit, named):
     done = verified(edited(packed, edit))
     assert done.exit_code == 1 and named in done.stdout and "1 difference," in done.stdout

@@ -70,6 +70,7 @@ def closed_up(study):
     ],
     ids=["ICC", "many coders", "gold", "half points"],
 )
+@pytest.mark.slow
 def test_an_earlier_bundle_verifies_and_names_the_correction(write, table, keys, change, says):
     found = bundle_of_revision_1(write, table, keys, change)
     assert found.differences == ()

@@ -36,6 +36,7 @@ def call(*words):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_several_studies_give_one_site_with_an_index(run, studies):
     assert run("build", *studies, "--title", "Our studies").exit_code == 0
     site = Path("report/site")
@@ -53,6 +54,7 @@ def test_several_studies_give_one_site_with_an_index(run, studies):
     assert list(map(list, inputs)) == [["file 1"], ["coding.csv", "run.csv"]]
 
 
+@pytest.mark.slow
 def test_studies_whose_addresses_depend_on_their_order_get_a_warning(run, write, studies):
     untitled = write("three.yml", "annotations: coding.csv")
     assert "its address changes" in run("build", studies[1], untitled).stderr
@@ -78,6 +80,7 @@ def test_mistakes_are_refused_before_anything_is_built(run, write, studies, word
     assert done.exit_code == 2 and says in done.stderr and not Path("report").exists()
 
 
+@pytest.mark.slow
 def test_gh_deploy_pushes_the_site(run, write):
     needs("git")
     call("git", "init", "--bare", "remote.git")

@@ -88,6 +88,7 @@ def holding(mark, outputs):
     return {name: near.search(outputs[name])[0] for name in marked}
 
 
+@pytest.mark.slow
 def test_no_output_holds_a_name_a_text_or_an_absolute_path(run, planted, tmp_path):
     needs("pandoc")
     flags = ("--anonymous", "--withhold-text")
@@ -104,6 +105,7 @@ def test_no_output_holds_a_name_a_text_or_an_absolute_path(run, planted, tmp_pat
     assert run("verify", "a.zip").exit_code == 0
 
 
+@pytest.mark.slow
 def test_the_search_finds_what_is_not_hidden_but_never_a_path(run, planted, tmp_path):
     outputs = exported(run, tmp_path / planted, targets=["a.zip"])
     assert {"a.zip/appendix.pdf", "a.zip/results.json"} < set(holding(NAME, outputs))
@@ -114,6 +116,7 @@ def test_the_search_finds_what_is_not_hidden_but_never_a_path(run, planted, tmp_
 @pytest.mark.parametrize(
     ("setting", "gone", "kept"), [("anonymous", NAME, TEXT), ("withhold_text", TEXT, NAME)]
 )
+@pytest.mark.slow
 def test_each_setting_works_alone_from_the_study_file(write, planted, setting, gone, kept):
     write(planted, Path(planted).read_text(encoding="utf-8") + f"share: {{{setting}: true}}\n")
     results = compute([planted], Options())
@@ -142,6 +145,7 @@ def test_numbers_and_notices_do_not_change(planted):
 
 
 @pytest.mark.parametrize("write_study", [write_trees, write_spans])
+@pytest.mark.slow
 def test_trees_and_spans_are_hidden_too(run, write, write_study):
     inputs = write_study(write, (f"{NAME}one", f"{NAME}two"), TEXT, f"{NAME}{TEXT}")
     outputs = exported(run, *inputs, "--anonymous", "--withhold-text")

@@ -184,6 +184,7 @@ def bare(pairs):
 
 @pytest.mark.parametrize("change", ["delete", "insert", "recode", "sort", "several"])
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_without_ids_no_decision_moves_or_is_lost(seed, change):
     draw, sheet = random.Random(seed), Path("sheet.csv")
     items = [(n, draw.choice(["xx", "yy", "zz", "xx", "xy", "yz", "zx"])) for n in range(30)]

@@ -107,6 +107,7 @@ SHAPES = [wide, long, file_per_coder, file_per_coder_by_text, sheet_per_coder, n
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.slow
 def test_shape_and_row_order_change_nothing(seed):
     rng = random.Random(seed)
     texts, labels = random_study(rng)

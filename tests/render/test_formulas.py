@@ -83,6 +83,7 @@ def check_all(results):
 @pytest.mark.parametrize(
     "folder", [f for f in EXAMPLES if f.name != "cefr-sp"], ids=lambda f: f.name
 )
+@pytest.mark.slow
 def test_every_line_of_every_example_gives_its_printed_result(folder):
     check_all(compute([folder], Options()))
 
@@ -91,6 +92,7 @@ def test_every_line_of_every_example_gives_its_printed_result(folder):
     ("level", "labels", "coders"),
     [("nominal", 14, 3), ("ordinal", 6, 2), ("interval", 150, 3), ("ratio", 7, 2), ("set", 3, 2)],
 )
+@pytest.mark.slow
 def test_every_line_holds_where_no_fraction_is_short(analysed, level, labels, coders):
     random = np.random.default_rng(labels)
     truth = random.integers(labels, size=1013)

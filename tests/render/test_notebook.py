@@ -27,6 +27,7 @@ def every_result():
     return [result for results in found for result in results.values()]
 
 
+@pytest.mark.slow
 def test_a_real_kernel_shows_working_tables_and_charts():
     cells = [
         f"import reportgen, sys\nreportgen.cohen_kappa(a := {A}, b := {B})",

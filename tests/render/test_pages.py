@@ -77,12 +77,14 @@ def test_the_summary_of_fifty_sentences(example_site):
         ("level: set", {"A": "xyx", "B": "xyy", "gold": "xyy", "pred": "xqy"}),
     ],
 )
+@pytest.mark.slow
 def test_a_degenerate_study_gets_pages_without_nan(analysed, study, columns):
     for name, content in render_report(analysed(study, **columns), accompanying).files.items():
         if name.endswith(".md") and not name.startswith("lesson"):
             assert not re.search(r"\b(nan|NaN|None|inf)\b", content), name
 
 
+@pytest.mark.slow
 def test_users_text_stays_text_on_every_page_and_in_every_download(run, write, tmp_path):
     with (tmp_path / "c.csv").open("w", encoding="utf-8", newline="") as file:
         rows = [(n, f"</script>{w}", w, AWKWARD[n // 2], w, w) for n, w in enumerate(AWKWARD)]

@@ -67,6 +67,7 @@ def rated(write, study, raters, labels, *, gaps=0.0, invalid=(), **others):
         ("hedging", {"fleiss_kappa", "conger_kappa", "light_kappa", "accuracy_difference"}),
     ],
 )
+@pytest.mark.slow
 def test_the_examples(write, example, expected):
     assert run_lines(compute([DATA / example], Options())) >= expected
 

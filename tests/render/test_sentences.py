@@ -36,6 +36,7 @@ def test_coders_are_unanimous_only_on_what_all_of_them_rated(analysed):
 
 
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.slow
 def test_the_commonest_error_is_between_two_real_labels(analysed, seed):
     random, labels = Random(seed), [f"tag{chr(97 + n)}" for n in range(26)]
     pairs = [(label, label) for label in labels[:19]] * 30 + [(one, one) for one in labels]

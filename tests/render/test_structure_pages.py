@@ -28,6 +28,7 @@ def cards_of(results):
 
 
 @pytest.mark.parametrize("name", ["dependencies", "stance-spans", "word-senses"])
+@pytest.mark.slow
 def test_each_working_ends_in_its_estimate_and_withheld_text_changes_no_number(name):
     results = compute([DATA / name], Options())
     own = [e for e in results.estimates if e.scope.variable not in ("upos", "lemma", "deprel")]

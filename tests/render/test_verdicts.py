@@ -100,6 +100,7 @@ def test_attributes_of_spans_have_a_verdict_and_each_its_own_coefficient(write, 
     }
 
 
+@pytest.mark.slow
 def test_the_table_of_tags_warns_against_comparing_its_columns():
     assert "not to be compared" in summary(compute([DATA / "dependencies"], Options()))
 

@@ -12,6 +12,7 @@ from tests.metrics.test_steps import check_interval_steps
 
 
 @pytest.mark.parametrize("name", ["hedge-detector", "six-targets", "stance-spans", "word-senses"])
+@pytest.mark.slow
 def test_each_headline_and_each_method_has_its_interval_worked(name):
     results = compute([DATA / name], Options())
     worked = worked_intervals(results, worked_pages(results, Addresses(results)))

@@ -104,6 +104,7 @@ def test_a_report_holds_just_the_lessons_that_it_links_to(analysed, study, colum
 
 
 @pytest.mark.parametrize("example", ["dependencies", "stance-spans", "word-senses"])
+@pytest.mark.slow
 def test_the_worked_pages_of_every_task_have_a_lesson(example):
     results = compute([EXAMPLES / example], Options())
     assert [p.stem for p in worked_pages(results, Addresses(results)) if not lesson_for(p)] == []

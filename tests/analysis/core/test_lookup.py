@@ -11,6 +11,7 @@ def hedging():
     return compute([DATA / "hedging"], Options())
 
 
+@pytest.mark.slow
 def test_an_omitted_round_or_split_is_the_one_that_the_report_leads_with(hedging):
     assert hedging.get("krippendorff_alpha") is hedging.layers[0].agreement.headline
     assert hedging.get("krippendorff_alpha", round="pilot").scope.round == "pilot"

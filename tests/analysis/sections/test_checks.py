@@ -59,6 +59,7 @@ def test_a_sound_study_raises_nothing(analysed):
         ("invalid-predictions", "", {"gold": EVEN, "pred": "q" + EVEN[1:]}, "“q”"),
     ],
 )
+@pytest.mark.slow
 def test_each_fault_raises_its_own_notice(analysed, code, study, columns, says):
     (notice,) = analysed(study, **columns).notices
     assert notice.code == code

@@ -20,6 +20,7 @@ def words(text):
     return " ".join(text.split())
 
 
+@pytest.mark.slow
 def test_the_coder_who_differs_is_named_and_the_headline_is_still_the_studys(analysed, run):
     results = analysed(A=TRUE, B=TRUE, C=LEANS, D=TRUE[:-1] + "x")
     team = results.layers[0].findings["coders"].team
@@ -57,6 +58,7 @@ def crowd(write, study="", workers=60):
     return true
 
 
+@pytest.mark.slow
 def test_every_worker_is_in_the_results_with_the_value_that_the_working_gives(run, write):
     crowd(write)
     estimates = json.loads(run("stats", "study.yml", "--json").stdout)["estimates"]
@@ -66,6 +68,7 @@ def test_every_worker_is_in_the_results_with_the_value_that_the_working_gives(ru
     assert [kappas[f"w{n}"]["value"] for n in range(1, 60, 2)] == pytest.approx([0] * 30)
 
 
+@pytest.mark.slow
 def test_dawid_skene_overrules_a_vote_of_spammers(write):
     crowd(write)
     assert compute(["study.yml"], Options()).get("accuracy", model="truth").value < 0.8

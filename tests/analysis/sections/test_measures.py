@@ -187,6 +187,7 @@ SHAPES = {
 
 
 @pytest.mark.parametrize("shape", [*SHAPES, "nested in JSON lines"])
+@pytest.mark.slow
 def test_probabilities_are_read_as_they_are_saved(shape, write):
     coding, shares = forecast()
     coding.to_csv("coding.csv")
@@ -226,6 +227,7 @@ CONFIDENCES = {
 
 
 @pytest.mark.parametrize("shape", CONFIDENCES.values(), ids=CONFIDENCES)
+@pytest.mark.slow
 def test_one_confidence_gives_the_calibration_error_alone(shape):
     coding, shares = forecast()
     label, sure = shares.idxmax(axis=1), shares.max(axis=1)
@@ -256,6 +258,7 @@ def test_the_probability_of_one_of_two_labels_gives_both(columns):
     )
 
 
+@pytest.mark.slow
 def test_a_row_that_does_not_add_up_is_an_invalid_reply_unless_it_has_a_label():
     coding, shares = forecast()
     labelled = shares.assign(label=shares.idxmax(axis=1))
@@ -275,6 +278,7 @@ def test_a_copy_of_gold_beside_probabilities_and_strange_labels_are_named():
 
 
 @pytest.mark.parametrize("target", [None, 0.75])
+@pytest.mark.slow
 def test_the_threshold_comes_from_the_development_items(target):
     coding, shares = forecast(400)
     is_dev, sure = np.arange(400) % 2 == 0, shares.max(axis=1)
@@ -291,6 +295,7 @@ def test_the_threshold_comes_from_the_development_items(target):
     assert (rest.value, rest.n) == (pytest.approx(kept.mean()), len(kept))
 
 
+@pytest.mark.slow
 def test_runs_give_shares_and_accuracy_follows_the_coders_agreement():
     coding, _ = forecast()
     runs = forecast(seed=1)[0].iloc[:, :4]

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from pytest import approx
 from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score, f1_score
@@ -58,6 +59,7 @@ def test_runs_are_scored_alone_and_averaged(analysed, write):
     assert estimate(results, "stability_alpha", model="m").value == approx(1 - (1 / 4) / (30 / 56))
 
 
+@pytest.mark.slow
 def test_models_are_compared_pair_by_pair_with_holms_adjustment(analysed):
     gold, first, second, third = "xy" * 10, "yx" * 6 + "xy" * 4, "yx" * 2 + "xy" * 8, "xy" * 10
     results = analysed(MODELS % "p, q, r", gold=gold, p=first, q=second, r=third)

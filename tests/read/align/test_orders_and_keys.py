@@ -144,6 +144,7 @@ def misaligned(seed, how):
         ("shuffled", "as shuffled replies would"),
     ],
 )
+@pytest.mark.slow
 def test_misaligned_replies_are_doubted(how, says):
     studies = (misaligned(seed, how) for seed in range(25))
     assert sum(says in " ".join(map(message, study.notices)) for study in studies) >= 24

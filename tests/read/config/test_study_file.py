@@ -85,6 +85,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
     ],
     ids=lambda value: value[-30:],
 )
+@pytest.mark.slow
 def test_mistakes(text, message):
     assert message in refusal(CODING, text)
 

@@ -16,5 +16,6 @@ def test_anything_else_is_left_alone(cell):
 
 
 @given(st.text("'=+-@1. a\t"))
+@pytest.mark.slow
 def test_every_guard_can_be_undone(cell):
     assert as_typed(as_text(cell)) == cell

@@ -115,6 +115,7 @@ def test_a_shape_is_read_or_all_advice_works_and_one_is_right(files, expected):
 
 
 @pytest.mark.parametrize(("files", "expected"), [c for c in CASES if "two col" not in c.id])
+@pytest.mark.slow
 def test_init_writes_the_likeliest_reading(files, expected):
     write(files)
     write_study_file(list(files), Options(), Path("study.yml"))

@@ -36,6 +36,7 @@ def test_a_templates_own_words_are_markdown():
 )
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(TEXTS)
+@pytest.mark.slow
 def test_printed_text_is_never_parsed(printing, text):
     macros = "{% macro nothing() %}{% endmacro %}{% macro echo(x) %}{{ x }}{% endmacro %}"
     (alone,) = composed(macros + printing, x=text)

@@ -76,6 +76,7 @@ def test_an_undefined_estimate_is_never_a_number(quoted):
         ("{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}", "turns"),
     ],
 )
+@pytest.mark.slow
 def test_an_error_names_the_file_and_the_line(quoted, line, words):
     with pytest.raises(InputError) as raised:
         quoted(f"# Results\n\n{line}\n")
@@ -83,6 +84,7 @@ def test_an_error_names_the_file_and_the_line(quoted, line, words):
     assert words in str(raised.value)
 
 
+@pytest.mark.slow
 def test_a_page_of_the_site_links_its_numbers_and_holds_its_figures(analysed, write):
     write("plain.md", "# Notes\n\n{{ stay }} [more](results.md.j2#at)\n")
     write(
@@ -123,6 +125,7 @@ def test_a_name_outlives_a_new_round(write):
     assert "on 50 items" in b.text_of(after.get("table", "coefficients-pilot").children)
 
 
+@pytest.mark.slow
 def test_an_anonymous_page_finds_its_numbers_and_names_no_one(write):
     raters = ("Model", "Bo Lindqvist", "A")
     rows = zip(range(50), FIRST, SECOND, FIRST, strict=True)

@@ -89,6 +89,7 @@ def everywhere(text):
 )
 @settings(max_examples=120, derandomize=True, deadline=None)
 @given(TEXTS.map(tidy))
+@pytest.mark.slow
 def test_users_text_shows_as_typed_and_adds_no_element(shown, text):
     harmless, found = Seen(shown(everywhere("QQ"))), Seen(shown(everywhere(text)))
     assert found.text == harmless.text.replace("QQ", "".join(text.split()))
