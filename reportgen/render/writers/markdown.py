@@ -67,7 +67,7 @@ class MarkdownWriter(Writer):
     def code(self, code: b.Code) -> str:
         return (
             f"<code>{self.text(code.text)}</code>"
-            if re.search("[`|]|&#", code.text)
+            if re.search("[`|&<]", code.text)
             else f"`{code.text}`"
         )
 
