@@ -16,12 +16,10 @@ from reportgen.metrics.core.sums import Statistic, ratio, spread, tally
 from reportgen.metrics.core.tables import summed
 from reportgen.metrics.intervals.bounds import Bounds
 from reportgen.metrics.probabilities.forecasts import (
-    IMAGINED_ROWS,
     NO_FORECAST,
     ProbabilityMetric,
     WithImagined,
-    merged,
-    spaced,
+    imagined_rows,
 )
 from reportgen.model.arrays import Flags, Floats, Ints
 from reportgen.model.estimate import Kind
@@ -60,14 +58,9 @@ class Confidences(WithImagined):
 
     @classmethod
     def of(cls, origin: Origin, confidence: Floats, right: Flags) -> Confidences:
-        (count, origin, lookup), examples = merged(origin, np.column_stack([confidence, right]))
-        copied = examples[spaced(count, IMAGINED_ROWS)]
-        prior = np.full(len(copied), 1 / IMAGINED_ROWS)
+        sample, examples, copied = imagined_rows(origin, np.column_stack([confidence, right]))
         return cls(
-            np.append(count, 0 * prior),
-            origin,
-            lookup,
-            np.append(0 * count, prior),
+            *sample,
             confidence[np.append(examples, copied)],
             np.append(right[examples], np.arange(len(copied)) % 2 == 0),
         )

@@ -16,11 +16,10 @@ from reportgen.metrics.core.sample import Origin
 from reportgen.metrics.core.sums import Statistic, ratio, shares, tally
 from reportgen.metrics.core.tables import summed
 from reportgen.metrics.probabilities.forecasts import (
-    IMAGINED_ROWS,
     ProbabilityMetric,
     WithImagined,
+    imagined_rows,
     merged,
-    spaced,
 )
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Kind
@@ -44,15 +43,10 @@ class LabelDistributions(WithImagined):
 
     @classmethod
     def of(cls, origin: Origin, votes: Floats, model: Floats) -> LabelDistributions:
-        (count, origin, lookup), examples = merged(origin, np.hstack([votes, model]))
-        copied = examples[spaced(count, IMAGINED_ROWS)]
+        sample, examples, copied = imagined_rows(origin, np.hstack([votes, model]))
         others = copied[np.random.default_rng(0).permutation(len(copied))]
-        prior = np.full(len(copied), 1 / IMAGINED_ROWS)
         return cls(
-            np.append(count, 0 * prior),
-            origin,
-            lookup,
-            np.append(0 * count, prior),
+            *sample,
             votes[np.append(examples, others)],
             model[np.append(examples, copied)],
         )

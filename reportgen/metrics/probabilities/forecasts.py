@@ -68,6 +68,17 @@ def spaced(count: Floats, rows: int) -> Ints:
     return np.searchsorted(np.cumsum(count), places)
 
 
+def imagined_rows(
+    origin: Origin, lines: Floats
+) -> tuple[tuple[Floats, Origin, Ints, Floats], Ints, Ints]:
+    """The fields of a `WithImagined`, and an item for each real row and each imagined one."""
+    (count, origin, lookup), examples = merged(origin, lines)
+    copied = examples[spaced(count, IMAGINED_ROWS)]
+    prior = np.full(len(copied), 1 / IMAGINED_ROWS)
+    fields = np.append(count, 0 * prior), origin, lookup, np.append(0 * count, prior)
+    return fields, examples, copied
+
+
 @dataclass(frozen=True, eq=False)
 class Forecasts(WithImagined):
     """A line of probabilities for each row, and the column of its gold label.
@@ -81,14 +92,9 @@ class Forecasts(WithImagined):
     @classmethod
     def of(cls, origin: Origin, gold: Ints, shares: Floats, labels: int) -> Forecasts:
         """Only the first `labels` columns can be gold."""
-        (count, origin, lookup), examples = merged(origin, np.column_stack([shares, gold]))
-        copied = examples[spaced(count, IMAGINED_ROWS)]
-        prior = np.full(len(copied), 1 / IMAGINED_ROWS)
+        sample, examples, copied = imagined_rows(origin, np.column_stack([shares, gold]))
         return cls(
-            np.append(count, 0 * prior),
-            origin,
-            lookup,
-            np.append(0 * count, prior),
+            *sample,
             np.append(gold[examples], np.arange(len(copied)) % labels),
             shares[np.append(examples, copied)],
         )
