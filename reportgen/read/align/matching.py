@@ -14,7 +14,6 @@ from reportgen.read.align.rows import Rows, codes_of
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined, first_rows, look_up, repeats
 from reportgen.read.content.spelling import plain_id, tidy
-from reportgen.read.content.table import origin
 from reportgen.read.files.place import quoted
 from reportgen.read.layout.worksheet import OCCURRENCE
 
@@ -101,7 +100,7 @@ class _Matcher:
                 if (no_ids_yet or not scoped) and 2 * seen_texts[texts].sum() > len(texts):
                     method = "text"
                     if seen_ids.any():
-                        self.notices.append(MatchedByText(**origin(sheet.table.place)))
+                        self.notices.append(MatchedByText(**sheet.table.place.origin))
             elif method in ("id", "text") and method != lead and not ids_lead_to_texts:
                 method = "position"
             method = "position" if sheet.source.spec.order else method
@@ -228,7 +227,7 @@ class _Matcher:
             self.item[stream] = followed.items
             self.notices.append(
                 MatchedByPosition(
-                    **origin(sheet.table.place), count=len(stream), followed=followed.files
+                    **sheet.table.place.origin, count=len(stream), followed=followed.files
                 )
             )
 

@@ -17,7 +17,6 @@ from reportgen.model.study import Items
 from reportgen.read.align.orders import orders
 from reportgen.read.align.rows import Rows
 from reportgen.read.content.spelling import natural, number, plain_id
-from reportgen.read.content.table import origin
 
 _FAR_BETTER, _BEYOND_LUCK, _AT_CHANCE, _ENOUGH_TO_TELL = 0.3, 4.0, 0.2, 30
 _MANY_ROWS = 50_000
@@ -63,7 +62,7 @@ class Misalignment:
     def doubt(self, replies: ReplyRun) -> MisalignedItems | AtChanceByPosition | None:
         sheet, now = self.rows.sheets[replies.sheet], self._fit(replies.label, replies.item)
         facts: dict[str, Any] = {"numeric": self.scheme.numeric, "now": now.figure}
-        facts |= origin(sheet.table.place)
+        facts |= sheet.table.place.origin
         if (replies.item < 0).sum() == 1:
             for step, shifted in self._shifted_ids(replies):
                 # One id too many at one end, and one too few at the other.

@@ -11,7 +11,6 @@ from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined
 from reportgen.read.content.names import UNNAMED
 from reportgen.read.content.spelling import keyword, number, plain_id, tidy
-from reportgen.read.content.table import origin
 from reportgen.read.layout.sheets import LabelSheet
 
 _SAMPLE = 200
@@ -184,7 +183,7 @@ def _link(sheets: list[LabelSheet], key: SharedKey, position: int) -> None:
     else:
         sheets[key.earlier] = other.keyed_by("id", key.earlier_column)
         linked = sheet.keyed_by("id", key.column)
-    notice = MatchedByColumn(**origin(sheet.table.place), column=name, other=other.table.place.file)
+    notice = MatchedByColumn(**sheet.table.place.origin, column=name, other=other.table.place.file)
     sheets[position] = replace(
         linked, table=replace(linked.table, notices=(*linked.table.notices, notice))
     )

@@ -15,7 +15,6 @@ from reportgen.read.assemble.pasted import pasted_rows
 from reportgen.read.config.request import UNNAMED_VARIABLE
 from reportgen.read.content.names import LIKE_METADATA
 from reportgen.read.content.spelling import keyword
-from reportgen.read.content.table import origin
 from reportgen.read.layout.draft import INDEX, LABEL
 from reportgen.read.layout.sheets import LabelSheet
 
@@ -97,14 +96,14 @@ class RowAccount:
                     if i not in taken and sheet.saved.columns[i].filled.any()
                 ]
                 if ignored:
-                    yield IgnoredColumns(**origin(table.place), columns=ignored)
+                    yield IgnoredColumns(**table.place.origin, columns=ignored)
             elif len(table) and not taken:
-                yield SkippedSheet(**origin(table.place))
+                yield SkippedSheet(**table.place.origin)
         for position, sheet in enumerate(self.rows.sheets):
             if count := int(
                 (self.outcome[self.rows.span(position)] == RowOutcome.UNKNOWN_ITEM).sum()
             ):
-                yield UnknownItems(**origin(sheet.table.place), count=count)
+                yield UnknownItems(**sheet.table.place.origin, count=count)
 
 
 def _reasons(sheet: LabelSheet) -> Iterator[str]:

@@ -10,7 +10,6 @@ from reportgen.model.notices.reading import DuplicateRows
 from reportgen.read.align.rows import Rows
 from reportgen.read.assemble.judgements import Judgements
 from reportgen.read.content.keys import combined, first_rows
-from reportgen.read.content.table import origin
 from reportgen.read.files.place import quoted
 from reportgen.read.labels.replies import is_no_reply
 from reportgen.read.layout.draft import ROLE_OF_KIND
@@ -80,7 +79,7 @@ def duplicate_notices(rows: Rows, duplicates: Flags) -> Iterator[Notice]:
         span = rows.span(position)
         repeated = np.flatnonzero(duplicates[span]) + span.start
         place, row = rows.sheets[position].table.place, rows.number(int(repeated[0]))
-        yield DuplicateRows(**origin(place), count=len(repeated), row=row)
+        yield DuplicateRows(**place.origin, count=len(repeated), row=row)
 
 
 def is_intended(rows: Rows, judgements: Judgements) -> Flags:

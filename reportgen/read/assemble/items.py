@@ -15,7 +15,6 @@ from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined, first_rows
 from reportgen.read.content.names import SPLIT_NAMES
 from reportgen.read.content.spelling import fold, keyword, natural
-from reportgen.read.content.table import origin
 from reportgen.read.files.place import quoted
 
 EXAMPLES = 5
@@ -119,4 +118,4 @@ def check_texts(rows: Rows, matching: Matching) -> Iterator[Notice]:
             )
         ids = [name for example in in_sheet[:EXAMPLES] if (name := rows.column("id")[example])]
         place = rows.sheets[position].table.place
-        yield TextDiffers(**origin(place), count=len(in_sheet), row=rows.number(row), items=ids)
+        yield TextDiffers(**place.origin, count=len(in_sheet), row=rows.number(row), items=ids)

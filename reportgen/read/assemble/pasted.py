@@ -7,7 +7,6 @@ import numpy as np
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.suspicions import MaybePastedTwice
 from reportgen.read.content.keys import combined, first_rows
-from reportgen.read.content.table import origin
 from reportgen.read.layout.sheets import LabelSheet
 
 SHORTEST_STRETCH = 8
@@ -28,7 +27,7 @@ def pasted_rows(sheet: LabelSheet) -> Iterator[Notice]:
     if lengths.max(initial=0) >= SHORTEST_STRETCH:
         start = starts[lengths.argmax()]
         yield MaybePastedTwice(
-            **origin(table.place),
+            **table.place.origin,
             count=int(lengths.max()),
             row=int(table.numbers[start]),
             earlier=int(table.numbers[start - behind[start]]),

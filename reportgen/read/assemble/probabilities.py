@@ -21,7 +21,6 @@ from reportgen.read.align.rows import Rows
 from reportgen.read.assemble.judgements import Judgements
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import fold, keyword
-from reportgen.read.content.table import origin
 from reportgen.read.files.place import listed, quoted
 from reportgen.read.labels.probabilities import (
     LabelProbabilities,
@@ -112,7 +111,7 @@ class ProbabilityReader:
         if len(unusable := row[said & np.isnan(confidence)]):
             first = int(sheet.table.numbers[unusable.min()])
             self.notices.append(
-                UnusableProbabilities(**origin(sheet.table.place), count=len(unusable), row=first)
+                UnusableProbabilities(**sheet.table.place.origin, count=len(unusable), row=first)
             )
         if shares is not None:
             return confidence, shares
@@ -151,13 +150,13 @@ class ProbabilityReader:
         if unknown := [
             name for name, n in zip(stated.labels, codes, strict=True) if n == scheme.invalid
         ]:
-            self.notices.append(UnknownProbabilities(**origin(place), labels=unknown))
+            self.notices.append(UnknownProbabilities(**place.origin, labels=unknown))
         return codes
 
     def _doubts(self, sheet: LabelSheet, confidence: Floats, shares: Floats) -> Iterator[Notice]:
         count = int((confidence < shares[:, :-1].max(axis=1) - 1e-9).sum())
         if count > UNLIKELY * len(confidence) and not sheet.layout.is_stated(LABEL):
-            yield UnlikelyReplies(**origin(sheet.table.place), count=count, total=len(confidence))
+            yield UnlikelyReplies(**sheet.table.place.origin, count=count, total=len(confidence))
 
     def _of_one_label(
         self, sheet: LabelSheet, confidence: Floats, label: Ints
@@ -173,7 +172,7 @@ class ProbabilityReader:
             if enough and above.min() >= below.max() and np.median(below) < 0.5 < above.max():
                 self.notices.append(
                     ProbabilityOfOneLabel(
-                        **origin(sheet.table.place), label=self.scheme.labels[high]
+                        **sheet.table.place.origin, label=self.scheme.labels[high]
                     )
                 )
                 shares = np.zeros((len(label), 3))

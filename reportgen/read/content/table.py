@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypedDict
 
 import numpy as np
 
@@ -72,6 +71,15 @@ class RawTable:
     def __len__(self) -> int:
         return len(self.numbers)
 
+    @property
+    def by_name(self) -> dict[str, TextColumn]:
+        """The columns. Of several with one name, the last counts."""
+        return dict(zip(self.names, self.columns, strict=True))
+
+    def with_columns(self, columns: Mapping[str, TextColumn]) -> RawTable:
+        """With these in place of all that it had."""
+        return replace(self, names=tuple(columns), columns=tuple(columns.values()))
+
     def without(self, rows: Flags, reason: str) -> RawTable:
         """The table less these rows, which the account lists under the reason."""
         if not rows.any():
@@ -91,14 +99,3 @@ def check_size(place: Place, rows: int, columns: int, most_cells: int = limits.C
             f"{limits.COLUMNS:,} columns and {most_cells:,} cells. Delete any stray cells far from "
             "the table, or save it as CSV with a row per rating: item, coder, label."
         )
-
-
-class FileFields(TypedDict):
-    """The fields by which a notice names a file and sheet."""
-
-    file: str
-    sheet: str | None
-
-
-def origin(place: Place) -> FileFields:
-    return {"file": place.file, "sheet": place.sheet}

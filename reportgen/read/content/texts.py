@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from reportgen.model.notices.base import AtRows, Notice
@@ -135,7 +135,4 @@ class AnnotatedTexts:
     def notice(self, notice: AtRows, lines: Sequence[int]) -> None:
         """Of something that happened on these lines, if it happened on any."""
         if lines:
-            file, position = self.place.file, self.place.unit
-            self.notices.append(
-                replace(notice, file=file, position=position, count=len(lines), row=min(lines))
-            )
+            self.notices.append(self.place.counted(notice, lines))

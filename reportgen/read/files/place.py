@@ -1,10 +1,19 @@
 """Where in the input something is, and the pieces that error messages are made of."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from typing import TypedDict
 
 from reportgen.model.errors import InputError
+from reportgen.model.notices.base import AtRows, Notice
+
+
+class FileFields(TypedDict):
+    """The fields by which a notice names a file and sheet."""
+
+    file: str
+    sheet: str | None
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,16 @@ class Place:
 
     def error(self, message: str, number: int | None = None) -> InputError:
         return InputError(f"{self.at(number)}: {message}")
+
+    @property
+    def origin(self) -> FileFields:
+        return {"file": self.file, "sheet": self.sheet}
+
+    def counted(self, notice: AtRows, numbers: Sequence[int]) -> Notice:
+        """The notice of something that happened at these positions."""
+        return replace(
+            notice, **self.origin, position=self.unit, count=len(numbers), row=min(numbers)
+        )
 
 
 def quoted(text: str) -> str:

@@ -13,7 +13,7 @@ from reportgen.model.notices.reading import NoHeader, ShortRows
 from reportgen.read.config.spec import SourceSpec
 from reportgen.read.content.names import GOLD_NAMES, KNOWN_NAMES
 from reportgen.read.content.spelling import fold, keyword, number
-from reportgen.read.content.table import Grid, RawTable, origin
+from reportgen.read.content.table import Grid, RawTable
 from reportgen.read.layout.platforms import QUALTRICS_ID
 
 _TOP_ROWS = 30
@@ -240,11 +240,11 @@ def _refuse_long_rows(grid: Grid, start: int, width: int, stated: bool) -> None:
 
 
 def _notices(grid: Grid, filled: Ints, start: int, width: int, named: bool) -> list[Notice]:
-    notices: list[Notice] = [] if named else [NoHeader(**origin(grid.place))]
+    notices: list[Notice] = [] if named else [NoHeader(**grid.place.origin)]
     if grid.lengths is not None:
         short = np.flatnonzero((grid.lengths[start:] < width) & (filled[start:] > 1)) + start + 1
         if len(short):
-            notices.append(ShortRows(**origin(grid.place), count=len(short), row=int(short[0])))
+            notices.append(ShortRows(**grid.place.origin, count=len(short), row=int(short[0])))
     return notices
 
 

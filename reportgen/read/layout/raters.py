@@ -10,7 +10,6 @@ from reportgen.model.notices.reading import CodersMerged
 from reportgen.read.content import names
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import keyword, tidy
-from reportgen.read.content.table import origin
 from reportgen.read.layout.shapes.keys import codes, follows
 from reportgen.read.layout.sheets import CONSTANTS, LabelSheet
 
@@ -96,7 +95,7 @@ def _respelt(sheet: LabelSheet, usual: dict[str, str]) -> LabelSheet:
     if not (changed := [name for name in typed.distinct if usual.get(name, name) != name]):
         return sheet
     coders = list(dict.fromkeys(usual[name] for name in changed))
-    notice = CodersMerged(**origin(table.place), coders=coders, count=len(changed))
+    notice = CodersMerged(**table.place.origin, coders=coders, count=len(changed))
     columns = list(table.columns)
     columns[position] = typed.map(lambda name: usual.get(name, name))
     table = replace(table, columns=tuple(columns), notices=(*table.notices, notice))

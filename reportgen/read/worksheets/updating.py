@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.model.notices.matching import OutdatedWorksheet, UnplacedDecisions
 from reportgen.read.config.sources import TableFile
 from reportgen.read.content.column import TextColumn
-from reportgen.read.content.table import RawTable, origin
+from reportgen.read.content.table import RawTable
 from reportgen.read.labels.vocabulary import Vocabulary
 from reportgen.read.layout.worksheet import AGREED, FINAL, OCCURRENCE, heading, is_worksheet
 from reportgen.read.worksheets.coding import Cells
@@ -40,7 +40,7 @@ def _updated(
             key: present[item][key] for key in ("id", OCCURRENCE) if key in placement.shared
         }
 
-    by_id, where, notices = "id" in placement.shared, origin(worksheet.place), [*worksheet.notices]
+    by_id, where, notices = "id" in placement.shared, worksheet.place.origin, [*worksheet.notices]
     doubtful = placement.displaced if by_id else set(range(len(rows))) - placement.item.keys()
     unplaced = np.array([row in doubtful for row in range(len(rows))])
     if changed:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from reportgen.model.notices.exports import MaybeUnseenTexts, NothingAnnotated
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.table import origin
 from reportgen.read.content.texts import StatedRater
 from reportgen.read.files.json_text import as_cell
 from reportgen.read.formats.exports.conversion import tool_format
@@ -48,11 +47,8 @@ def read(file: OpenFile, setting: Setting) -> Export:
         export.submissions = []
         export.notices.append(NothingAnnotated(file=file.place.file))
     elif (export.marks_spans or setting.has_sets) and (count := _unseen(marked)):
-        row = export.submissions[-count].record
-        where = origin(export.place)
-        export.notices.append(
-            MaybeUnseenTexts(**where, count=count, row=row, position=export.place.unit)
-        )
+        unseen = [one.record for one in export.submissions[-count:]]
+        export.notices.append(export.place.counted(MaybeUnseenTexts(), unseen))
     return export
 
 

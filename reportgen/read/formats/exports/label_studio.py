@@ -10,7 +10,6 @@ from typing import Any
 
 from reportgen.model.notices.exports import AllGroundTruth, AnnotatedTwice
 from reportgen.read.config.sources import JSON_SUFFIXES, OpenFile
-from reportgen.read.content.table import origin
 from reportgen.read.content.texts import StatedRater
 from reportgen.read.files.json_text import Json, as_cell
 from reportgen.read.files.place import quoted
@@ -49,7 +48,7 @@ def read_tasks(tasks: Json, file: OpenFile, setting: Setting) -> Export:
     project = _Project(tasks, file, setting)
     export = Export.of(tasks, "Label Studio", project.submissions)
     if project.flags_all and file.kind == "annotations":
-        export.notices.append(AllGroundTruth(**origin(file.place)))
+        export.notices.append(AllGroundTruth(**file.place.origin))
     if len({span.layer for one in export.submissions for span in one.spans}) == 1:
         # A lone control may have another name in each coder's project.
         for one in export.submissions:
@@ -231,11 +230,8 @@ def _once_each(export: Export) -> None:
     if repeats:
         again = set(repeats)
         export.submissions = [one for one in export.submissions if one not in again]
-        where = origin(export.place)
         export.notices.append(
-            AnnotatedTwice(
-                **where, count=len(repeats), row=repeats[0].record, position=export.place.unit
-            )
+            export.place.counted(AnnotatedTwice(), [one.record for one in repeats])
         )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.model.notices.reading import IgnoredColumns
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.column import TextColumn
-from reportgen.read.content.table import RawTable, origin
+from reportgen.read.content.table import RawTable
 from reportgen.read.content.texts import AnnotatedTexts
 from reportgen.read.files.json_text import Json, as_cell, parse_fragment
 from reportgen.read.formats.exports import label_studio
@@ -82,7 +82,7 @@ def _export(file: OpenFile, setting: Setting) -> Export:
     if unread := [
         name for task in tasks[:1] for name, cell in task["data"].items() if cell not in texts
     ]:
-        export.notices.append(IgnoredColumns(**origin(table.place), columns=unread))
+        export.notices.append(IgnoredColumns(**table.place.origin, columns=unread))
     return export
 
 

@@ -8,7 +8,6 @@ from typing import Any
 from reportgen.model.errors import InputError
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.exports import UnscoredJudgements
-from reportgen.read.content.table import origin
 from reportgen.read.content.texts import Span, StatedRater
 from reportgen.read.files.json_text import Json, as_cell
 from reportgen.read.files.place import Place
@@ -83,13 +82,7 @@ class Export:
             for kind in submission.unscored:
                 records[kind].append(submission.record)
         for kind, numbers in records.items():
-            yield UnscoredJudgements(
-                **origin(self.place),
-                kind=kind,
-                count=len(numbers),
-                row=numbers[0],
-                position=self.place.unit,
-            )
+            yield self.place.counted(UnscoredJudgements(kind=kind), numbers)
 
     def nothing_to_score(self) -> InputError:
         kinds = Counter(kind for submission in self.submissions for kind in submission.unscored)
