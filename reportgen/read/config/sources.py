@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -57,19 +58,14 @@ class OpenFile:
         self.checksum = hashlib.sha256(self.data).hexdigest()
         self.notices: tuple[Notice, ...] = ()
 
-    @property
-    def text_as_written(self) -> str:
+    @cached_property
+    def text(self) -> str:
         text, guessed = decoded(self.data, self.place, self.spec.encoding)
         if guessed and (word := _FOREIGN_WORD.search(text)):
             self.notices = (GuessedEncoding(file=self.place.file, encoding=guessed, word=word[0]),)
-        return text
-
-    @cached_property
-    def text(self) -> str:
-        text = with_line_feeds(self.text_as_written)
         if not text or text.isspace():
             raise self.place.error("the file is empty. Save or export it again.")
-        return text
+        return with_line_feeds(text)
 
     @cached_property
     def start(self) -> str:
@@ -95,6 +91,10 @@ class OpenFile:
     @cached_property
     def json(self) -> Json:
         return parse_json(self.text, self.place)
+
+    def has_record(self, fits: Callable[[dict[str, Any]], object]) -> bool:
+        """Whether it is JSON, and one of its first objects fits."""
+        return self.is_json and any(map(fits, self.json.sample))
 
 
 @dataclass(frozen=True, eq=False)

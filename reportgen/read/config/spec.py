@@ -22,12 +22,12 @@ from reportgen.read.files.place import suggestion
 Kind = Literal["annotations", "gold", "predictions"]
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
 def _as_sources(value: Any) -> Any:
-    return [{"file": entry} if isinstance(entry, str) else entry for entry in _as_list(value)]
+    return [{"file": entry} if isinstance(entry, str) else entry for entry in as_list(value)]
 
 
 def _as_mapping(value: Any) -> Any:
@@ -73,7 +73,7 @@ def _as_distances(value: Any) -> Any:
     return lines
 
 
-Names = Annotated[list[str], BeforeValidator(_as_list)]
+Names = Annotated[list[str], BeforeValidator(as_list)]
 Statement = Annotated[str, BeforeValidator(_as_statement)]
 
 
@@ -125,6 +125,11 @@ class SourceSpec(KnownKeys):
     run: str | None = None
     subset: str | None = None
     order: Names = []
+
+    @property
+    def named_columns(self) -> list[str]:
+        """The headings under `columns`, whatever their roles."""
+        return [name for names in self.columns.values() for name in names]
 
 
 class PredictionSpec(SourceSpec):

@@ -63,9 +63,11 @@ class RawTable:
 
     @classmethod
     def of(
-        cls, place: Place, cells: Mapping[str, Sequence[str]], numbers: Sequence[int] | Ints
+        cls, place: Place, cells: Mapping[str, Sequence[str]], numbers: Sequence[int] = ()
     ) -> RawTable:
+        """Without `numbers`, the rows count from 1."""
         columns = tuple(TextColumn.of(column).map(str.strip) for column in cells.values())
+        numbers = numbers or range(1, max(map(len, columns), default=0) + 1)
         return cls(place, tuple(cells), columns, np.asarray(numbers, dtype=int))
 
     def __len__(self) -> int:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,16 +13,24 @@ from reportgen.read.files.place import Place, quoted
 _NEXT_VALUE = re.compile(r"\S")
 _UNPRINTABLE = re.compile("[\0\ud800-\udfff]")
 _SAMPLE = 200
+TOO_DEEP = f"values are nested more than {limits.NESTING} deep. Export flat records instead."
 
 
 @dataclass(frozen=True)
 class Json:
-    """The whole `value`, and its `records` with the line or position of each."""
+    """The whole `value`, with the `lines` of its records if they stand one after the other."""
 
     place: Place
     value: Any
-    records: list[Any]
-    numbers: Sequence[int]
+    lines: Sequence[int] = ()
+
+    @property
+    def records(self) -> list[Any]:
+        return self.value if isinstance(self.value, list) else [self.value]
+
+    @property
+    def numbers(self) -> Sequence[int]:
+        return self.lines or range(1, len(self.records) + 1)
 
     @property
     def objects(self) -> list[dict[str, Any]]:
@@ -84,12 +92,8 @@ def parse_json(text: str, place: Place) -> Json:
     except RecursionError:
         raise place.error(TOO_DEEP, line) from None
     if len(values) > 1:
-        return Json(place, values, values, lines)
-    records = values[0] if isinstance(values[0], list) else values
-    return Json(replace(place, unit="record"), values[0], records, range(1, len(records) + 1))
-
-
-TOO_DEEP = f"values are nested more than {limits.NESTING} deep. Export flat records instead."
+        return Json(place, values, lines)
+    return Json(replace(place, unit="record"), values[0])
 
 
 def parse_fragment(text: str) -> Any:
@@ -98,11 +102,6 @@ def parse_fragment(text: str) -> Any:
         return _DECODER.decode(text)
     except (ValueError, RecursionError, _RepeatedKeyError):
         return None
-
-
-def are_cells(texts: Iterable[str]) -> bool:
-    """Whether `as_cell` would leave all of these as they are."""
-    return all(map(str.isprintable, texts))
 
 
 def as_cell(value: Any) -> str:

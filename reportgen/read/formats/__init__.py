@@ -2,15 +2,14 @@
 
 from contextlib import ExitStack
 
+from reportgen.read.formats import batches
 from reportgen.read.formats.exports import doccano, label_studio, label_studio_flat, prodigy
 from reportgen.read.formats.format import Format
-from reportgen.read.formats.replies import anthropic_batch, gemini_batch, openai_batch
 from reportgen.read.formats.tables import (
-    contingency,
-    counts,
     dataframe,
     parquet,
     plain_json,
+    printed,
     statistical,
     tabular,
 )
@@ -29,17 +28,17 @@ FORMATS = Registry(
     label_studio.FORMAT,
     prodigy.FORMAT,
     doccano.FORMAT,
-    gemini_batch.FORMAT,
-    openai_batch.FORMAT,
-    anthropic_batch.FORMAT,
+    batches.GEMINI,
+    batches.OPENAI,
+    batches.ANTHROPIC,
     label_studio_flat.FORMAT,
     plain_json.FORMAT,
     webanno.FORMAT,
     treebank.FORMAT,
     token_lines.FORMAT,
     tabular.FORMAT,
-    contingency.FORMAT,
-    counts.FORMAT,
+    printed.CONTINGENCY,
+    printed.COUNTS,
 )
 
 

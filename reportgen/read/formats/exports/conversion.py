@@ -15,7 +15,7 @@ from reportgen.read.content.texts import AnnotatedTexts, Document, StatedRater
 from reportgen.read.files.json_text import as_cell
 from reportgen.read.formats.exports.submissions import ASIDE, Export, Submission
 from reportgen.read.formats.format import Format, Setting
-from reportgen.read.formats.records import Record, filled_table, malformed
+from reportgen.read.formats.records import filled_table, malformed
 
 _LIKE_SPANS = re.compile(r'"start(_offset)?"+\s*:|\[\s*\[\s*\d+\s*,\s*\d+\s*,\s*"')
 
@@ -55,49 +55,46 @@ def as_tables(export: Export, file: OpenFile, setting: Setting) -> list[RawTable
         submission.unscored += ["spans"] * len(submission.spans)
     questions = list(dict.fromkeys(name for one in export.submissions for name in one.answers))
     asked = _asked(questions, file, setting)
-    rows, numbers = _rows(export, asked)
-    table = filled_table(export.place, rows, numbers)
+    table = _table(export, asked)
     stated = setting.request.spec.variables or file.spec.columns
     roles = {}
     if len(asked) == 1 and not file.spec.columns and len(setting.request.variables) == 1:
         roles = {UNNAMED_VARIABLE: asked} if asked[0] in table.names else {}
     variables = tuple(asked) if len(asked) > 1 and not stated else ()
-    notices = (*export.notices, *export.unscored())
-    return [replace(table, roles=roles, variables=variables, notices=notices)]
+    return [replace(table, roles=roles, variables=variables, notices=tuple(export.all_notices()))]
 
 
 def _asked(questions: list[str], file: OpenFile, setting: Setting) -> list[str]:
     """The questions to score. A confidence or a flag beside the label is none, unless stated."""
-    stated = [
-        *setting.request.spec.variables,
-        *(c for cs in file.spec.columns.values() for c in cs),
-    ]
+    stated = [*setting.request.spec.variables, *file.spec.named_columns]
     named = [name for name in questions if keyword(name) in map(keyword, stated)]
     usual = [name for word in LABEL_NAMES for name in questions if keyword(name) == word][:1]
     plain = [name for name in questions if not LIKE_METADATA.search(keyword(name))]
     return named or usual or plain or questions
 
 
-def _rows(export: Export, asked: list[str]) -> tuple[list[Record], list[int]]:
+def _table(export: Export, asked: list[str]) -> RawTable:
     gold = {one.record: one for one in export.submissions if one.rater.role == "gold"}
     others = [one for one in export.submissions if one.rater.role != "gold"]
     alone = gold.keys() - {one.record for one in others}
     listed = [one for one in export.submissions if one.rater.role != "gold" or one.record in alone]
+    # A lone annotator's id is the same in everyone's own export, and names nobody.
+    several = len({one.rater.name for one in others} - {None}) > 1
     rows = []
     for one in listed:
         row = dict(one.item)
         if one.rater.role != "gold":
+            row |= {"coder": one.rater.name} if several else {}
             # Nested, so that a question may be called "text" or "id" too.
-            row |= {"coder": one.rater.name, "answers": one.answers, "note": one.note}
+            row |= {"answers": one.answers, "note": one.note}
         for name in asked if one.record in gold else ():
             row[f"gold_{name}" if len(asked) > 1 else "gold"] = gold[one.record].answers.get(name)
         rows.append(row)
-    return rows, [one.record for one in listed]
+    return filled_table(export.place, rows, [one.record for one in listed])
 
 
 def as_texts(export: Export) -> AnnotatedTexts:
-    content = AnnotatedTexts(export.place, export.records)
-    content.notices += [*export.notices, *export.unscored()]
+    content = AnnotatedTexts(export.place, export.records, notices=export.all_notices())
     if not export.submissions:
         content.skipped["with no annotation"] = export.records
         return content
@@ -106,19 +103,19 @@ def as_texts(export: Export) -> AnnotatedTexts:
         or any(set(one.unscored) - ASIDE for one in export.submissions)
     ):
         raise export.nothing_to_score()
-    found: dict[StatedRater, list[Document]] = {}
+    by_rater: dict[StatedRater, list[Document]] = {}
     for submission in export.submissions:
         if submission.skipped:
             content.skipped["skipped or rejected"] += 1
         else:
-            found.setdefault(submission.rater, []).append(_document(submission, export))
-    recounted = from_utf16([one for documents in found.values() for one in documents])
+            by_rater.setdefault(submission.rater, []).append(_document(submission, export))
+    recounted = from_utf16([one for documents in by_rater.values() for one in documents])
     pairs = (p for old, new in recounted.items() for p in zip(old.spans, new.spans, strict=True))
     content.notice(OffsetsRepaired(counting=UTF16), [a.line for a, b in pairs if a != b])
     # A lone annotator's id is the same in everyone's own export, and names nobody.
-    lone = sum(who.role is None for who in found) == 1
-    for who, documents in found.items():
-        unnamed = (len(found) == 1 and who.role != "gold") or (lone and who.role is None)
+    lone = sum(who.role is None for who in by_rater) == 1
+    for who, documents in by_rater.items():
+        unnamed = (len(by_rater) == 1 and who.role != "gold") or (lone and who.role is None)
         in_characters = [recounted.get(one, one) for one in documents]
         content.documents[StatedRater() if unnamed else who] = in_characters
     return content

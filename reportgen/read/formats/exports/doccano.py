@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reportgen.model.notices.exports import MaybeUnseenTexts, NothingAnnotated
 from reportgen.read.config.sources import OpenFile
+from reportgen.read.config.spec import as_list
 from reportgen.read.content.texts import StatedRater
 from reportgen.read.files.json_text import as_cell
 from reportgen.read.formats.exports.conversion import tool_format
@@ -22,12 +23,11 @@ _UNLIKELY = 0.001
 _SHORTEST_STRETCH = 5
 
 
-def recognises(file: OpenFile) -> bool:
-    return file.is_json and any(
+def _is_example(example: Record) -> bool:
+    return (
         "annotation_approver" in example
         or ("Comments" in example and any(key in example for key in (*_LABEL_KEYS, *_UNSCORED)))
         or (isinstance(example.get("data"), str) and isinstance(example.get("label"), list))
-        for example in file.json.sample
     )
 
 
@@ -71,7 +71,7 @@ def _submissions(example: Record) -> Iterator[Submission]:
 
     for key in (key for key in _LABEL_KEYS if example.get(key) is not None):
         question = "cats" if key == "cats" else "label"
-        labels = example[key] if isinstance(example[key], list) else [example[key]]
+        labels = as_list(example[key])
         if not labels and key in ("label", "labels", "cats"):
             of_user().answers[question] = []
         for label in labels:
@@ -89,4 +89,4 @@ def _submissions(example: Record) -> Iterator[Submission]:
     yield from by_user.values()
 
 
-FORMAT = tool_format("doccano", recognises, read)
+FORMAT = tool_format("doccano", lambda file: file.has_record(_is_example), read)

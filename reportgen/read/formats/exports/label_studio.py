@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -35,16 +34,12 @@ def recognises(file: OpenFile) -> bool:
 def _tasks(json: Json) -> Json:
     """The API lists them under "tasks"."""
     listed = json.value.get("tasks") if isinstance(json.value, dict) else None
-    if not isinstance(listed, list):
-        return json
-    return replace(json, value=listed, records=listed, numbers=range(1, len(listed) + 1))
+    return Json(json.place, listed) if isinstance(listed, list) else json
 
 
-def read(file: OpenFile, setting: Setting) -> Export:
-    return read_tasks(_tasks(file.json), file, setting)
-
-
-def read_tasks(tasks: Json, file: OpenFile, setting: Setting) -> Export:
+def read(file: OpenFile, setting: Setting, tasks: Json | None = None) -> Export:
+    """The file's own tasks, or the `tasks` that its rows stand for."""
+    tasks = tasks or _tasks(file.json)
     project = _Project(tasks, file, setting)
     export = Export.of(tasks, "Label Studio", project.submissions)
     if project.flags_all and file.kind == "annotations":
@@ -85,21 +80,19 @@ class _Project:
         self.only_gold = self.has_gold and file.kind == "gold"
         self.marked, self.fields, self.choices = None, list[str](), list[str]()
         with suppress(*MALFORMED):
-            self._survey(
-                tasks.objects,
-                [[r for a in listed for r in a.get("result") or ()] for listed in given],
-                setting,
-            )
+            self._survey(tasks.objects, given, setting)
 
     def _given(self, task: Record) -> list[Any]:
         annotations = task.get("annotations", task.get("completions"))
         return _listed(task.get("predictions") if self.by_model else annotations)
 
-    def _survey(
-        self, tasks: Sequence[Record], results: Sequence[Sequence[Record]], setting: Setting
-    ) -> None:
+    def _survey(self, tasks: list[Record], given: list[list[Record]], setting: Setting) -> None:
+        """Finds the text that is marked, the fields that were shown and the controls of choices."""
         pairs = [
-            (task["data"], r) for task, listed in zip(tasks, results, strict=True) for r in listed
+            (task["data"], result)
+            for task, annotations in zip(tasks, given, strict=True)
+            for annotation in annotations
+            for result in annotation.get("result") or ()
         ]
         spans = [(data, result) for data, result in pairs if is_in_text(result)]
         targets = Counter(result.get("to_name") for _, result in spans or pairs)
@@ -120,16 +113,16 @@ class _Project:
         ]
         item = {"id": data.get("import_id", task.get("id")), "text": " | ".join(texts) or None}
         item |= item_fields(data)
-        found = [self._submission(annotation, item) for annotation in self._given(task)]
+        handed_in = [self._submission(annotation, item) for annotation in self._given(task)]
         if self.only_gold:
-            found = [one for one in found if one.rater.role]
-        if not found and self.by_model:
+            handed_in = [one for one in handed_in if one.rater.role]
+        if not handed_in and self.by_model:
             return
-        found = found or [Submission(item, skipped=True)]
+        handed_in = handed_in or [Submission(item, skipped=True)]
         predictions = _listed(task.get("predictions")) if self.counts_predictions else []
         aside = ["predictions"] * len(predictions) + ["drafts"] * len(_listed(task.get("drafts")))
-        found[0].unscored += aside
-        yield from found
+        handed_in[0].unscored += aside
+        yield from handed_in
 
     def _submission(self, annotation: Record, item: Record) -> Submission:
         who = annotation.get("model_version" if self.by_model else "completed_by")
@@ -213,7 +206,7 @@ def _telling_field(shown: str, projects: Sequence[Sequence[Record]]) -> list[str
 def _once_each(export: Export) -> None:
     """One account can submit several annotations of a task, each in a tab of its own."""
     first: dict[tuple[int, StatedRater], Submission] = {}
-    repeats = []
+    repeats = set()
     for one in (one for one in export.submissions if not one.skipped):
         earlier = first.setdefault((one.record, one.rater), one)
         if earlier is one:
@@ -226,10 +219,9 @@ def _once_each(export: Export) -> None:
                 'project, or correct "completed_by" in the file.',
                 one.record,
             )
-        repeats.append(one)
+        repeats.add(one)
     if repeats:
-        again = set(repeats)
-        export.submissions = [one for one in export.submissions if one not in again]
+        export.submissions = [one for one in export.submissions if one not in repeats]
         export.notices.append(
             export.place.counted(AnnotatedTwice(), [one.record for one in repeats])
         )

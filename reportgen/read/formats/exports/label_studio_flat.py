@@ -1,7 +1,7 @@
 """Label Studio's CSV, TSV and JSON-MIN exports: a row per annotation, a column per control."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -9,13 +9,12 @@ from reportgen.model.notices.reading import IgnoredColumns
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.table import RawTable
-from reportgen.read.content.texts import AnnotatedTexts
 from reportgen.read.files.json_text import Json, as_cell, parse_fragment
 from reportgen.read.formats.exports import label_studio
-from reportgen.read.formats.exports.conversion import as_texts, may_list_spans
+from reportgen.read.formats.exports.conversion import tool_format
 from reportgen.read.formats.exports.label_studio_results import answer_in, control_of
 from reportgen.read.formats.exports.submissions import Export
-from reportgen.read.formats.format import Format, Setting
+from reportgen.read.formats.format import Setting
 from reportgen.read.formats.records import MALFORMED, Record, malformed, table_of
 from reportgen.read.formats.tables import tabular
 
@@ -26,9 +25,7 @@ _BOOKKEEPING = {"id", "created_at", "updated_at", "agreement", *_TELLING}
 def recognises(file: OpenFile) -> bool:
     if file.is_workbook:
         return False
-    if file.is_json:
-        return any(all(key in row for key in _TELLING) for row in file.json.sample)
-    top = file.text[:10_000].split("\n")[:10]
+    top = file.json.sample if file.is_json else file.text[:10_000].split("\n")[:10]
     return any(all(name in line for name in _TELLING) for line in top)
 
 
@@ -47,36 +44,29 @@ def _results(name: str, cell: str) -> list[Record]:
     return [result for result in results if result["type"]]
 
 
+def _holds_results(column: TextColumn) -> bool:
+    return any(_results("", cell) for cell in column.distinct)
+
+
+def _task(row: dict[str, str], controls: Sequence[str]) -> Record:
+    """The task that a row was made from."""
+    results = []
+    for name in filter(row.get, controls):
+        choice = {"from_name": name, "type": "choices", "value": {"choices": [row[name]]}}
+        results += _results(name, row[name]) or [choice]
+    annotation = {"completed_by": row.get("annotator"), "result": results}
+    data = {k: cell for k, cell in row.items() if k not in _BOOKKEEPING and k not in controls}
+    annotations = [annotation] if row.get("annotation_id") else []
+    return {"id": row.get("id"), "data": data, "annotations": annotations}
+
+
 def _export(file: OpenFile, setting: Setting) -> Export:
-    """The rows as the tasks that they were made from."""
-    table, tasks = _table(file), list[Record]()
+    table = _table(file)
     stated = {*setting.request.spec.variables, *file.spec.columns.get("label", ())}
-    controls = [
-        name
-        for name, column in zip(table.names, table.columns, strict=True)
-        if name in stated or any(_results(name, c) for c in column.distinct)
-    ]
-    for cells in zip(*(column.cells for column in table.columns), strict=True):
-        row = dict(zip(table.names, cells, strict=True))
-        results = [
-            result
-            for name in controls
-            if row[name]
-            for result in _results(name, row[name])
-            or [{"from_name": name, "type": "choices", "value": {"choices": [row[name]]}}]
-        ]
-        annotations = [{"completed_by": row.get("annotator"), "result": results}]
-        data = {k: cell for k, cell in row.items() if k not in _BOOKKEEPING and k not in controls}
-        tasks.append(
-            {
-                "id": row.get("id"),
-                "data": data,
-                "annotations": annotations * bool(row.get("annotation_id")),
-            }
-        )
-    export = label_studio.read_tasks(
-        Json(table.place, tasks, tasks, table.numbers.tolist()), file, setting
-    )
+    controls = [name for name, c in table.by_name.items() if name in stated or _holds_results(c)]
+    rows = zip(*(column.cells for column in table.columns), strict=True)
+    tasks = [_task(dict(zip(table.names, row, strict=True)), controls) for row in rows]
+    export = label_studio.read(file, setting, Json(table.place, tasks, table.numbers.tolist()))
     # A single choice is written as a plain cell, which nothing tells from the task's data.
     texts = {one.item["text"] for one in export.submissions}
     if unread := [
@@ -86,14 +76,10 @@ def _export(file: OpenFile, setting: Setting) -> Export:
     return export
 
 
-def read_texts(file: OpenFile, setting: Setting) -> AnnotatedTexts:
-    return as_texts(_export(file, setting))
-
-
 def read_tables(file: OpenFile, setting: Setting) -> list[RawTable]:
     table = _table(file)
-    columns = dict(zip(table.names, table.columns, strict=True))
-    controls = [name for name in columns if any(_results(name, c) for c in columns[name].distinct)]
+    columns = table.by_name
+    controls = [name for name, column in columns.items() if _holds_results(column)]
     chosen = [name for name in controls if not any(map(_is_region, columns[name].distinct))]
     if controls and not chosen and (export := _export(file, setting)).notices == []:
         raise export.nothing_to_score()
@@ -112,7 +98,7 @@ def read_tables(file: OpenFile, setting: Setting) -> list[RawTable]:
         del columns["annotator"]
     for name in ("annotation_id", "created_at", "updated_at", "lead_time"):
         columns.pop(name, None)
-    return [replace(table, names=tuple(columns), columns=tuple(columns.values()))]
+    return [table.with_columns(columns)]
 
 
 def _is_region(cell: str) -> bool:
@@ -127,18 +113,11 @@ def _answer(cell: str) -> str:
     return as_cell(answer_in(results[0])) if results else cell
 
 
-def _lone_annotator(file: OpenFile) -> Any:
+def _lone_annotator(file: OpenFile) -> str | None:
     if file.suffix not in (".csv", ".tsv", ".json") or not recognises(file):
         return None
-    table = _table(file)
-    names = dict(zip(table.names, table.columns, strict=True)).get("annotator")
+    names = _table(file).by_name.get("annotator")
     return names.distinct[0] if names and len(names.distinct) == 1 else None
 
 
-FORMAT = Format(
-    "label-studio-flat",
-    recognises=recognises,
-    read_tables=read_tables,
-    read_texts=read_texts,
-    marks_spans=lambda file, setting: may_list_spans(file) and _export(file, setting).marks_spans,
-)
+FORMAT = replace(tool_format("label-studio-flat", recognises, _export), read_tables=read_tables)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from reportgen.read.config.spec import as_list
 from reportgen.read.files.json_text import as_cell
 from reportgen.read.formats.exports.submissions import Submission, spans_in
 from reportgen.read.formats.records import Record
@@ -35,7 +36,7 @@ def take_results(results: Sequence[Record], marked: str | None, submission: Subm
         elif control in CLASS_CONTROLS:
             submission.answers[result["from_name"]] = answer_in(result)
         elif control == "textarea":
-            submission.note = " ".join(filter(None, [submission.note, *_as_list(value["text"])]))
+            submission.note = " ".join(filter(None, [submission.note, *as_list(value["text"])]))
             submission.unscored.append("free texts")
         else:
             submission.unscored.append(_UNSCORED.get(control, "results of other controls"))
@@ -72,12 +73,10 @@ def _take_region(region: Sequence[Record], marked: str | None, submission: Submi
     """The results about one region share its id. A taxonomy can label a span by itself."""
     first = region[0]
     if not is_in_text(first):
-        kind = (
-            "regions of images"
-            if _OF_IMAGES & set(first["value"])
-            else _UNSCORED.get(first["type"])
+        kind = _UNSCORED.get(first["type"], "stretches of sound or video")
+        submission.unscored.append(
+            "regions of images" if _OF_IMAGES & set(first["value"]) else kind
         )
-        submission.unscored.append(kind or "stretches of sound or video")
         return
     if first.get("to_name") != marked:
         submission.unscored.append("spans in a second text")
@@ -98,7 +97,3 @@ def _take_region(region: Sequence[Record], marked: str | None, submission: Submi
     submission.unscored += ["spans without a label"] * (not labelling)
     others = (result["type"] for result in region if result["type"] in _UNSCORED)
     submission.unscored += [_UNSCORED[control] for control in others]
-
-
-def _as_list(value: Any) -> list[str]:
-    return value if isinstance(value, list) else [value]

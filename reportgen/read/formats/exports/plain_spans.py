@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from reportgen.read.config.sources import OpenFile
+from reportgen.read.config.spec import as_list
 from reportgen.read.content.texts import AnnotatedTexts, StatedRater
 from reportgen.read.files.json_text import as_cell
 from reportgen.read.formats.exports.conversion import as_texts, may_list_spans
@@ -24,12 +25,8 @@ def marks_spans(file: OpenFile, setting: Setting) -> bool:
     records = file.json.objects
     if any(_is_class(record.get(key)) for record in records for key in ("label", "labels")):
         return False
-    keys = [
-        key
-        for who, listed in _keys_by_rater(records).items()
-        if who.role or not who.name
-        for key in listed
-    ]
+    by_rater = _keys_by_rater(records)
+    keys = [key for who in by_rater if who.role or not who.name for key in by_rater[who]]
     return any(_lists_spans(record.get(key)) for record in records for key in keys)
 
 
@@ -52,14 +49,12 @@ def _submissions(record: Record, keys: dict[StatedRater, list[str]]) -> Iterator
         by_user: dict[Any, list[Any]] = {}
         for key in (key for key in listed if not _is_class(record.get(key))):
             for span in record.get(key) or ():
-                by_user.setdefault(span.get("user") if isinstance(span, dict) else None, []).append(
-                    span
-                )
+                user = span.get("user") if isinstance(span, dict) else None
+                by_user.setdefault(user, []).append(span)
         for user, spans in by_user.items() or [(None, [])]:
             name = rater.name or as_cell(record.get("annotator") if user is None else user)
-            submission = Submission(
-                item, rater._replace(name=name or None), spans=spans_in(spans, text)
-            )
+            submission = Submission(item, rater._replace(name=name or None))
+            submission.spans = spans_in(spans, text)
             if not rater.name:
                 submission.answers = {k: record[k] for k in _CLASS_KEYS if _is_class(record.get(k))}
                 submission.unscored = ["relations"] * len(record.get("relations") or ())
@@ -89,8 +84,7 @@ def _keys_by_rater(records: list[Record]) -> dict[StatedRater, list[str]]:
 
 
 def _is_class(value: Any) -> bool:
-    labels = value if isinstance(value, list) else [value]
-    return bool(value) and all(isinstance(label, str) for label in labels)
+    return bool(value) and all(isinstance(label, str) for label in as_list(value))
 
 
 def _lists_spans(value: Any) -> bool:

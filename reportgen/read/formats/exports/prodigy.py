@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from os.path import commonprefix
 
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.texts import StatedRater
@@ -18,11 +19,8 @@ _YES_OR_NO = ("classification", "ner", "spans", "pos", "dep", "text", "html", "i
 _UNSCORED = {"relations": "relations", "audio_spans": "stretches of sound or video"}
 
 
-def recognises(file: OpenFile) -> bool:
-    return file.is_json and any(
-        ("answer" in task or "spans" in task) and ("_input_hash" in task or "_task_hash" in task)
-        for task in file.json.sample
-    )
+def _is_task(task: Record) -> bool:
+    return ("answer" in task or "spans" in task) and ("_input_hash" in task or "_task_hash" in task)
 
 
 def read(file: OpenFile, setting: Setting) -> Export:
@@ -75,30 +73,32 @@ class _Answers:
         verdict = answer.get("answer", "accept")
         if verdict not in ("accept", "reject", "ignore"):
             raise ValueError(verdict)
-        found = Submission(self._item(task), rater, skipped=verdict == "ignore")
-        if found.skipped:
-            return found
+        submission = Submission(self._item(task), rater, skipped=verdict == "ignore")
+        if submission.skipped:
+            return submission
         if self.is_yes_or_no(task):
-            found.answers["label"] = verdict
+            submission.answers["label"] = verdict
         elif verdict == "reject":
-            found.skipped, found.unscored = True, ["rejected answers"]
+            submission.skipped, submission.unscored = True, ["rejected answers"]
         else:
-            self._take_work(answer, found)
-        return found
+            self._take_work(answer, submission)
+        return submission
 
-    def _take_work(self, answer: Record, found: Submission) -> None:
+    def _take_work(self, answer: Record, submission: Submission) -> None:
         asked = "accept" in answer or "options" in answer
         if asked:
-            found.answers["choice" if self.of_spans else "label"] = answer.get("accept", [])
+            submission.answers["choice" if self.of_spans else "label"] = answer.get("accept", [])
         spans = answer.get("spans") or ()
         if any("points" in span for span in spans):
-            found.unscored += ["regions of images"] * len(spans)
+            submission.unscored += ["regions of images"] * len(spans)
         elif not asked or self.of_spans:
-            found.spans = spans_in(spans, answer.get("text"))
+            submission.spans = spans_in(spans, answer.get("text"))
         elif _interface(answer) == "blocks":
-            found.unscored += ["spans"] * len(spans)
-        found.unscored += [kind for key, kind in _UNSCORED.items() for _ in answer.get(key) or ()]
-        found.unscored += ["free texts"] * bool(answer.get("user_input"))
+            submission.unscored += ["spans"] * len(spans)
+        submission.unscored += [
+            kind for key, kind in _UNSCORED.items() for _ in answer.get(key) or ()
+        ]
+        submission.unscored += ["free texts"] * bool(answer.get("user_input"))
 
     def _item(self, task: Record) -> Record:
         """A question about one suggestion in a text is an item of its own."""
@@ -160,9 +160,7 @@ def _name_annotators(
     for one in submissions:
         if one.rater.name:
             items[one.rater.name].add(repr(one.item))
-    # What the first and the last name begin with, all do.
-    first, last = min(items, default=""), max(items, default="")
-    shared = next(first[:n] for n in range(len(first), -1, -1) if last.startswith(first[:n]))
+    shared = commonprefix(list(items))  # noqa: RUF071 (no paths)
     dataset = (
         f"{file_stem}-" if shared.startswith(f"{file_stem}-") else shared[: shared.rfind("-") + 1]
     )
@@ -181,4 +179,4 @@ def _name_annotators(
             one.rater = StatedRater(names[one.rater.name])
 
 
-FORMAT = tool_format("prodigy", recognises, read)
+FORMAT = tool_format("prodigy", lambda file: file.has_record(_is_task), read)

@@ -1,7 +1,7 @@
 """What an annotator handed in for one item, in the same terms whichever tool exported it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,14 +11,10 @@ from reportgen.model.notices.exports import UnscoredJudgements
 from reportgen.read.content.texts import Span, StatedRater
 from reportgen.read.files.json_text import Json, as_cell
 from reportgen.read.files.place import Place
-from reportgen.read.formats.records import MALFORMED, Record, malformed
+from reportgen.read.formats.records import MALFORMED, BadSpanError, Record, read_records
 
 ASIDE = {"predictions", "drafts", "rejected answers", "free texts"}
 """What an export of texts may hold though nobody found a span in it."""
-
-
-class _BadSpanError(ValueError):
-    """A span lacks its offsets or its label."""
 
 
 @dataclass(eq=False)
@@ -56,33 +52,25 @@ class Export:
     @classmethod
     def of(cls, json: Json, tool: str, read: Callable[[Record], Iterable[Submission]]) -> "Export":
         submissions = []
-        for record, number in zip(json.records, json.numbers, strict=True):
-            try:
-                found = list(read(record))
-            except _BadSpanError:
-                raise json.place.error(
-                    f"this is not a text with spans as {tool} writes them, each with a whole "
-                    "number for its start and end, and a label. Correct it, or export it again.",
-                    number,
-                ) from None
-            except MALFORMED:
-                raise malformed(json.place, tool, number) from None
-            for submission in found:
+        by_record = read_records(json, tool, lambda record: list(read(record)))
+        for of_record, number in zip(by_record, json.numbers, strict=True):
+            for submission in of_record:
                 submission.record = number
-            submissions += found
+                submissions.append(submission)
         return cls(tool, json.place, len(json.records), submissions)
 
     @property
     def marks_spans(self) -> bool:
         return any(submission.spans for submission in self.submissions)
 
-    def unscored(self) -> Iterator[Notice]:
+    def all_notices(self) -> list[Notice]:
+        """The tool's own, and one for each kind of judgement that is not scored."""
         records: dict[str, list[int]] = defaultdict(list)
         for submission in self.submissions:
             for kind in submission.unscored:
                 records[kind].append(submission.record)
-        for kind, numbers in records.items():
-            yield self.place.counted(UnscoredJudgements(kind=kind), numbers)
+        unscored = (self.place.counted(UnscoredJudgements(kind=k), n) for k, n in records.items())
+        return [*self.notices, *unscored]
 
     def nothing_to_score(self) -> InputError:
         kinds = Counter(kind for submission in self.submissions for kind in submission.unscored)
@@ -104,7 +92,7 @@ def spans_in(listed: Iterable[Any], text: Any) -> list[Span]:
     try:
         return [span for one in listed for span in _spans(one, text)]
     except MALFORMED:
-        raise _BadSpanError from None
+        raise BadSpanError from None
 
 
 def _spans(listed: Any, text: Any) -> Sequence[Span]:

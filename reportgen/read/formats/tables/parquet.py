@@ -2,7 +2,6 @@
 
 import io
 import json
-import math
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -12,7 +11,7 @@ from reportgen.read.content.table import RawTable, check_size
 from reportgen.read.files import limits
 from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.records import MALFORMED, table_of
-from reportgen.read.formats.tables.statistical import ValueLabels, with_value_labels
+from reportgen.read.formats.tables.statistical import ValueLabels, is_absent, with_value_labels
 from reportgen.read.formats.tables.workbook import cell_text
 
 
@@ -41,14 +40,13 @@ def read(file: OpenFile, setting: Setting) -> list[RawTable]:
         raise file.place.error(
             "this cannot be read as a Parquet file. Save it again, or as CSV."
         ) from None
-    table = table_of(file.place, list(map(_as_text, records)), range(1, len(records) + 1))
+    table = table_of(file.place, list(map(_as_text, records)))
     if classes := _class_names(arrow.schema.metadata):
         # Hugging Face writes -1 for an item whose label is withheld.
-        columns = tuple(
-            column.map(lambda code: "" if code == "-1" else code) if name in classes else column
-            for name, column in zip(table.names, table.columns, strict=True)
-        )
-        table = with_value_labels(replace(table, columns=columns), classes, setting)
+        columns = table.by_name
+        for name in classes.keys() & columns.keys():
+            columns[name] = columns[name].map(lambda code: "" if code == "-1" else code)
+        table = with_value_labels(table.with_columns(columns), classes, setting)
     return [replace(table, value_labels={**table.value_labels, **_scales(arrow)})]
 
 
@@ -82,13 +80,7 @@ def _as_text(value: Any) -> Any:
         return {key: _as_text(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_as_text, value))
-    if (
-        value is None
-        or isinstance(value, bytes)
-        or (isinstance(value, float) and math.isnan(value))
-    ):
-        return None
-    return cell_text(value)
+    return None if is_absent(value) or isinstance(value, bytes) else cell_text(value)
 
 
 FORMAT = Format("parquet", (".parquet",), read_tables=read)

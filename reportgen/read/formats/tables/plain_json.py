@@ -2,17 +2,17 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from reportgen.read.config.sources import JSON_SUFFIXES, OpenFile
-from reportgen.read.content.names import ROLE_NAMES
+from reportgen.read.content.names import KNOWN_NAMES, ROLE_NAMES
 from reportgen.read.content.spelling import keyword
 from reportgen.read.content.table import RawTable
 from reportgen.read.files.json_text import Json, as_cell
-from reportgen.read.files.place import Place
 from reportgen.read.formats.exports import plain_spans
 from reportgen.read.formats.format import Format, Setting
-from reportgen.read.formats.records import Record, has_known_key, table_of
+from reportgen.read.formats.records import Record, table_of
 
 
 def read(file: OpenFile, setting: Setting) -> list[RawTable]:
@@ -21,12 +21,11 @@ def read(file: OpenFile, setting: Setting) -> list[RawTable]:
         raise file.place.error("the file holds an empty list or object. Export it again.")
     if isinstance(json.value, dict):
         return [_from_object(json, setting.request.variables)]
-    return [_from_list(json.place, json.records, json.numbers, file.spec.header)]
+    return [_from_list(json, file.spec.header)]
 
 
-def _from_list(
-    place: Place, values: list[Any], numbers: Sequence[int], header: list[str] | None = None
-) -> RawTable:
+def _from_list(json: Json, header: list[str] | None = None) -> RawTable:
+    place, values, numbers = json.place, json.records, json.numbers
     if header and all(isinstance(value, list) for value in values):
         for value, number in zip(values, numbers, strict=True):
             if len(value) != len(header):
@@ -78,24 +77,24 @@ def _from_object(json: Json, variables: Collection[str]) -> RawTable:
     wrapped = [value for value in values if _are_records(value)]
     is_record = any(keyword(key) in ("id", "text", "label") for key in whole)
     if len(wrapped) == 1 and not is_record:
-        return _from_list(json.place, wrapped[0], _counted(wrapped[0]))
+        return _from_list(Json(json.place, wrapped[0]))
     if set(whole) - {"index"} == {"columns", "data"} and isinstance(whole["data"], list):
         header = list(map(as_cell, whole["columns"] or []))
-        return _from_list(json.place, whole["data"], _counted(whole["data"]), header)
+        return _from_list(Json(json.place, whole["data"]), header)
     if all(map(_are_records, values)):
         records = [{"coder": name} | record for name, listed in whole.items() for record in listed]
-        return table_of(place, records, _counted(records))
+        return table_of(place, records)
     if all(isinstance(value, dict) for value in values):
-        return _from_nested(place, whole, is_record, variables)
+        return table_of(place, _nested_records(whole, is_record, variables))
     if all(isinstance(value, list) for value in values) and _are_columns(whole, is_record):
         cells = {as_cell(name): list(map(as_cell, column)) for name, column in whole.items()}
         if len(set(map(len, values))) > 1:
             sizes = ", ".join(f"{name} has {len(column):,}" for name, column in cells.items())
             raise place.error(f"the lists differ in length: {sizes}. Write null for a gap.")
-        return RawTable.of(place, cells, _counted(values[0]))
+        return RawTable.of(place, cells)
     if is_record:
-        return _from_list(json.place, [whole], [1])
-    return table_of(place, [{"id": k, "label": v} for k, v in whole.items()], _counted(values))
+        return _from_list(json)
+    return table_of(place, [{"id": k, "label": v} for k, v in whole.items()])
 
 
 def _are_columns(lists: Record, named: bool) -> bool:
@@ -103,27 +102,22 @@ def _are_columns(lists: Record, named: bool) -> bool:
     return named or len(lists) < max(map(len, lists.values()))
 
 
-def _from_nested(
-    place: Place, whole: Record, by_column: bool, variables: Collection[str]
-) -> RawTable:
+def _nested_records(whole: Record, by_column: bool, variables: Collection[str]) -> list[Record]:
     first = next(iter(whole.values()))
     if by_column:
         # As pandas writes a table: {column: {row: value}}.
         rows = dict.fromkeys(row for column in whole.values() for row in column)
-        records = [{name: column.get(row) for name, column in whole.items()} for row in rows]
-    elif has_known_key(first) or any(name in first for name in variables):
-        records = [{"id": item} | record for item, record in whole.items()]
-    else:
-        records = [
-            {"coder": rater, "id": item} | (label if isinstance(label, dict) else {"label": label})
-            for rater, labels in whole.items()
-            for item, label in labels.items()
-        ]
-    return table_of(place, records, _counted(records))
-
-
-def _counted(values: Sequence[Any]) -> range:
-    return range(1, len(values) + 1)
+        return [{name: column.get(row) for name, column in whole.items()} for row in rows]
+    # The inner keys may name fields or coders, rather than items.
+    words = map(keyword, islice(first, 50))
+    known = any(word in KNOWN_NAMES or word.startswith(ROLE_NAMES["coder"]) for word in words)
+    if known or any(name in first for name in variables):
+        return [{"id": item} | record for item, record in whole.items()]
+    return [
+        {"coder": rater, "id": item} | (label if isinstance(label, dict) else {"label": label})
+        for rater, labels in whole.items()
+        for item, label in labels.items()
+    ]
 
 
 FORMAT = Format(

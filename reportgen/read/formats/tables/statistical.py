@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from reportgen.read.config.sources import OpenFile
@@ -14,18 +15,10 @@ from reportgen.read.formats.tables.workbook import cell_text
 ValueLabels = dict[str, str]
 
 
-def _read_spss(file: OpenFile, setting: Setting) -> list[RawTable]:
-    return [with_value_labels(*_read(file, "SPSS", "read_sav", user_missing=True), setting)]
-
-
-def _read_stata(file: OpenFile, setting: Setting) -> list[RawTable]:
-    return [with_value_labels(*_read(file, "Stata", "read_dta"), setting)]
-
-
 def _read(
-    file: OpenFile, program: str, reader: str, **options: bool
-) -> tuple[RawTable, dict[str, ValueLabels]]:
-    """The table of codes, and by column the label of each code that is not missing."""
+    program: str, reader: str, file: OpenFile, setting: Setting, **options: bool
+) -> list[RawTable]:
+    """A code that is declared missing becomes an empty cell, and its label is left out."""
     import pyreadstat
 
     read, path = getattr(pyreadstat, reader), str(file.source.path)
@@ -49,22 +42,24 @@ def _read(
             for value, label in about.variable_value_labels.get(name, {}).items()
             if isinstance(value, str) != numeric and (code := _code(value, missing))
         }
-    rows = len(next(iter(cells.values()), ()))
-    return RawTable.of(file.place, cells, range(1, rows + 1)), value_labels
+    return [with_value_labels(RawTable.of(file.place, cells), value_labels, setting)]
+
+
+def is_absent(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def _code(value: Any, missing: Any) -> str:
-    absent = value is None or (isinstance(value, float) and math.isnan(value))
-    if absent or any(span["lo"] <= value <= span["hi"] for span in missing):
-        return ""
-    return cell_text(value)
+    absent = is_absent(value) or any(span["lo"] <= value <= span["hi"] for span in missing)
+    return "" if absent else cell_text(value)
 
 
 def with_value_labels(
     table: RawTable, value_labels: Mapping[str, ValueLabels], setting: Setting
 ) -> RawTable:
     """With labels in place of codes, in each column whose labels name all that it holds."""
-    used = {name: set(c.distinct) for name, c in zip(table.names, table.columns, strict=True)}
+    columns = table.by_name
+    used = {name: set(column.distinct) for name, column in columns.items()}
     naming = {
         name: labels
         for name, labels in value_labels.items()
@@ -75,13 +70,10 @@ def with_value_labels(
     }
     # A coder's column that was never given labels must still look like the others.
     bare = [codes for name, codes in used.items() if name not in naming and len(codes) > 1]
-    columns = []
-    for name, column in zip(table.names, table.columns, strict=True):
-        labels = naming.get(name, {})
-        rivalled = any(2 * len(codes & labels.keys()) > len(codes) < len(table) for codes in bare)
-        keep_codes = rivalled or not labels
-        columns.append(column if keep_codes else column.map({"": "", **labels}.__getitem__))
-    return replace(table, columns=tuple(columns), value_labels=naming)
+    for name, labels in naming.items():
+        if not any(2 * len(codes & labels.keys()) > len(codes) < len(table) for codes in bare):
+            columns[name] = columns[name].map({"": "", **labels}.__getitem__)
+    return replace(table.with_columns(columns), value_labels=naming)
 
 
 def _wants_codes(setting: Setting, labels: ValueLabels) -> bool:
@@ -93,5 +85,7 @@ def _wants_codes(setting: Setting, labels: ValueLabels) -> bool:
     )
 
 
-SPSS = Format("spss", (".sav", ".zsav"), read_tables=_read_spss)
-STATA = Format("stata", (".dta",), read_tables=_read_stata)
+SPSS = Format(
+    "spss", (".sav", ".zsav"), read_tables=partial(_read, "SPSS", "read_sav", user_missing=True)
+)
+STATA = Format("stata", (".dta",), read_tables=partial(_read, "Stata", "read_dta"))

@@ -1,1 +1,0 @@
-"""The replies of models, as their vendors' batch interfaces return them."""
