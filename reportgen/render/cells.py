@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 from reportgen.model.estimate import Estimate
-from reportgen.model.table import Column, Table
 from reportgen.render import numbers
 
 
@@ -47,26 +45,6 @@ class Fixed:
 
     value: float
     places: int
-
-
-def aligned(table: Table) -> Table:
-    """Where a column, or a matrix, has a number that needs rounding, all get the same decimals."""
-
-    def places(columns: Sequence[Column]) -> int | None:
-        values = [c for one in columns for c in one.cells if isinstance(c, float) and c == c]
-        # A wide matrix has no room for fractions with their decimals.
-        if all(map(numbers.is_exact if len(columns) < 6 else numbers.is_short, values)):
-            return None
-        return numbers.places_for(max(map(abs, values)))
-
-    def fix(column: Column, shared: int | None) -> Column:
-        def fixed(cell: Any) -> Any:
-            return Fixed(cell, shared) if shared and isinstance(cell, float) else cell
-
-        return replace(column, cells=list(map(fixed, column.cells)), total=fixed(column.total))
-
-    whole = places(table.columns) if table.across else None
-    return replace(table, columns=tuple(fix(c, whole or places([c])) for c in table.columns))
 
 
 def places_of(estimate: Estimate) -> int:

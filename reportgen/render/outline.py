@@ -144,12 +144,12 @@ class Outline:
             made += said
         return tuple(made)
 
-    def points(self, place: str, caller: Callable[[], str]) -> Markup:
+    def points(self, place: str, caller: Callable[[], str]) -> str:
         """One list of the points that the topics and the caller make, each point once."""
         said = [one for found in self.results.layers for one in self.about(found, place)]
         lists = (node for one in (*said, caller()) for node in self.composer.parse(one))
         points = (point for one in lists if isinstance(one, b.Bullets) for point in one.children)
-        return self.composer.placed(b.Bullets(tuple(dict.fromkeys(points))))
+        return self.composer.printed(b.Bullets(tuple(dict.fromkeys(points))))
 
     def pages(self, place: str = "page") -> Iterator[Page]:
         """Each topic's pages of one kind. A topic may have one for the study, or one per model."""

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from hashlib import sha256
+from itertools import count
 
 LONGEST = 40
 MOST_BYTES = 80
@@ -31,6 +32,11 @@ def slugs(names: Iterable[str], taken: Collection[str] = ()) -> dict[str, str]:
         else f"{slug or 'x'}-{sha256(name.encode(errors='replace')).hexdigest()[:6]}"
         for name, slug in plain.items()
     }
+
+
+def numbered(stem: str) -> Iterator[str]:
+    """The names to try until one is free: "a", "a-2", "a-3" and so on."""
+    return (f"{stem}-{n}" if n > 1 else stem for n in count(1))
 
 
 def _slug(name: str) -> str:

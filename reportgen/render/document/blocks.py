@@ -115,13 +115,6 @@ class Definition(Block):
 
 
 @dataclass(frozen=True)
-class Definitions(Block):
-    """A list of names and their explanations."""
-
-    children: tuple[Definition, ...]
-
-
-@dataclass(frozen=True)
 class Callout(Block):
     """A remark that stands out from the text. Its `style` is info or warning."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import nodes
@@ -12,13 +13,13 @@ from jinja2.compiler import CodeGenerator, Frame
 from markupsafe import Markup, escape
 
 from reportgen.model.estimate import Estimate, Scope
-from reportgen.model.step import Equation
 from reportgen.model.table import Table, name_slug
 from reportgen.render import cells, text
 from reportgen.render.document import blocks as b
 from reportgen.render.document.parsing import MarkdownParser
 from reportgen.render.document.steps import Calculations
 from reportgen.render.math import mathml
+from reportgen.render.slugs import numbered
 from reportgen.render.wording import environment
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ Caller = Callable[[], str]
 """Gives the body of a `{% call %}`."""
 LONGEST_NAME = 160
 """In bytes, so that it can name a file."""
+_MAKERS = {"anchor": b.Anchor, "equation": b.Formula, "math": b.Math, "page_options": b.PageOptions}
 
 
 class _MaskingGenerator(CodeGenerator):
@@ -42,12 +44,11 @@ class _MaskingGenerator(CodeGenerator):
 
 
 class Composer:
-    """Turns templates into blocks. They see each public helper below, and the `names` given."""
+    """Turns templates into blocks. They see the helpers that make nodes, and the `names` given."""
 
     HELPERS = (
-        "anchor", "box", "calculation", "callout", "code", "definitions", "equation", "figure",
-        "fold", "in_words", "interval_working", "link", "math", "page_options", "prompt", "span",
-        "styled", "term", "value", "widget",
+        "box", "calculation", "callout", "code", "figure", "fold", "interval_working", "link",
+        "prompt", "span", "styled", "term", "value", "widget",
     )  # fmt: skip
 
     def __init__(self, **names: Any) -> None:
@@ -55,12 +56,13 @@ class Composer:
         self._slugs: dict[str, str] = {}
         self._calculations = Calculations(self)
         self.parse, self.line = self._parser.blocks, self._parser.line
-        self.environment = environment("blocks", autoescape=True, finalize=self._printed)
+        self.environment = environment("blocks", autoescape=True, finalize=self.printed)
         self.environment.code_generator_class = _MaskingGenerator
         self.environment.filters.update(join=text.joined, words=b.text_of)
         self.environment.globals.update(unit="item", confidence="95%", several=False, leading=())
-        self.environment.globals.update({name: getattr(self, name) for name in self.HELPERS})
-        self.environment.globals.update(names)
+        makers = {name: getattr(self, name) for name in self.HELPERS} | _MAKERS
+        helpers = {name: partial(self._made, make) for name, make in makers.items()}
+        self.environment.globals.update(helpers, in_words=self.in_words, **names)
 
     def page(self, template: str, /, **context: Any) -> b.Nodes:
         """The blocks of a whole template, in which no step of a calculation is shown twice."""
@@ -94,97 +96,76 @@ class Composer:
             return f"{whole[:LONGEST_NAME].decode(errors='ignore')}-{zlib.crc32(whole):x}"
         return name
 
-    def placed(self, block: b.Block) -> Markup:
-        """What a template prints for a block."""
-        return self._parser.placeholder(block)
+    def value(self, estimate: Estimate, said: str | None = None) -> b.Value:
+        return b.Value(self._words(said) if said else cells.value_of(estimate), estimate)
 
-    def value(self, estimate: Estimate, said: str | None = None) -> Markup:
-        shown = self._words(said) if said else cells.value_of(estimate)
-        return self._parser.placeholder(b.Value(shown, estimate))
+    def link(self, said: Any, address: str | None) -> b.Link:
+        return b.Link(self._words(said), address)
 
-    def link(self, said: Any, address: str | None) -> Markup:
-        return self._parser.placeholder(b.Link(self._words(said), address))
+    def span(self, style: str, caller: Caller) -> b.Phrase:
+        return b.Phrase(self.line(caller()), style)
 
-    def math(self, formula: str) -> Markup:
-        return self._parser.placeholder(b.Math(formula))
+    def figure(self, content: Table | Chart | None, *name: Any, caller: Caller) -> b.Nodes:
+        """Nothing where there is no chart, or a table has no rows."""
+        if not content:
+            return ()
+        known_as = self.name(*name)
+        return (b.Figure(self.line(caller()), content, known_as),)
 
-    def span(self, style: str, caller: Caller) -> Markup:
-        return self._parser.placeholder(b.Phrase(self.line(caller()), style))
+    def fold(self, summary: str, caller: Caller, **options: Any) -> b.Fold:
+        return b.Fold(self.parse(caller()), self._words(summary), **options)
 
-    def figure(
-        self, content: Table | Chart | None, stem: str, *narrowing: Any, caller: Caller
-    ) -> Markup:
-        if content is None:
-            return Markup("")
-        name = self.name(stem, *narrowing)
-        return self._parser.placeholder(b.Figure(self.line(caller()), content, name))
-
-    def fold(self, summary: str, caller: Caller, **options: Any) -> Markup:
+    def styled(self, style: str, caller: Caller) -> b.Nodes:
         within = self.parse(caller())
-        return self._parser.placeholder(b.Fold(within, self._words(summary), **options))
+        return tuple(replace(n, style=style) if isinstance(n, b.Paragraph) else n for n in within)
 
-    def styled(self, style: str, caller: Caller) -> Markup:
-        return Markup().join(
-            self._parser.placeholder(replace(n, style=style) if isinstance(n, b.Paragraph) else n)
-            for n in self.parse(caller())
-        )
+    def box(self, style: str, caller: Caller) -> b.Box:
+        return b.Box(self.parse(caller()), style)
 
-    def box(self, style: str, caller: Caller) -> Markup:
-        return self._parser.placeholder(b.Box(self.parse(caller()), style))
+    def callout(self, style: str, title: str, caller: Caller) -> b.Callout:
+        return b.Callout(self.parse(caller()), style, self._words(title))
 
-    def callout(self, style: str, title: str, caller: Caller) -> Markup:
-        return self._parser.placeholder(b.Callout(self.parse(caller()), style, self._words(title)))
+    def term(self, name: str, caller: Caller) -> b.Definition:
+        return b.Definition(self.line(caller()), self._words(name))
 
-    def definitions(self, caller: Caller) -> Markup:
-        found = tuple(node for node in self.parse(caller()) if isinstance(node, b.Definition))
-        return self._parser.placeholder(b.Definitions(found))
+    def code(self, language: str, caller: Caller) -> b.Verbatim:
+        return b.Verbatim(text.unmasked(caller()).strip("\n"), language)
 
-    def term(self, name: str, caller: Caller) -> Markup:
-        return self._parser.placeholder(b.Definition(self.line(caller()), self._words(name)))
-
-    def code(self, language: str, caller: Caller) -> Markup:
-        return self._parser.placeholder(b.Verbatim(text.unmasked(caller()).strip("\n"), language))
-
-    def prompt(self, said: str) -> Markup:
+    def prompt(self, said: str) -> b.Verbatim:
         lines = (text.one_line(line.expandtabs(4)) for line in said.strip().splitlines())
-        return self._parser.placeholder(b.Verbatim("\n".join(lines)))
+        return b.Verbatim("\n".join(lines))
 
-    def equation(self, worked: Equation, final: bool = False) -> Markup:
-        return self._parser.placeholder(b.Formula(worked, final))
-
-    def calculation(self, estimate: Estimate, afresh: bool = False) -> Markup:
+    def calculation(self, estimate: Estimate, afresh: bool = False) -> b.Steps:
         """`afresh` forgets the steps that the page has shown so far."""
         if afresh:
             self._calculations = Calculations(self)
-        return self._parser.placeholder(self._calculations.steps(estimate))
+        return self._calculations.steps(estimate)
 
-    def interval_working(self, estimate: Estimate) -> Markup:
-        return self._parser.placeholder(self._calculations.interval_steps(estimate))
+    def interval_working(self, estimate: Estimate) -> b.Steps:
+        return self._calculations.interval_steps(estimate)
 
-    def anchor(self, name: str) -> Markup:
-        return self._parser.placeholder(b.Anchor(name))
-
-    def page_options(self, **options: bool) -> Markup:
-        return self._parser.placeholder(b.PageOptions(**options))
-
-    def widget(self, caller: Caller) -> Markup:
+    def widget(self, caller: Caller) -> b.Widget:
         """Its body is HTML, in which printed text is escaped, and `math` is the only helper."""
         pieces = (
-            mathml.formula(piece.text) if isinstance(piece, b.Math) else _as_html(str(piece))
-            for piece in self._parser.pieces(caller())
+            mathml.formula(one.text) if isinstance(one, b.Math) else text.unmasked(str(one), escape)
+            for one in self._parser.pieces(caller())
         )
-        return self._parser.placeholder(b.Widget("".join(pieces).strip()))
+        return b.Widget("".join(pieces).strip())
 
     def in_words(self, macro: Callable[..., str]) -> Callable[..., str]:
         """A macro that gives plain text, as a table's cell holds."""
         return lambda *arguments: self._words(macro(*arguments))
 
-    def _printed(self, value: Any) -> str:
+    def _made(self, make: Callable[..., Any], /, *arguments: Any, **options: Any) -> str:
+        """A helper's nodes as placeholders, which a template can join to text."""
+        return self.printed(make(*arguments, **options))
+
+    def printed(self, value: Any) -> str:
         """What a macro wrote with no blank line is part of one paragraph."""
         if isinstance(value, b.Block | b.Inline):
             return self._parser.placeholder(value)
         if isinstance(value, tuple):
-            return Markup().join(map(self._printed, value))
+            return Markup().join(map(self.printed, value))
         shown = text.masked(value)
         return text.prose(shown) if "\n" in shown and "\n\n" not in shown else shown
 
@@ -208,13 +189,6 @@ class Composer:
     def _slug(self, word: str) -> str:
         """Safe in a file's name, and different for different words."""
         if word not in self._slugs:
-            stem = name_slug(word)
-            taken, slug, count = set(self._slugs.values()), stem, 1
-            while slug in taken:
-                slug = f"{stem}-{(count := count + 1)}"
-            self._slugs[word] = slug
+            taken = set(self._slugs.values())
+            self._slugs[word] = next(s for s in numbered(name_slug(word)) if s not in taken)
         return self._slugs[word]
-
-
-def _as_html(written: str) -> str:
-    return text.unmasked(written, escape)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any, Literal
 
 from reportgen.model.estimate import Estimate
 from reportgen.model.table import Column, Table
-from reportgen.render import cells
+from reportgen.render import cells, numbers
 from reportgen.render.document import blocks as b
 from reportgen.render.text import one_line
 
@@ -17,38 +17,52 @@ Line = tuple[b.Nodes, ...]
 Setting = Literal["number", "prose", ""]
 
 
-@dataclass(frozen=True)
 class SetTable:
     """A table ready to be written. `notes` are the caveats of its intervals.
 
     It is `dense` if it would be wider than the page with each interval beside its value.
     """
 
-    head: Line
-    rows: tuple[Line, ...]
-    totals: Line | None
-    settings: tuple[Setting, ...]
-    across: str | None
-    dense: bool
-    notes: tuple[str, ...]
+    def __init__(self, table: Table) -> None:
+        columns = _aligned(table)
+        totals = [column.total for column in columns[1:]]
+        estimates = [c for column in columns for c in column.cells if isinstance(c, Estimate)]
+        caveats = dict.fromkeys(e.interval.caveat for e in estimates if e.interval)
+        self.head: Line = tuple((one_line(c.title), *_symbol(c)) for c in columns)
+        self.rows = tuple(zip(*(map(_cell, column.cells) for column in columns), strict=True))
+        is_summed = any(total is not None for total in totals)
+        self.totals = tuple(map(_cell, ["Total", *totals])) if is_summed else ()
+        self.settings = [_setting(column, first=not n) for n, column in enumerate(columns)]
+        self.across = table.across and one_line(table.across)
+        self.dense = bool(estimates) and sum(min(_width(c), 40) + 3 for c in columns) > WIDEST_LINE
+        self.notes = [f"† This interval may be too narrow: {said}." for said in caveats if said]
+
+    def lines(self, flat: bool = False) -> list[Line]:
+        """The head, the rows and any totals. `flat` is for formats whose cells span no columns."""
+        corner, *others = self.head
+        corner += (f" ↓ {self.across} →",) if flat and self.across else ()
+        return [(corner, *others), *self.rows, *filter(None, [self.totals])]
 
 
-def set_table(table: Table) -> SetTable:
-    columns = cells.aligned(table).columns
-    totals = [column.total for column in columns[1:]]
-    estimates = [c for column in columns for c in column.cells if isinstance(c, Estimate)]
-    caveats = dict.fromkeys(e.interval.caveat for e in estimates if e.interval)
-    return SetTable(
-        head=tuple((one_line(c.title), *_symbol(c)) for c in columns),
-        rows=tuple(zip(*(map(_cell, column.cells) for column in columns), strict=True)),
-        totals=tuple(map(_cell, ["Total", *totals]))
-        if any(t is not None for t in totals)
-        else None,
-        settings=tuple(_setting(column, first=not n) for n, column in enumerate(columns)),
-        across=table.across and one_line(table.across),
-        dense=bool(estimates) and sum(min(_width(c), 40) + 3 for c in columns) > WIDEST_LINE,
-        notes=tuple(f"† This interval may be too narrow: {said}." for said in caveats if said),
-    )
+def _aligned(table: Table) -> list[Column]:
+    """Where a column, or a matrix, has a number that needs rounding, all get the same decimals."""
+
+    def places(*columns: Column) -> int | None:
+        values = [c for one in columns for c in one.cells if isinstance(c, float) and c == c]
+        # A wide matrix has no room for fractions with their decimals.
+        if all(map(numbers.is_exact if len(columns) < 6 else numbers.is_short, values)):
+            return None
+        return numbers.places_for(max(map(abs, values)))
+
+    def fix(column: Column, shared: int | None) -> Column:
+        *body, total = (
+            cells.Fixed(cell, shared) if shared and isinstance(cell, float) else cell
+            for cell in (*column.cells, column.total)
+        )
+        return replace(column, cells=body, total=total)
+
+    whole = places(*table.columns) if table.across else None
+    return [fix(column, whole or places(column)) for column in table.columns]
 
 
 def _symbol(column: Column) -> b.Nodes:
@@ -62,10 +76,8 @@ def _cell(cell: Any) -> b.Nodes:
             return b.Value(cells.value_of(cell), cell), " ", b.Phrase((reach,), "interval")
         case (Estimate() as estimate) | cells.Bare(estimate):
             return (b.Value(cells.value_of(estimate), estimate),)
-        case b.Link(said, address):
-            return (b.Link(one_line(said), address),)
-        case b.Code(said):
-            return (b.Code(one_line(said)),)
+        case b.Link() | b.Code():
+            return (replace(cell, text=one_line(cell.text)),)
     return (one_line(cells.plain(cell)),)
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reportgen.model.estimate import Estimate
-from reportgen.model.step import Equation, Step
+from reportgen.model.step import Step
 from reportgen.render.document import blocks as b
 
 if TYPE_CHECKING:
@@ -27,40 +27,41 @@ class Calculations:
         self._shown_for: dict[Hashable, Estimate] = {}
 
     def steps(self, estimate: Estimate) -> b.Steps:
-        name = self._composer.name(estimate.metric.replace("_", "-"), estimate.scope)
-        made = [
-            self._step(step, estimate, f"{name}-step-{number}", last=step is estimate.steps[-1])
-            for number, step in enumerate(estimate.steps, 1)
-        ]
+        name, made = self._name(estimate), []
+        for number, step in enumerate(estimate.steps, 1):
+            is_last = step is estimate.steps[-1]
+            earlier = self._shown_for.setdefault(_contents(step), estimate)
+            if earlier is estimate or is_last:
+                made.append(self._in_full(step, f"{name}-step-{number}", finals=1 * is_last))
+            else:
+                opening = (b.Phrase((step.title,), "strong"), *self._worded("as_for", earlier))
+                results = (b.Formula(equation, brief=True) for equation in step.equations)
+                made.append(b.Box((b.Paragraph(opening), *results), "repeated"))
         meaning = b.Box((b.Paragraph(self._worded("meaning", estimate)),), "meaning")
         return b.Steps((*made, meaning), name)
 
     def interval_steps(self, estimate: Estimate) -> b.Steps:
         """In full, and with both bounds as final results."""
-        name = self._composer.name(estimate.metric.replace("_", "-"), estimate.scope, "interval")
-        steps, made = estimate.interval_steps, []
-        for number, step in enumerate(steps, 1):
-            finals = step.equations[-2:] if step is steps[-1] else ()
-            made.append(self._in_full(step, f"{name}-step-{number}", finals))
+        name, steps = self._name(estimate, "interval"), estimate.interval_steps
+        made = (
+            self._in_full(step, f"{name}-step-{number}", finals=2 * (step is steps[-1]))
+            for number, step in enumerate(steps, 1)
+        )
         return b.Steps(tuple(made), name)
 
-    def _step(self, step: Step, estimate: Estimate, name: str, last: bool) -> b.Box:
-        earlier = self._shown_for.setdefault(_contents(step), estimate)
-        if earlier is not estimate and not last:
-            opening = (b.Phrase((step.title,), "strong"), *self._worded("as_for", earlier))
-            results = (b.Formula(equation, brief=True) for equation in step.equations)
-            return b.Box((b.Paragraph(opening), *results), "repeated")
-        return self._in_full(step, name, step.equations[-1:] if last else ())
+    def _name(self, estimate: Estimate, *more: str) -> str:
+        return self._composer.name(estimate.metric.replace("_", "-"), estimate.scope, *more)
 
-    def _in_full(self, step: Step, name: str, finals: Sequence[Equation]) -> b.Box:
+    def _in_full(self, step: Step, name: str, finals: int) -> b.Box:
+        """So many of its last equations are `finals`."""
         title = b.Phrase((step.title + "." * (not step.title.endswith("?")),), "strong")
-        within: list[b.Node] = [
-            b.Paragraph((title, " " + step.sentence.replace(" = ", "\u00a0=\u00a0")))
-        ]
+        sentence = step.sentence.replace(" = ", "\u00a0=\u00a0")
+        within: list[b.Node] = [b.Paragraph((title, f" {sentence}"))]
         within += [b.StepTable(step.table, name)] if step.table else []
         if step.histogram:
             within += self._composer.macro(WORDING, "draws", step.histogram, name)
-        within += (b.Formula(one, any(one is end for end in finals)) for one in step.equations)
+        interim = len(step.equations) - finals
+        within += (b.Formula(one, place >= interim) for place, one in enumerate(step.equations))
         return b.Box(tuple(within))
 
     def _worded(self, macro: str, estimate: Estimate) -> b.Nodes:

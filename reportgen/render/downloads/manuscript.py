@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from reportgen.model.table import Column, Table
 from reportgen.render import cells
 from reportgen.render.document.blocks import text_of
-from reportgen.render.document.grid import Line, set_table
+from reportgen.render.document.grid import Line, SetTable
 from reportgen.render.library.references import Reference
 from reportgen.render.math.formulas import GREEK
 from reportgen.render.text import one_line
@@ -38,7 +38,7 @@ def escaped(text: str) -> str:
 
 def table(block: Table, caption: str, label: str) -> str:
     """Needs the package booktabs. With no caption, it is a bare tabular."""
-    laid = set_table(block)
+    laid = SetTable(block)
     width, head = len(laid.head), [_row(tuple(cell[:1] for cell in laid.head))]
     if laid.across:
         over = rf" & \multicolumn{{{width - 1}}}{{c}}{{{escaped(laid.across)}}} \\"

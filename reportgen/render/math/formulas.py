@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from reportgen.model.expression import Apply, Expression, Number, Rest, Sum, Symbol, evaluate
 from reportgen.model.step import Equation
@@ -22,16 +20,10 @@ LEAST_COUNT = 10
 """A whole result this large is a count, and gets no decimals."""
 
 
-class Equal(NamedTuple):
-    """One link of a chain: `=` or `≈`, and what follows it. A result comes already spelt."""
+def chain(equation: Equation, final: bool = False) -> list[tuple[str, Expression | str]]:
+    """Symbols, numbers, then the result, spelt with three decimals if it is the `final` one.
 
-    relation: str
-    side: Expression | str
-
-
-def chain(equation: Equation, final: bool = False) -> list[Equal]:
-    """Symbols, numbers, then the result, which has three decimals if it is the `final` one.
-
+    Each comes after its sign, `=` or `≈`.
     Numbers get as many digits as it takes for the line, as printed, to give the printed result.
     """
     result, unrounded = equation.result, _is_exact(equation.numbers)
@@ -40,12 +32,12 @@ def chain(equation: Equation, final: bool = False) -> list[Equal]:
         shown = _shown(equation.numbers, None if unrounded else digits)
         if spell(float(evaluate(shown))) == spell(result):
             break
-    links = [Equal("=", equation.symbols)] if equation.symbols != equation.numbers else []
+    links = [("=", equation.symbols)] if equation.symbols != equation.numbers else []
     if not isinstance(equation.numbers, Number):
-        links.append(Equal("=" if unrounded else "≈", shown))
-    links += [Equal("=", side) for side in _simplified(equation) if side != shown]
+        links.append(("=" if unrounded else "≈", shown))
+    links += [("=", side) for side in _simplified(equation) if side != shown]
     exact = numbers.is_short(result) and (not final or math.isclose(result, round(result, 3)))
-    return [*links, Equal("=" if exact or math.isnan(result) else "≈", spell(result))]
+    return [*links, ("=" if exact or math.isnan(result) else "≈", spell(result))]
 
 
 def _final(value: float) -> str:
@@ -101,36 +93,26 @@ def _shown(expression: Expression, digits: int | None) -> Expression:
     return expression
 
 
-class Notation(ABC):
-    """Decides where brackets and signs go. A subclass says only how each piece is written."""
+class Notation:
+    """Decides where brackets and signs go, while its `forms` say how each piece is written.
 
-    @abstractmethod
-    def number(self, text: str) -> str: ...
+    It has a form for a number, a name, a sign, brackets, a subscript, a total (Σ), the rest of a
+    sum, and each of `/`, `^`, `sqrt`, `abs` and `binom`. A sign may have a form of its own.
+    """
 
-    @abstractmethod
-    def name(self, text: str) -> str:
-        """A letter, Latin or Greek, or a word."""
+    def __init__(self, forms: Mapping[str, str]) -> None:
+        self.forms = forms
 
-    @abstractmethod
+    def piece(self, form: str, *operands: str) -> str:
+        return self.forms[form].format(*operands)
+
     def sign(self, text: str) -> str:
         """One of + − × = ≈ < and the comma, or the empty text between two factors."""
+        return self.forms[text] if text in self.forms else self.piece("sign", text)
 
-    @abstractmethod
-    def brackets(self, inner: str) -> str: ...
-
-    @abstractmethod
-    def subscript(self, base: str, index: str) -> str: ...
-
-    @abstractmethod
-    def total(self, index: str) -> str:
-        """A Σ over an index."""
-
-    @abstractmethod
-    def rest(self, subtotal: str, note: str) -> str: ...
-
-    @abstractmethod
-    def layout(self, operator: str, *operands: str) -> str:
-        """One of `/`, `^`, `sqrt`, `abs` and `binom`."""
+    def links(self, equation: Equation, final: bool) -> list[str]:
+        """What follows an equation's name."""
+        return [self.sign(sign) + self.write(side) for sign, side in chain(equation, final)]
 
     def write(self, expression: Expression | str) -> str:
         match expression:
@@ -140,49 +122,48 @@ class Notation(ABC):
                 return self._signed(numbers.number(value))
             case Symbol(text):
                 base, _, index = text.partition("_")
-                letter = self.name(GREEK.get(base, base))
-                return self.subscript(letter, self._index(index)) if index else letter
+                letter = self.piece("name", GREEK.get(base, base))
+                return self.piece("subscript", letter, self._index(index)) if index else letter
             case Rest(value, terms):
-                return self.rest(
-                    self._wrapped(Number(value), _is_negative), f"{terms:,} more terms"
-                )
+                subtotal = self._wrapped(Number(value), _is_negative)
+                return self.piece("rest", subtotal, f"{terms:,} more terms")
             case Sum(body, index):
-                return self.total(self._index(index)) + self._wrapped(body, _is_additive)
-            case Apply():
-                return self._apply(expression.operator, expression.operands)
+                return self.piece("total", self._index(index)) + self._wrapped(body, _is_additive)
+            case Apply("+"):
+                return self.sign("+").join(self.terms(expression))
+            case Apply("-", (left, right)):
+                return self.write(left) + self.sign("−") + self._wrapped(right, _is_loose)
+            case Apply("*", (left, right)):
+                sign = self.sign("" if _goes_without_sign(left, right) else "×")
+                return self._wrapped(left, _is_additive) + sign + self._wrapped(right, _is_loose)
+            case Apply("^", (left, right)):
+                return self.piece("^", self._wrapped(left, _is_compound), self.write(right))
+            case Apply("min" | "max" | "ln" | "exp" | "floor" | "ceil" as function, operands):
+                arguments = self.sign(",").join(map(self.write, operands))
+                return self.piece("name", function) + self.piece("brackets", arguments)
+        return self.piece(expression.operator, *map(self.write, expression.operands))
 
-    def _apply(self, operator: str, operands: tuple[Expression, ...]) -> str:
-        first, *others = operands
-        if operator == "+":
-            return self.write(first) + "".join(
-                self.sign("+") + self._wrapped(o, _is_negative) for o in others
-            )
-        if operator == "-":
-            return self.write(first) + self.sign("−") + self._wrapped(others[0], _is_loose)
-        if operator == "*":
-            left, right = self._wrapped(first, _is_additive), self._wrapped(others[0], _is_loose)
-            return left + self.sign("" if _goes_without_sign(first, others[0]) else "×") + right
-        if operator == "^":
-            return self.layout("^", self._wrapped(first, _is_compound), self.write(others[0]))
-        if operator in ("min", "max", "ln", "exp", "floor", "ceil"):
-            return self.name(operator) + self.brackets(
-                self.sign(",").join(map(self.write, operands))
-            )
-        return self.layout(operator, *map(self.write, operands))
+    def terms(self, side: Expression | str) -> list[str]:
+        """Those of a sum, each as it stands between the plus signs. All else is one term."""
+        if not isinstance(side, Apply) or side.operator != "+":
+            return [self.write(side)]
+        first, *others = side.operands
+        return [self.write(first), *(self._wrapped(term, _is_negative) for term in others)]
 
     def _wrapped(self, expression: Expression, needed: Callable[[Expression], bool]) -> str:
-        return (
-            self.brackets(self.write(expression)) if needed(expression) else self.write(expression)
-        )
+        written = self.write(expression)
+        return self.piece("brackets", written) if needed(expression) else written
 
     def _signed(self, text: str) -> str:
-        return self.sign("−") + self.number(text[1:]) if text[0] == "−" else self.number(text)
+        return self.sign("−") * (text[0] == "−") + self.piece("number", text.removeprefix("−"))
 
     def _index(self, text: str) -> str:
         if len(text) > 3 and text.isalpha():
-            return self.name(text)
-        write = {True: self.number, False: self.name}
-        return "".join(self.sign(c) if c == "<" else write[c.isdigit()](c) for c in text)
+            return self.piece("name", text)
+        return "".join(
+            self.sign(c) if c == "<" else self.piece("number" if c.isdigit() else "name", c)
+            for c in text
+        )
 
 
 def _is_additive(expression: Expression) -> bool:
@@ -208,11 +189,8 @@ def _goes_without_sign(left: Expression, right: Expression) -> bool:
     while isinstance(left, Apply) and left.operator == "*":
         left = left.operands[-1]
     base = left.name.partition("_")[0] if isinstance(left, Symbol) else ""
-    return _has_symbol(right) and len(GREEK.get(base, base)) < 2 and not _is_quotient(right)
-
-
-def _is_quotient(expression: Expression) -> bool:
-    return isinstance(expression, Apply) and expression.operator == "/"
+    is_quotient = isinstance(right, Apply) and right.operator == "/"
+    return _has_symbol(right) and len(GREEK.get(base, base)) < 2 and not is_quotient
 
 
 def _has_symbol(expression: Expression) -> bool:

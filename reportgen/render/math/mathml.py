@@ -7,11 +7,19 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from reportgen.model.expression import Apply, Expression, parse
+from reportgen.model.expression import parse
 from reportgen.model.step import Equation
 from reportgen.render.math.formulas import Notation, chain
 
-_LAYOUTS = {
+_FORMS = {
+    "number": "<mn>{}</mn>",
+    "name": "<mi>{}</mi>",
+    "sign": "<mo>{}</mo>",
+    "": '<mspace width="0.17em"></mspace>',
+    "<": "<mo>&lt;</mo>",
+    "subscript": "<msub>{}<mrow>{}</mrow></msub>",
+    "total": "<munder><mo>∑</mo><mrow>{}</mrow></munder>",
+    "rest": "<munder><munder><mrow>{}</mrow><mo>⏟</mo></munder><mtext>{}</mtext></munder>",
     "/": "<mfrac><mrow>{}</mrow><mrow>{}</mrow></mfrac>",
     "^": "<msup><mrow>{}</mrow><mrow>{}</mrow></msup>",
     "sqrt": "<msqrt>{}</msqrt>",
@@ -24,66 +32,32 @@ _SUBSCRIPTED = re.compile("<msub>(.*)</msub>")
 class MathML(Notation):
     """The notation of formulas in a web page."""
 
-    def number(self, text: str) -> str:
-        return f"<mn>{text}</mn>"
-
-    def name(self, text: str) -> str:
-        return f"<mi>{text}</mi>"
-
-    def sign(self, text: str) -> str:
-        return (
-            f"<mo>{text.replace('<', '&lt;')}</mo>" if text else '<mspace width="0.17em"></mspace>'
-        )
-
-    def brackets(self, inner: str) -> str:
-        fence = "<mo>" if "<mfrac" in inner else '<mo stretchy="false">'
-        return f"<mrow>{fence}(</mo>{inner}{fence})</mo></mrow>"
-
-    def subscript(self, base: str, index: str) -> str:
-        return f"<msub>{base}<mrow>{index}</mrow></msub>"
-
-    def total(self, index: str) -> str:
-        return f"<munder><mo>∑</mo><mrow>{index}</mrow></munder>"
-
-    def rest(self, subtotal: str, note: str) -> str:
-        braced = f"<munder><mrow>{subtotal}</mrow><mo>⏟</mo></munder>"
-        return f"<munder>{braced}<mtext>{note}</mtext></munder>"
-
-    def layout(self, operator: str, *operands: str) -> str:
-        if operator == "^" and (pieces := _SUBSCRIPTED.fullmatch(operands[0])):
-            return f"<msubsup>{pieces[1]}<mrow>{operands[1]}</mrow></msubsup>"
-        return _LAYOUTS[operator].format(*operands)
+    def piece(self, form: str, *operands: str) -> str:
+        if form == "brackets":
+            fence = "<mo>" if "<mfrac" in operands[0] else '<mo stretchy="false">'
+            return f"<mrow>{fence}(</mo>{operands[0]}{fence})</mo></mrow>"
+        if form == "^" and (subscripted := _SUBSCRIPTED.fullmatch(operands[0])):
+            return f"<msubsup>{subscripted[1]}<mrow>{operands[1]}</mrow></msubsup>"
+        return super().piece(form, *operands)
 
 
-_MATHML = MathML()
+MATHML = MathML(_FORMS)
 
 
 def formula(text: str) -> Markup:
     """A symbol or a short formula for the middle of a line, written as `solve` takes it."""
-    return Markup(f"<math>{_MATHML.write(parse(text))}</math>")
+    return Markup(f"<math>{MATHML.write(parse(text))}</math>")
 
 
 @lru_cache(maxsize=4096)
 def equation(worked: Equation, *, final: bool = False, brief: bool = False) -> Markup:
     """In several pieces, since browsers break lines between them but never within one."""
-    links, name = chain(worked, final), _MATHML.write(worked.name)
-    pieces = []
-    for relation, side in links[-1:] if brief else links:
-        first, *others = _terms(side)
-        pieces += [name + _infix(relation, first=not name) + first]
-        pieces += [_infix("+", first=True) + term for term in others]
-        name = ""
+    links, name = chain(worked, final), MATHML.write(worked.name)
+    terms = [
+        ("+" if place else relation, term)
+        for relation, side in (links[-1:] if brief else links)
+        for place, term in enumerate(MATHML.terms(side))
+    ]
+    pieces = [f'<mo form="infix">{sign}</mo>{term}' for sign, term in terms]
+    pieces[0] = name + MATHML.sign(terms[0][0]) + terms[0][1]
     return Markup("".join(f'<math displaystyle="true">{piece}</math>' for piece in pieces))
-
-
-def _terms(side: Expression | str) -> list[str]:
-    if not isinstance(side, Apply) or side.operator != "+":
-        return [_MATHML.write(side)]
-    # Each term is written as it would be after a plus sign, with brackets if it needs them.
-    lead = _MATHML.write(side.operands[0]) + _MATHML.sign("+")
-    later = (_MATHML.write(Apply("+", (side.operands[0], term))) for term in side.operands[1:])
-    return [_MATHML.write(side.operands[0]), *(term.removeprefix(lead) for term in later)]
-
-
-def _infix(sign: str, first: bool) -> str:
-    return f'<mo form="infix">{sign}</mo>' if first else _MATHML.sign(sign)

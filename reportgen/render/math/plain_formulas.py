@@ -6,8 +6,22 @@ import re
 
 from reportgen.model.expression import parse
 from reportgen.model.step import Equation
-from reportgen.render.math.formulas import Notation, chain
+from reportgen.render.math.formulas import Notation
 
+FORMS = {
+    "number": "{}",
+    "name": "{}",
+    "sign": " {} ",
+    "": " ",
+    ",": ", ",
+    "<": "<",
+    "brackets": "({})",
+    "subscript": "{}_{}",
+    "total": "Σ_{} ",
+    "rest": "{} [{}]",
+    "abs": "|{}|",
+    "binom": "C({}, {})",
+}
 _POWERS = {"2": "²", "3": "³"}
 _INNERMOST = re.compile(r"\([^()]*\)")
 
@@ -15,36 +29,13 @@ _INNERMOST = re.compile(r"\([^()]*\)")
 class PlainText(Notation):
     """The notation of formulas in a terminal."""
 
-    def number(self, text: str) -> str:
-        return text
-
-    def name(self, text: str) -> str:
-        return text
-
-    def sign(self, text: str) -> str:
-        return {"": " ", ",": ", ", "<": "<"}.get(text, f" {text} ")
-
-    def brackets(self, inner: str) -> str:
-        return f"({inner})"
-
-    def subscript(self, base: str, index: str) -> str:
-        return f"{base}_{index}"
-
-    def total(self, index: str) -> str:
-        return f"Σ_{index} "
-
-    def rest(self, subtotal: str, note: str) -> str:
-        return f"{subtotal} [{note}]"
-
-    def layout(self, operator: str, *operands: str) -> str:
+    def piece(self, form: str, *operands: str) -> str:
+        if form in self.forms:
+            return super().piece(form, *operands)
         first, *others = map(self._as_one, operands)
-        if operator == "/":
+        if form == "/":
             return first + (" / " if "(" in first + others[0] else "/") + others[0]
-        if operator == "^":
-            return first + _POWERS.get(others[0], f"^{others[0]}")
-        if operator == "abs":
-            return f"|{operands[0]}|"
-        return f"√{first}" if operator == "sqrt" else f"C({', '.join(operands)})"
+        return first + _POWERS.get(others[0], f"^{others[0]}") if form == "^" else f"√{first}"
 
     def _signed(self, text: str) -> str:
         return text
@@ -54,10 +45,10 @@ class PlainText(Notation):
         outside = text
         while _INNERMOST.search(outside):
             outside = _INNERMOST.sub("", outside)
-        return self.brackets(text) if re.search("[ /]", outside) else text
+        return f"({text})" if re.search("[ /]", outside) else text
 
 
-_PLAIN = PlainText()
+_PLAIN = PlainText(FORMS)
 
 
 def formula(text: str) -> str:
@@ -65,5 +56,4 @@ def formula(text: str) -> str:
 
 
 def equation(worked: Equation, *, final: bool = False) -> str:
-    links = (_PLAIN.sign(sign) + _PLAIN.write(side) for sign, side in chain(worked, final))
-    return _PLAIN.write(worked.name) + "".join(links)
+    return _PLAIN.write(worked.name) + "".join(_PLAIN.links(worked, final))

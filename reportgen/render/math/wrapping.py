@@ -10,8 +10,9 @@ import re
 
 from reportgen.model.expression import Expression
 from reportgen.model.step import Equation
+from reportgen.render.math import plain_formulas
 from reportgen.render.math.formulas import Notation, chain
-from reportgen.render.math.mathml import MathML
+from reportgen.render.math.mathml import MATHML, MathML
 
 WIDEST = 20
 """Of an unbroken piece, in digits. It then fits on a phone, indented and after a name."""
@@ -24,6 +25,7 @@ _FRACTION = (
 )
 _ROOT = '<span class="root"><span role="img" aria-label="square root of"></span>'
 _IN_LINE = {
+    "brackets": '<mo stretchy="false">(</mo>{}<mo stretchy="false">)</mo>',
     "sqrt": f"{_CLOSE}{_ROOT}{_OPEN}{{}}{_CLOSE}</span>{_OPEN}",
     "abs": '<mo stretchy="false">|</mo>{}<mo stretchy="false">|</mo>',
     "^": '{}<msup><mspace height="0.8em"></mspace><mrow>{}</mrow></msup>',
@@ -33,35 +35,18 @@ _SIGN_AND_FRACTION = re.compile(
     f'{_OPEN}<mo form="infix">.</mo>{_CLOSE}<span class="fraction">'
     '(?:(?!"fraction").)*?</math></span></span>'
 )
-_WHOLE = MathML()
 
 
 class _Ruler(Notation):
     """Writes about as many characters as a formula is wide, in digits."""
 
-    def number(self, text: str) -> str:
-        return text
-
-    def name(self, text: str) -> str:
-        return text
-
     def sign(self, text: str) -> str:
         return text * 2
 
-    def brackets(self, inner: str) -> str:
-        return f"({inner})"
-
-    def subscript(self, base: str, index: str) -> str:
-        return base + index
-
-    def total(self, index: str) -> str:
-        return f"∑{index} "
-
-    def rest(self, subtotal: str, note: str) -> str:
-        return max(subtotal, note, key=len)
-
-    def layout(self, operator: str, *operands: str) -> str:
-        return " " + (max(operands, key=len) if operator in ("/", "binom") else "".join(operands))
+    def piece(self, form: str, *operands: str) -> str:
+        if form in ("/", "binom", "rest"):
+            return " " * (form != "rest") + max(operands, key=len)
+        return super().piece(form, *operands)
 
 
 class _Wrapping(MathML):
@@ -70,26 +55,22 @@ class _Wrapping(MathML):
     def write(self, expression: Expression | str) -> str:
         is_breakable = getattr(expression, "operator", "binom") != "binom"
         is_broken = is_breakable and len(_RULER.write(expression)) > WIDEST
-        return super().write(expression) if is_broken else _WHOLE.write(expression)
+        return super().write(expression) if is_broken else MATHML.write(expression)
 
     def sign(self, text: str) -> str:
         infix = super().sign(text).replace("<mo>", '<mo form="infix">')
         return infix + _BREAK if text == "," else _BREAK + infix if text else infix
 
-    def brackets(self, inner: str) -> str:
-        if _CLOSE not in inner:
-            return super().brackets(inner)
-        return f'<mo stretchy="false">(</mo>{inner}<mo stretchy="false">)</mo>'
-
-    def layout(self, operator: str, *operands: str) -> str:
-        if operator == "/":
+    def piece(self, form: str, *operands: str) -> str:
+        if form == "/":
             return _FRACTION.format(*operands)
-        if _CLOSE not in "".join(operands):
-            return super().layout(operator, *operands)
-        return _IN_LINE[operator].format(*operands)
+        if _CLOSE in "".join(operands):
+            return _IN_LINE[form].format(*operands)
+        return super().piece(form, *operands)
 
 
-_RULER, _WRAPPING = _Ruler(), _Wrapping()
+_WIDTHS = {"subscript": "{}{}", "total": "∑{} ", "^": " {}{}", "sqrt": " {}", "abs": " {}"}
+_RULER, _WRAPPING = _Ruler(plain_formulas.FORMS | _WIDTHS), _Wrapping(MATHML.forms)
 
 
 def _link(relation: str, side: Expression | str) -> str:
@@ -102,6 +83,6 @@ def _link(relation: str, side: Expression | str) -> str:
 
 def equation(worked: Equation, *, final: bool = False) -> str:
     first, *others = (_link(relation, side) for relation, side in chain(worked, final))
-    line = _WHOLE.write(worked.name) + first.removeprefix(_BREAK) + "".join(others)
+    line = MATHML.write(worked.name) + first.removeprefix(_BREAK) + "".join(others)
     pieces = (_OPEN + line + _CLOSE).replace(_OPEN + _CLOSE, "")
     return _SIGN_AND_FRACTION.sub(r'<span class="unbroken">\g<0></span>', pieces)

@@ -7,6 +7,7 @@ import re
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any, Literal, NoReturn
@@ -23,12 +24,12 @@ from reportgen.model.study import Prose
 from reportgen.render import cells, numbers
 from reportgen.render.document import blocks as b
 from reportgen.render.document.exhibits import Exhibits
+from reportgen.render.document.parsing import MarkdownParser
 from reportgen.render.writers.markdown import MarkdownWriter
 
 LONGEST_PAGE = 2_000_000
 MOST_TURNS = 100_000
 """Of all the loops over `range` in one page."""
-_HELD = re.compile("\U0010fe00(\\d+)\U0010fe01")
 
 
 class QuotedNumber(float):
@@ -87,7 +88,7 @@ class QuotedEstimate:
         return float(self._estimate)
 
     def _linked(self, text: str) -> str:
-        return self._writer.value(b.Value(text, self._estimate))
+        return self._writer.node(b.Value(text, self._estimate))
 
 
 def _formatting(spell: Callable[..., str]) -> Callable[..., str]:
@@ -151,28 +152,23 @@ def filled_in(
     """A page's Markdown, with a template's numbers, tables and figures in the writer's form."""
     if not page.is_template:
         return writer.authors_markdown(page.markdown)
-    held: list[b.Figure] = []
+    held = MarkdownParser()
 
-    def exhibit(kind: Literal["table", "figure"]) -> Callable[[str], str]:
-        def hold(name: str) -> str:
-            held.append(exhibits().get(kind, name))
-            return f"\U0010fe00{len(held) - 1}\U0010fe01"
-
-        return hold
+    def exhibit(kind: Literal["table", "figure"], name: str) -> str:
+        return str(held.placeholder(exhibits().get(kind, name)))
 
     def estimate(metric: str, **scope: Any) -> QuotedEstimate:
         return QuotedEstimate(results.get(metric, **scope), writer)
 
     # An error names the file as its author knows it, even in an anonymous study.
     name = next((one.text for one in results.study.audit if one.alias == page.name), page.name)
-    markdown = _rendered(
-        page.markdown, name, estimate=estimate, table=exhibit("table"), figure=exhibit("figure")
-    )
-    pieces = _HELD.split(writer.authors_markdown(markdown))
-    if len(pieces) == 1:
-        return pieces[0]
-    pieces[1::2] = (writer.write([held[int(place)]]) for place in pieces[1::2])
-    return "\n\n".join(filter(None, (piece.strip("\n ") for piece in pieces))) + "\n"
+    table, figure = partial(exhibit, "table"), partial(exhibit, "figure")
+    markdown = _rendered(page.markdown, name, estimate=estimate, table=table, figure=figure)
+    pieces = list(held.pieces(writer.authors_markdown(markdown)))
+    written = [one if isinstance(one, str) else writer.write([one]) for one in pieces]
+    if len(written) == 1:
+        return written[0]
+    return "\n\n".join(filter(None, (piece.strip("\n ") for piece in written))) + "\n"
 
 
 def _rendered(template: str, file: str, /, **names: Any) -> str:
@@ -195,9 +191,7 @@ def _rendered(template: str, file: str, /, **names: Any) -> str:
 
 def title_of_page(page: Prose, markdown: str) -> str:
     """Its first heading of the top level, or else its file's name."""
-    parser = MarkdownIt()
-    tokens = parser.parse(markdown)
-    for opening, line in pairwise(tokens):
+    for opening, line in pairwise(MarkdownIt().parse(markdown)):
         if opening.tag == "h1" and opening.markup == "#":
             words = (one.content for one in line.children or () if one.type != "html_inline")
             if title := "".join(words).strip():

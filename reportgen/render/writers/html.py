@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from reportgen.model.table import Table
 from reportgen.render.document import blocks as b
-from reportgen.render.document.grid import Line, SetTable, set_table
+from reportgen.render.document.grid import Line, SetTable
 from reportgen.render.math import mathml, wrapping
 from reportgen.render.writers.writer import Writer
 
@@ -74,38 +74,26 @@ class HtmlWriter(Writer):
     def steps(self, steps: b.Steps) -> str:
         return element("ol", self._points(steps.children), "steps")
 
-    def definitions(self, definitions: b.Definitions) -> str:
-        pairs = (
-            element("dt", self.text(one.name)) + element("dd", self.line(one.children))
-            for one in definitions.children
-        )
-        return element("div", element("dl", "\n".join(pairs)), "facts")
-
     def verbatim(self, verbatim: b.Verbatim) -> str:
         style = "" if verbatim.language else "prompt"
         return element("pre", element("code", self.text(verbatim.text)), style)
 
     def formula(self, formula: b.Formula) -> str:
-        if self.is_site and not formula.brief:
-            drawn = wrapping.equation(formula.equation, final=formula.final)
-        else:
-            drawn = str(mathml.equation(formula.equation, final=formula.final, brief=formula.brief))
+        worked, final = formula.equation, formula.final
         if formula.brief:
+            drawn = mathml.equation(worked, final=final, brief=True)
             return element("div", drawn, "result", data_search_exclude=self.is_site)
+        drawn = (wrapping if self.is_site else mathml).equation(worked, final=final)
         return element("div", drawn, "equation", tabindex="0", data_search_exclude=self.is_site)
 
     def figure(self, figure: b.Figure) -> str:
-        caption, anchor = element("figcaption", self.caption(figure)), self.anchor_of(figure)
+        return self.captioned(figure, figure.children)
+
+    def captioned(self, figure: b.Figure, said: b.Nodes, anchor: str = "") -> str:
+        caption = element("figcaption", self.line(said))
         if isinstance(figure.content, Table):
-            table = self.noted(set_table(figure.content))
-            return element("figure", caption + table, "table", id=anchor)
+            return element("figure", caption + self.noted(figure.content), "table", id=anchor)
         return element("figure", self.chart(figure.content, figure) + caption, "chart", id=anchor)
-
-    def anchor_of(self, figure: b.Figure) -> str:
-        return ""
-
-    def caption(self, figure: b.Figure) -> str:
-        return self.line(figure.children)
 
     def chart(self, chart: Chart, figure: b.Figure) -> str:
         described = f'<svg role="img" aria-label="{escape(b.text_of(figure.children))}" '
@@ -117,9 +105,8 @@ class HtmlWriter(Writer):
             for cell, setting in zip(table.head, table.settings, strict=True)
         )
         if table.across:
-            over = element(
-                "th", self.text(table.across), "across", colspan=str(len(table.head) - 1)
-            )
+            span = str(len(table.head) - 1)
+            over = element("th", self.text(table.across), "across", colspan=span)
             head = f"<td></td>{over}</tr>\n<tr>{head}"
         body = "\n".join(
             self._row(row, table, diagonal=place if table.across else None)

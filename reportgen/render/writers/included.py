@@ -11,6 +11,7 @@ from reportgen.render.document import blocks as b
 from reportgen.render.document.steps import MOST_ROWS_OFFERED
 from reportgen.render.downloads import manuscript
 from reportgen.render.downloads.exhibits import csv_file, svg_file
+from reportgen.render.slugs import numbered
 from reportgen.render.writers.html import HtmlWriter, element, opening
 from reportgen.render.writers.writer import MOST_STEP_ROWS
 
@@ -34,25 +35,21 @@ class SiteHtmlWriter(HtmlWriter):
         self._offered: dict[str | bytes, str] = {}
         self._folded = 0
 
-    def address(self, node: b.Link | b.Value) -> str | None:
+    def target(self, node: b.Link | b.Value) -> tuple[str | None, str | None]:
+        """The address that it leads to, and what it says when pointed at."""
         if isinstance(node, b.Link):
-            return node.address and self._folder + node.address
+            return node.address and self._folder + node.address, None
         working = self._at.working(node.estimate) if self._at else None
-        return working and self._folder + working
+        return working and self._folder + working, node.estimate.undefined
 
-    def link(self, link: b.Link) -> str:
-        address, said = self.address(link), self.text(link.text)
-        return element("a", said, href=address) if address else said
+    def link(self, node: b.Link | b.Value) -> str:
+        (address, hint), said = self.target(node), self.text(node.text)
+        return element("a", said, href=address, title=hint) if address else said
 
-    def value(self, value: b.Value) -> str:
-        address, said = self.address(value), self.text(value.text)
-        return element("a", said, href=address, title=value.estimate.undefined) if address else said
+    value = link
 
     def widget(self, widget: b.Widget) -> str:
         return widget.html
-
-    def anchor(self, anchor: b.Anchor) -> str:
-        return element("div", "", "anchor", id=anchor.name)
 
     def fold(self, fold: b.Fold) -> str:
         summary = element("summary", self.text(fold.summary))
@@ -68,8 +65,8 @@ class SiteHtmlWriter(HtmlWriter):
         self.anchors.add(anchor)
         return "" if shown else anchor
 
-    def caption(self, figure: b.Figure) -> str:
-        return self.line(self.with_downloads(figure))
+    def figure(self, figure: b.Figure) -> str:
+        return self.captioned(figure, self.with_downloads(figure), self.anchor_of(figure))
 
     def with_downloads(self, figure: b.Figure) -> b.Nodes:
         """A figure's caption, and links to its files. `assets/downloads.js` adds a chart's PNG."""
@@ -102,10 +99,8 @@ class SiteHtmlWriter(HtmlWriter):
 
     def _kept(self, name: str, suffix: str, content: str | bytes) -> str:
         """The address of a download, which never takes the place of another file."""
-        path, count = f"{DOWNLOADS}/{name}.{suffix}", 1
-        while self.files.setdefault(path, content) != content:
-            path = f"{DOWNLOADS}/{name}-{(count := count + 1)}.{suffix}"
-        return quote(path)
+        paths = (f"{DOWNLOADS}/{stem}.{suffix}" for stem in numbered(name))
+        return quote(next(p for p in paths if self.files.setdefault(p, content) == content))
 
     def chart(self, chart: Chart, figure: b.Figure) -> str:
         """Drawn for the column and, where it can be, for a phone. The style sheet shows one."""

@@ -11,7 +11,7 @@ from reportgen.render.document import blocks as b
 from reportgen.render.document.grid import SetTable
 from reportgen.render.downloads.exhibits import svg_file
 from reportgen.render.math import latex
-from reportgen.render.writers.writer import Writer, flat_head
+from reportgen.render.writers.writer import Writer
 
 _ACTIVE = re.compile(
     r"""(?P<interval> \[ [-−+\d.,\ ]+ \] (?! [(\[:] ) )
@@ -65,11 +65,9 @@ class MarkdownWriter(Writer):
         return f"{mark}{inner}{mark}" if inner else ""
 
     def code(self, code: b.Code) -> str:
-        return (
-            f"<code>{self.text(code.text)}</code>"
-            if re.search("[`|&<]", code.text)
-            else f"`{code.text}`"
-        )
+        if re.search("[`|&<]", code.text):
+            return f"<code>{self.text(code.text)}</code>"
+        return f"`{code.text}`"
 
     def heading(self, heading: b.Heading) -> str:
         return f"{'#' * heading.level} {self.line(heading.children)}"
@@ -92,10 +90,10 @@ class MarkdownWriter(Writer):
 
     def table(self, table: SetTable) -> str:
         rule = ["--:" if setting == "number" else ":--" for setting in table.settings]
-        rows = [list(map(self.line, row)) for row in (flat_head(table), *table.rows)]
+        head, *rows = (list(map(self.line, line)) for line in table.lines(flat=True))
         if table.totals:
-            rows.append([self.phrase(b.Phrase(cell, "strong")) for cell in table.totals])
-        return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:]))
+            rows[-1] = [self.phrase(b.Phrase(cell, "strong")) for cell in table.totals]
+        return "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *rows))
 
 
 class GfmWriter(MarkdownWriter):

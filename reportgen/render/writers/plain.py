@@ -10,14 +10,14 @@ import rich.box
 import rich.table
 import rich.text
 from rich.cells import cell_len
-from rich.console import RenderableType
+from rich.console import JustifyMethod, RenderableType
 
 from reportgen.model.table import Table
 from reportgen.render.document import blocks as b
-from reportgen.render.document.grid import SetTable, set_table
+from reportgen.render.document.grid import SetTable
 from reportgen.render.math import plain_formulas
 from reportgen.render.text import one_line
-from reportgen.render.writers.writer import Writer, flat_head
+from reportgen.render.writers.writer import Writer
 
 WIDTH = 88
 
@@ -71,8 +71,7 @@ class PlainWriter(Writer):
         )
 
     def _rows(self, table: SetTable) -> list[list[str]]:
-        rows = (flat_head(table), *table.rows, *filter(None, [table.totals]))
-        return [list(map(self.line, row)) for row in rows]
+        return [list(map(self.line, line)) for line in table.lines(flat=True)]
 
 
 class TerminalWriter(PlainWriter):
@@ -87,7 +86,7 @@ class TerminalWriter(PlainWriter):
                 case b.Heading(children):
                     yield rich.text.Text(self.line(children), style="bold")
                 case b.Figure(content=Table() as table):
-                    yield self._drawn(set_table(table))
+                    yield self._drawn(SetTable(table))
                 case b.Box(children):
                     yield from self.renderables(children)
                 case _ if written := self.node(block):
@@ -98,9 +97,8 @@ class TerminalWriter(PlainWriter):
         drawn = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, caption=notes or None)
         head, *rows = (list(map(rich.text.Text, row)) for row in self._rows(table))
         for title, setting in zip(head, table.settings, strict=True):
-            drawn.add_column(
-                title, justify="right" if setting == "number" else "left", overflow="fold"
-            )
+            side: JustifyMethod = "right" if setting == "number" else "left"
+            drawn.add_column(title, justify=side, overflow="fold")
         for row in rows:
             drawn.add_row(*row)
         return drawn

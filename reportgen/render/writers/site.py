@@ -10,7 +10,8 @@ from urllib.parse import quote
 from reportgen.model.table import Table
 from reportgen.render.addresses import Addresses
 from reportgen.render.document import blocks as b
-from reportgen.render.document.grid import SetTable, set_table
+from reportgen.render.document.grid import SetTable
+from reportgen.render.slugs import numbered
 from reportgen.render.writers.html import element, opening
 from reportgen.render.writers.included import SiteHtmlWriter, fold_opening
 from reportgen.render.writers.markdown import MarkdownWriter, fenced, indented
@@ -56,19 +57,23 @@ class SiteWriter(MarkdownWriter):
 
     def write(self, blocks: Iterable[b.Node]) -> str:
         """Neighbours that Markdown cannot express share one included file."""
-        written = []
-        for included, run in groupby(blocks, key=_is_included):
-            if included:
-                written.append(self._included(self._html.write(run), self._subject))
-            else:
-                written.append(super().write(run))
+        in_markdown = super().write
+        written = (
+            self._included(self._html.write(run), self._subject) if included else in_markdown(run)
+            for included, run in groupby(blocks, key=_is_included)
+        )
         return "\n\n".join(filter(None, written))
 
-    def link(self, link: b.Link) -> str:
-        return self._linked(link.text, self._html.address(link))
+    def link(self, node: b.Link | b.Value) -> str:
+        """To the page's source, by which MkDocs and GitHub both find it."""
+        (address, hint), said = self._html.target(node), self.text(node.text)
+        if not address:
+            return said
+        source = re.sub(r"^([^?#]*)\.html(?=$|[?#])", r"\1.md", address)
+        title = f' "{self.text(hint).replace(chr(34), "&quot;")}"' if hint else ""
+        return f"[{said}]({quote(source, safe='/?#&=%+:,')}{title})"
 
-    def value(self, value: b.Value) -> str:
-        return self._linked(value.text, self._html.address(value), value.estimate.undefined)
+    value = link
 
     def phrase(self, phrase: b.Phrase) -> str:
         if phrase.style in ("strong", "emphasis"):
@@ -104,12 +109,8 @@ class SiteWriter(MarkdownWriter):
             points.append(_around("li", self.write(step.children), step.style, markdown="block"))
         return "\n".join([opening("ol", "steps", markdown=True), *points, "</ol>"])
 
-    def definitions(self, definitions: b.Definitions) -> str:
-        pairs = (
-            f"{self.opening_line((one.name,))}\n:   {self.opening_line(one.children)}"
-            for one in definitions.children
-        )
-        return _around("div", "\n\n".join(pairs), "facts")
+    def definition(self, one: b.Definition) -> str:
+        return f"{self.opening_line((one.name,))}\n:   {self.opening_line(one.children)}"
 
     def callout(self, callout: b.Callout) -> str:
         title = self.text(callout.title)
@@ -127,14 +128,13 @@ class SiteWriter(MarkdownWriter):
         return self.write([formula])
 
     def anchor(self, anchor: b.Anchor) -> str:
-        return self._html.anchor(anchor)
+        return element("div", "", "anchor", id=anchor.name)
 
     def figure(self, figure: b.Figure) -> str:
         said = self.line(self._html.with_downloads(figure))
         caption, anchor = element("figcaption", said, markdown="span"), self._html.anchor_of(figure)
         if isinstance(figure.content, Table):
-            table = self.noted(set_table(figure.content))
-            return _around("figure", f"{caption}\n{table}", "table", id=anchor)
+            return _around("figure", f"{caption}\n{self.noted(figure.content)}", "table", id=anchor)
         drawing = self._included(self._html.chart(figure.content, figure), figure.name)
         return _around("figure", f"{drawing}\n\n{caption}", "chart", id=anchor)
 
@@ -143,19 +143,9 @@ class SiteWriter(MarkdownWriter):
         style = " ".join(["scroll data", *(kind for kind, holds in kinds.items() if holds)])
         return _around("div", super().table(table), style, tabindex="0")
 
-    def _linked(self, said: str, address: str | None, title: str | None = None) -> str:
-        """To the page's source, by which MkDocs and GitHub both find it."""
-        if not address:
-            return self.text(said)
-        source = re.sub(r"^([^?#]*)\.html(?=$|[?#])", r"\1.md", address)
-        hint = f' "{self.text(title).replace(chr(34), "&quot;")}"' if title else ""
-        return f"[{self.text(said)}]({quote(source, safe='/?#&=%+:,')}{hint})"
-
     def _included(self, html: str, subject: str) -> str:
-        stem, count = f"{INCLUDES}/{self._page}/{subject or 'part'}", 1
-        name = f"{stem}.html"
-        while name in self.files:
-            name = f"{stem}-{(count := count + 1)}.html"
+        names = (f"{INCLUDES}/{self._page}/{stem}.html" for stem in numbered(subject or "part"))
+        name = next(name for name in names if name not in self.files)
         self.files[name] = f"{html}\n"
         return f'{INCLUDE}"{name}"'
 

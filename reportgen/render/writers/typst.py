@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from reportgen.model.table import Table
 from reportgen.render.document import blocks as b
-from reportgen.render.document.grid import Line, SetTable, set_table
+from reportgen.render.document.grid import Line, SetTable
 from reportgen.render.math import mathml
 from reportgen.render.writers.writer import Writer
 
@@ -65,21 +65,19 @@ class TypstWriter(Writer):
         return _object("formula", pieces=list(map(_tree, fromstring(f"<all>{pieces}</all>"))))
 
     def figure(self, figure: b.Figure) -> str:
-        is_table = isinstance(figure.content, Table)
-        caption = _object("caption", self.line(figure.children), above=is_table)
+        caption = _object("caption", self.line(figure.children), above=figure.kind == "table")
         if isinstance(figure.content, Table):
-            table = set_table(figure.content)
-            return _object("figure", f"{caption},{self.noted(table)}", long=_is_long(table))
+            is_long = _is_long(SetTable(figure.content))
+            return _object("figure", f"{caption},{self.noted(figure.content)}", long=is_long)
         svg, width, said = figure.content.picture, figure.content.width, b.text_of(figure.children)
         chart = _object("chart", svg=svg, width=width, description=said)
         return _object("figure", f"{chart},{caption}", long=False)
 
     def table(self, table: SetTable) -> str:
-        rows = (table.head, *table.rows, *filter(None, [table.totals]))
         columns = [[b.text_of(row[n]) for row in table.rows] for n in range(len(table.head))]
         return _object(
             "table",
-            ",".join(map(self._row, rows)),
+            ",".join(map(self._row, table.lines())),
             across=table.across,
             summed=bool(table.totals),
             long=_is_long(table),

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from reportgen.model.table import Table
 from reportgen.render.document import blocks as b
-from reportgen.render.document.grid import Line, SetTable, set_table
+from reportgen.render.document.grid import Line, SetTable
 from reportgen.render.math import mathml
 from reportgen.render.writers.html import HtmlWriter, element, opening
 from reportgen.render.writers.writer import Writer
@@ -58,15 +58,14 @@ class WordWriter(HtmlWriter):
     def figure(self, figure: b.Figure) -> str:
         caption = self.line(figure.children)
         if isinstance(figure.content, Table):
-            return _styled("Table Caption", caption) + self.noted(set_table(figure.content))
+            return _styled("Table Caption", caption) + self.noted(figure.content)
         return self.chart(figure.content, figure) + _styled("Image Caption", caption)
 
     def chart(self, chart: Chart, figure: b.Figure) -> str:
         source = f"data:image/png;base64,{b64encode(chart.png()).decode()}"
         width = f"{min(WIDEST_INCHES, chart.width * INCHES_PER_PIXEL):.2f}in"
-        return _styled(
-            "Figure", opening("img", src=source, alt=b.text_of(figure.children), width=width)
-        )
+        picture = opening("img", src=source, alt=b.text_of(figure.children), width=width)
+        return _styled("Figure", picture)
 
     def table(self, table: SetTable) -> str:
         def row(cells: Line, tag: str = "td") -> str:
@@ -100,8 +99,7 @@ class WordWriter(HtmlWriter):
 
 def _shares(table: SetTable) -> list[float]:
     """Without widths, LibreOffice makes all columns alike. Each gets at least its longest word."""
-    rows = (table.head, *table.rows, *filter(None, [table.totals]))
-    columns = [list(map(b.text_of, column)) for column in zip(*rows, strict=True)]
+    columns = [list(map(b.text_of, column)) for column in zip(*table.lines(), strict=True)]
     words = [re.findall(r"\[.*?\]|\S{1,20}", "\n".join(column)) for column in columns]
     least = [max(map(cell_len, column), default=0) + 4 for column in words]
     wanted = [max(map(cell_len, column)) + 4 for column in columns]

@@ -10,7 +10,7 @@ from functools import cache
 
 from reportgen.model.table import Table
 from reportgen.render.document import blocks as b
-from reportgen.render.document.grid import SetTable, set_table
+from reportgen.render.document.grid import SetTable
 
 MOST_STEP_ROWS = 21
 SHOWN_STEP_ROWS = 8
@@ -20,6 +20,7 @@ class Writer(ABC):
     """Sets blocks in one format. What is not overridden is set as simpler blocks, or left out."""
 
     BETWEEN_BLOCKS = "\n\n"
+    is_site = False
 
     def write(self, blocks: Iterable[b.Node]) -> str:
         return self.BETWEEN_BLOCKS.join(filter(None, map(self.node, blocks)))
@@ -32,11 +33,13 @@ class Writer(ABC):
             return self.text(node)
         if getattr(node, "style", "") == "screen-only" and not self.is_site:
             return ""
-        return getattr(self, _method(type(node).__name__))(node)
+        return getattr(self, _method(type(node).__name__), self._unadorned)(node)
 
-    @property
-    def is_site(self) -> bool:
-        return False
+    def _unadorned(self, node: b.Node) -> str:
+        """A node that has no method is its text or its blocks. One with neither is left out."""
+        if hasattr(node, "text"):
+            return self.text(node.text)
+        return self.write(getattr(node, "children", ()))
 
     @abstractmethod
     def text(self, text: str) -> str:
@@ -66,24 +69,6 @@ class Writer(ABC):
     @abstractmethod
     def verbatim(self, verbatim: b.Verbatim) -> str: ...
 
-    def link(self, link: b.Link) -> str:
-        return self.text(link.text)
-
-    def value(self, value: b.Value) -> str:
-        return self.text(value.text)
-
-    def code(self, code: b.Code) -> str:
-        return self.text(code.text)
-
-    def term(self, term: b.Term) -> str:
-        return self.text(term.text)
-
-    def box(self, box: b.Box) -> str:
-        return self.write(box.children)
-
-    def quote(self, quote: b.Quote) -> str:
-        return self.write(quote.children)
-
     def steps(self, steps: b.Steps) -> str:
         """Numbered by hand: within a list, most formats would indent every table and formula."""
         made: list[b.Node] = []
@@ -96,8 +81,8 @@ class Writer(ABC):
             made += [b.Paragraph((lead, *said)), *rest]
         return self.write(made)
 
-    def definitions(self, definitions: b.Definitions) -> str:
-        return self.write(_led(f"{one.name}:", one.children) for one in definitions.children)
+    def definition(self, definition: b.Definition) -> str:
+        return self.paragraph(_led(f"{definition.name}:", " ", *definition.children))
 
     def callout(self, callout: b.Callout) -> str:
         return self.write([_led(callout.title), *callout.children])
@@ -109,48 +94,33 @@ class Writer(ABC):
         """A table under its caption. A chart is left out."""
         if not isinstance(figure.content, Table):
             return ""
-        table = set_table(figure.content)
         caption = self.paragraph(b.Paragraph(figure.children)) if figure.children else ""
-        return self.BETWEEN_BLOCKS.join(filter(None, [caption, self.noted(table)]))
+        return self.BETWEEN_BLOCKS.join(filter(None, [caption, self.noted(figure.content)]))
 
-    def noted(self, table: SetTable) -> str:
-        """A table, with its notes beneath."""
-        notes = (self.paragraph(b.Paragraph((note,), "note")) for note in table.notes)
-        return self.BETWEEN_BLOCKS.join([self.table(table), *notes])
+    def noted(self, table: Table, *more: b.Nodes) -> str:
+        """A table, with its notes and any `more` beneath."""
+        laid_out = SetTable(table)
+        notes = (*((note,) for note in laid_out.notes), *more)
+        beneath = (self.paragraph(b.Paragraph(note, "note")) for note in notes)
+        return self.BETWEEN_BLOCKS.join([self.table(laid_out), *beneath])
 
     def step_table(self, whole: b.StepTable) -> str:
         table = whole.table
         if len(table) <= MOST_STEP_ROWS:
-            return self.noted(set_table(table))
+            return self.noted(table)
         first = tuple(replace(c, cells=c.cells[:SHOWN_STEP_ROWS]) for c in table.columns)
         note = (f"The first {SHOWN_STEP_ROWS} of {len(table):,} rows.", *self.offer(whole))
-        shown = self.noted(set_table(replace(table, columns=first)))
-        return shown + self.BETWEEN_BLOCKS + self.paragraph(b.Paragraph(note, "note"))
+        return self.noted(replace(table, columns=first), note)
 
     def offer(self, whole: b.StepTable) -> b.Nodes:
         """The words that lead to all of a table that is cut short."""
         return ()
 
-    def anchor(self, anchor: b.Anchor) -> str:
-        return ""
 
-    def widget(self, widget: b.Widget) -> str:
-        return ""
-
-    def page_options(self, options: b.PageOptions) -> str:
-        return ""
-
-
-def _led(lead: str, rest: b.Nodes = ()) -> b.Paragraph:
-    return b.Paragraph((b.Phrase((lead,), "strong"), *((" ", *rest) if rest else ())))
+def _led(lead: str, *rest: b.Node) -> b.Paragraph:
+    return b.Paragraph((b.Phrase((lead,), "strong"), *rest))
 
 
 @cache
 def _method(kind: str) -> str:
     return re.sub(r"(?<=.)(?=[A-Z])", "_", kind).lower()
-
-
-def flat_head(table: SetTable) -> tuple[b.Nodes, ...]:
-    """The headings on one line, for a format whose cells cannot span columns."""
-    corner, *others = table.head
-    return ((*corner, f" ↓ {table.across} →"), *others) if table.across else table.head

@@ -71,7 +71,7 @@ def everywhere(text):
         b.Paragraph(line),
         b.Paragraph((text,), "lead"),
         b.Bullets((b.Box((b.Paragraph((text,)),)),)),
-        b.Definitions((b.Definition((text,), text),)),
+        b.Box((b.Definition((text,), text),), "facts"),
         b.Callout((b.Paragraph((text,)),), "info", "Title"),
         b.Fold((b.Paragraph((text,)),), text),
         b.Figure(
