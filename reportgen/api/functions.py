@@ -27,7 +27,7 @@ from reportgen.model.errors import InputError as InputError
 from reportgen.model.estimate import Interval as Interval
 from reportgen.model.scheme import Level
 from reportgen.read.content import arrays as memory
-from reportgen.read.content.python_checks import check_coders, check_indexes
+from reportgen.read.content.python_checks import check_coders, check_indexes, read_table
 from reportgen.read.content.triples import Triples, is_long, read_triples
 from reportgen.read.labels.python_values import Labelled, label
 
@@ -202,7 +202,7 @@ def _coders(table: Any, level: Level | None, labels: Any, groups: Any) -> tuple[
     if is_long(table):
         table = Ratings.from_triples(pd.DataFrame(table))
     if not isinstance(table, Ratings):
-        names, by_coder = memory.read_table(table)
+        names, by_coder = read_table(table)
         coded = label(by_coder, [], level, labels)
         check_coders(by_coder, coded.scheme.ordered and not coded.scheme.declared)
         return _by_position(names, by_coder, coded, groups), coded

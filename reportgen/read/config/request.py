@@ -5,13 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from reportgen.model.errors import InputError
 from reportgen.model.ratings import Rater
 from reportgen.model.settings import IntervalSettings, Settings
 from reportgen.read.config.spec import Kind, PredictionSpec, SourceSpec, StudySpec, VariableSpec
-from reportgen.read.config.study_file import explain, load_study_file
+from reportgen.read.config.study_file import load_study_file, validated
 from reportgen.read.files.place import Place, quoted, suggestion
 from reportgen.read.files.text import is_file, shown_name
 
@@ -101,7 +99,8 @@ def make_request(inputs: Sequence[str | Path], options: Options) -> Request:
             'a study file is given alone. List the other files in it, under "annotations".'
         )
     spec = load_study_file(path, place.file) if path else StudySpec()
-    spec = _with_keys(spec, options.keys)
+    given = validated(StudySpec, options.keys, Place("The keywords"))
+    spec = spec.model_copy(update=_stated(given, StudySpec))
     folder = path.parent if path else Path()
     typed = typed_sources([] if path else inputs, options)
     stated_sources: list[StatedSource] = []
@@ -132,50 +131,37 @@ def make_request(inputs: Sequence[str | Path], options: Options) -> Request:
     return Request(spec, folder, place, tuple(stated_sources), variables, general, coders, settings)
 
 
-def _with_keys(spec: StudySpec, keys: Mapping[str, Any]) -> StudySpec:
-    try:
-        given = StudySpec.model_validate(keys)
-    except ValidationError as error:
-        raise Place("The keywords").error(explain(error.errors()[0])[1]) from None
-    return spec.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})
-
-
 def typed_sources(files: Sequence[str | Path], options: Options) -> list[StatedSource]:
     """The sources named outside any study file, whose paths start from the working folder."""
-    stated_sources = [
-        StatedSource("annotations", SourceSpec(file=str(Path(file))), Path()) for file in files
-    ]
-    several = options.gold if isinstance(options.gold, tuple | list) else [options.gold]
-    for gold in filter(None, several):
-        stated_sources.append(StatedSource("gold", SourceSpec(file=str(gold)), Path()))
-    for prediction in map(str, options.predictions):
-        named = "=" in prediction and not is_file(Path(prediction))
-        name, file = prediction.split("=", 1) if named else ("", prediction)
-        if not file:
-            raise InputError(f'--pred "{prediction}" names no file. Write --pred NAME=FILE.')
-        stated_sources.append(
-            StatedSource("predictions", PredictionSpec(file=file, name=name), Path())
-        )
-    return stated_sources
+    golds = options.gold if isinstance(options.gold, tuple | list) else [options.gold]
+    specs: dict[Kind, list[SourceSpec]] = {
+        "annotations": [SourceSpec(file=str(Path(file))) for file in files],
+        "gold": [SourceSpec(file=str(gold)) for gold in golds if gold],
+        "predictions": [_prediction(str(typed)) for typed in options.predictions],
+    }
+    return [StatedSource(kind, spec, Path()) for kind in specs for spec in specs[kind]]
+
+
+def _prediction(typed: str) -> PredictionSpec:
+    name, file = typed.split("=", 1) if "=" in typed and not is_file(Path(typed)) else ("", typed)
+    if not file:
+        raise InputError(f'--pred "{typed}" names no file. Write --pred NAME=FILE.')
+    return PredictionSpec(file=file, name=name)
 
 
 def variables_of(study: StudySpec, options: Options) -> dict[str, VariableSpec]:
     """Each variable's keys: the study's, then the variable's, then the options."""
     typed = {"labels": options.labels and list(options.labels), "level": options.level}
-    try:
-        overrides = _stated(VariableSpec.model_validate({k: v for k, v in typed.items() if v}))
-    except ValidationError as error:
-        raise Place("The options").error(explain(error.errors()[0])[1]) from None
+    given = validated(VariableSpec, {k: v for k, v in typed.items() if v}, Place("The options"))
     variables = {}
     for name, declared in (study.variables or {UNNAMED_VARIABLE: VariableSpec()}).items():
         stated = _stated(study) | _stated(declared)
-        variable = declared.model_copy(update=stated | overrides)
+        variable = declared.model_copy(update=stated | _stated(given))
         definitions = {label: stated.get("labels", {}).get(label, "") for label in variable.labels}
         variables[name] = variable.model_copy(update={"labels": definitions})
     return variables
 
 
-def _stated(spec: VariableSpec) -> dict[str, Any]:
-    return {
-        key: getattr(spec, key) for key in VariableSpec.model_fields if key in spec.model_fields_set
-    }
+def _stated(spec: VariableSpec, model: type[VariableSpec] = VariableSpec) -> dict[str, Any]:
+    """Those of the model's keys that were given."""
+    return {key: getattr(spec, key) for key in spec.model_fields_set & model.model_fields.keys()}

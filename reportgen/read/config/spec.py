@@ -63,11 +63,8 @@ def _as_delimiter(value: Any) -> Any:
 
 
 def _as_distances(value: Any) -> Any:
-    lines = (
-        value
-        if isinstance(value, list) and all(isinstance(one, list) for one in value)
-        else [value]
-    )
+    is_nested = all(isinstance(line, list) for line in as_list(value))
+    lines = value if is_nested else [value]
     if not all(isinstance(line, list) and len(line) == 3 for line in lines):
         raise ValueError("list two labels and their distance, as in [example, evidence, 0.25]")
     return lines

@@ -1,10 +1,11 @@
 """From the YAML of a study file to its keys, with the line of any mistake."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from reportgen.read.config.spec import StudySpec
@@ -13,7 +14,9 @@ from reportgen.read.files.place import Place, quoted
 from reportgen.read.files.text import decode, read_bytes
 
 Keys = tuple[str | int, ...]
+Spec = TypeVar("Spec", bound=BaseModel)
 
+_TOO_DEEP = f"values are nested more than {limits.NESTING} deep. Check the brackets and aliases."
 _EXPECTED = {
     "string_type": "should be one piece of text; put it in quotation marks if it holds : [ or {",
     "list_type": "should be a list, as in [a, b]",
@@ -29,7 +32,6 @@ _EXPECTED = {
 def load_study_file(path: Path, shown: str) -> StudySpec:
     place = Place(shown, unit="line")
     text = decode(read_bytes(path, place, limits.STUDY_FILE_BYTES), place)
-    tree = _Tree(place)
     try:
         root = yaml.compose(text, yaml.BaseLoader)
     except yaml.YAMLError as error:
@@ -43,14 +45,20 @@ def load_study_file(path: Path, shown: str) -> StudySpec:
         raise place.error(_TOO_DEEP) from None
     if not isinstance(root, yaml.MappingNode):
         raise place.error('a study file holds keys and values, such as "annotations: coding.csv".')
+    lines: dict[Keys, int] = {}
+    return validated(StudySpec, _plain(root, (), lines, place), place, lines)
+
+
+def validated(model: type[Spec], given: Any, place: Place, lines: Mapping[Keys, int] = {}) -> Spec:
+    """The first mistake is refused, with its line if that is known."""
     try:
-        return StudySpec.model_validate(tree.plain(root, ()))
+        return model.model_validate(given)
     except ValidationError as error:
-        keys, message = explain(error.errors()[0])
-        raise place.error(message, tree.line_of(keys)) from None
+        keys, message = _explain(error.errors()[0])
+        raise place.error(message, _line_of(keys, lines)) from None
 
 
-def explain(error: ErrorDetails) -> tuple[Keys, str]:
+def _explain(error: ErrorDetails) -> tuple[Keys, str]:
     """Which keys lead to a mistake, and a sentence about it."""
     keys, context = error["loc"], error.get("ctx", {})
     path = ".".join(key for key in keys if isinstance(key, str))
@@ -62,53 +70,37 @@ def explain(error: ErrorDetails) -> tuple[Keys, str]:
     return keys, f'"{path}" {_EXPECTED.get(error["type"], general)}{given}.'
 
 
-_TOO_DEEP = f"values are nested more than {limits.NESTING} deep. Check the brackets and aliases."
+def _line_of(keys: Keys, lines: Mapping[Keys, int]) -> int | None:
+    # A lone source is validated as the first of a list, which the file does not have.
+    line = lines.get(keys) or lines.get(tuple(key for key in keys if key != 0))
+    return line if line or not keys else _line_of(keys[:-1], lines)
 
 
-class _Tree:
-    """Turns YAML nodes into dicts, lists and text, and remembers the line of each."""
-
-    def __init__(self, place: Place) -> None:
-        self.place = place
-        self.lines: dict[Keys, int] = {}
-        self.size = 0
-
-    def line_of(self, keys: Keys) -> int | None:
-        # A lone source is validated as the first of a list, which the file does not have.
-        for path in (keys, tuple(key for key in keys if key != 0)):
-            if path in self.lines:
-                return self.lines[path]
-        return self.line_of(keys[:-1]) if keys else None
-
-    def plain(self, node: yaml.Node, keys: Keys) -> Any:
-        line = self.lines.setdefault(keys, node.start_mark.line + 1)
-        self.size += 1
-        if len(keys) > limits.NESTING:
-            raise self.place.error(_TOO_DEEP, line)
-        if self.size > limits.STUDY_FILE_VALUES:
-            raise self.place.error(
-                f"its aliases expand to more than {limits.STUDY_FILE_VALUES:,} values. "
-                "Use fewer aliases within aliases.",
-                line,
+def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], place: Place) -> Any:
+    """The node as dicts, lists and text. The line of each is added to `lines`."""
+    line = lines.setdefault(keys, node.start_mark.line + 1)
+    if len(keys) > limits.NESTING:
+        raise place.error(_TOO_DEEP, line)
+    if len(lines) > limits.STUDY_FILE_VALUES:
+        raise place.error(
+            f"its aliases expand to more than {limits.STUDY_FILE_VALUES:,} values. "
+            "Use fewer aliases within aliases.",
+            line,
+        )
+    if isinstance(node, yaml.ScalarNode):
+        return node.value
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(entry, (*keys, i), lines, place) for i, entry in enumerate(node.value)]
+    mapping: dict[str, Any] = {}
+    for key, value in node.value:
+        line = key.start_mark.line + 1
+        if not isinstance(key, yaml.ScalarNode):
+            raise place.error("a key must be text. Put it in quotation marks.", line)
+        if key.value in mapping:
+            raise place.error(
+                f"{quoted(key.value)} is given twice. Keep one; for several files, list them.", line
             )
-        if isinstance(node, yaml.SequenceNode):
-            return [self.plain(entry, (*keys, i)) for i, entry in enumerate(node.value)]
-        return self._mapping(node, keys) if isinstance(node, yaml.MappingNode) else node.value
-
-    def _mapping(self, node: yaml.MappingNode, keys: Keys) -> dict[str, Any]:
-        mapping: dict[str, Any] = {}
-        for key, value in node.value:
-            line = key.start_mark.line + 1
-            if not isinstance(key, yaml.ScalarNode):
-                raise self.place.error("a key must be text. Put it in quotation marks.", line)
-            if key.value in mapping:
-                raise self.place.error(
-                    f"{quoted(key.value)} is given twice. Keep one; for several files, list them.",
-                    line,
-                )
-            self.lines[(*keys, key.value)] = line
-            mapping[key.value] = self.plain(value, (*keys, key.value))
-        # YAML's merge key brings in another mapping's entries.
-        if isinstance(mapping.get("<<"), dict):
-            return mapping.pop("<<") | mapping
-        return mapping
+        lines[*keys, key.value] = line
+        mapping[key.value] = _plain(value, (*keys, key.value), lines, place)
+    # YAML's merge key brings in another mapping's entries.
+    return mapping.pop("<<") | mapping if isinstance(mapping.get("<<"), dict) else mapping

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 import struct
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -19,14 +18,9 @@ import pandas as pd
 
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.errors import InputError
-from reportgen.model.ratings import looks_transposed
 from reportgen.read.content.indicators import indicator_rows
-from reportgen.read.content.names import ROLE_NAMES
-from reportgen.read.content.python_checks import warn
-from reportgen.read.content.spelling import keyword
 
 _ROW = (list, tuple, np.ndarray)
-_NO_CODER = "|".join([*ROLE_NAMES["id"], *ROLE_NAMES["text"], r"unnamed_\d+"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,6 +137,11 @@ def refuse_indicator_rows(cells: Iterable[Any], name: str) -> None:
         )
 
 
+def members(value: Any) -> Collection[Any]:
+    """The labels in a set. Any other value is one."""
+    return value if isinstance(value, frozenset | tuple) else (value,)
+
+
 def _hashable(cell: Any, name: str) -> Any:
     try:
         label = frozenset(cell) if isinstance(cell, set | list | np.ndarray) else cell
@@ -204,33 +203,6 @@ def require_same_length(*columns: Coded) -> None:
                 f"{len(column):,}. They are matched by position, so give one entry per item, "
                 "with None where there is none."
             )
-
-
-def read_table(table: Any) -> tuple[tuple[str, ...], list[Coded]]:
-    """The coders' names and their columns, from a row per item or a mapping of coder to column."""
-    if isinstance(table, pd.DataFrame | Mapping):
-        named = [(str(name), column) for name, column in table.items()]
-    else:
-        named = [(f"Coder {n}", column) for n, column in enumerate(columns_of(table), start=1)]
-    if len(named) < 2:
-        raise InputError(
-            f"The table has {len(named)} column{'s' * (not named)}, and agreement needs two "
-            "coders or more. Give a row per item and a column per coder."
-        )
-    for name, _ in named:
-        if re.fullmatch(_NO_CODER, keyword(name)):
-            raise InputError(
-                f'The column "{name}" describes the items, and would count as a coder. Give the '
-                "coders' columns alone, or for a row per rating, Ratings.from_triples(table)."
-            )
-    columns = [code(column, f'column "{name}"') for name, column in named]
-    require_same_length(*columns)
-    if looks_transposed(len(columns), len(columns[0])):
-        warn(
-            f"The table was read as {len(columns[0]):,} items and {len(columns):,} coders. If its "
-            "rows are coders, transpose it.",
-        )
-    return tuple(name for name, _ in named), columns
 
 
 def columns_of(table: Any) -> list[Any]:

@@ -1,30 +1,24 @@
-"""Signs that a table or Series from Python was meant otherwise than it is read."""
-
-from __future__ import annotations
+"""A table from Python with a column per coder, and signs that it was meant otherwise."""
 
 import inspect
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from reportgen.read.content.names import LABEL_NAMES, ROLE_NAMES
+from reportgen.model.errors import InputError
+from reportgen.model.ratings import looks_transposed
+from reportgen.read.content.arrays import Coded, code, columns_of, members, require_same_length
+from reportgen.read.content.names import ROLE_NAMES
 from reportgen.read.content.spelling import keyword
-
-if TYPE_CHECKING:
-    from reportgen.read.content.arrays import Coded
 
 TELLING_ROWS = 6
 MOST_COLUMNS_PAIRED = 8
-_ITEM_NAMES = (*ROLE_NAMES["id"], *ROLE_NAMES["text"], "task", "unit", "subject", "doc", "document")
-_TRIPLE = (
-    "|".join((*ROLE_NAMES["coder"], "judge", "user", "user_id")),
-    "|".join(f"{name}(_id)?" for name in _ITEM_NAMES),
-    "|".join((*LABEL_NAMES, "score", "value", "answer", "annotation", "response", "tag")),
-)
+_NO_CODER = "|".join([*ROLE_NAMES["id"], *ROLE_NAMES["text"], r"unnamed_\d+"])
 _FOR_TRIPLES = "For a row per rating, give Ratings.from_triples(table), or use reportgen.analyse."
 
 
@@ -36,17 +30,31 @@ def warn(message: str) -> None:
     warnings.warn(message, stacklevel=level)
 
 
-def named_triple(names: Sequence[Any]) -> list[int | None]:
-    """The columns whose names say that they hold the coder, the item and the label."""
-    words = [keyword(str(name)) for name in names]
-    found = [[n for n, word in enumerate(words) if re.fullmatch(role, word)] for role in _TRIPLE]
-    # An item may be given by its id and by its text.
-    by_id = [n for n in found[1] if words[n] not in ROLE_NAMES["text"]]
-    found[1] = by_id or found[1]
-    # In an experiment, the subject or the id in the first column is the person who answers.
-    if not found[0] and words and re.fullmatch("id|subject(_id)?", words[0]):
-        found[1] = [n for n in found[1] if n]
-    return [places[0] if len(places) == 1 else None for places in found]
+def read_table(table: Any) -> tuple[tuple[str, ...], list[Coded]]:
+    """The coders' names and their columns, from a row per item or a mapping of coder to column."""
+    if isinstance(table, pd.DataFrame | Mapping):
+        named = [(str(name), column) for name, column in table.items()]
+    else:
+        named = [(f"Coder {n}", column) for n, column in enumerate(columns_of(table), start=1)]
+    if len(named) < 2:
+        raise InputError(
+            f"The table has {len(named)} column{'s' * (not named)}, and agreement needs two "
+            "coders or more. Give a row per item and a column per coder."
+        )
+    for name, _ in named:
+        if re.fullmatch(_NO_CODER, keyword(name)):
+            raise InputError(
+                f'The column "{name}" describes the items, and would count as a coder. Give the '
+                "coders' columns alone, or for a row per rating, Ratings.from_triples(table)."
+            )
+    columns = [code(column, f'column "{name}"') for name, column in named]
+    require_same_length(*columns)
+    if looks_transposed(len(columns), len(columns[0])):
+        warn(
+            f"The table was read as {len(columns[0]):,} items and {len(columns):,} coders. If its "
+            "rows are coders, transpose it.",
+        )
+    return tuple(name for name, _ in named), columns
 
 
 def check_indexes(columns: Sequence[Coded]) -> None:
@@ -65,14 +73,15 @@ def check_coders(columns: Sequence[Coded], numeric: bool) -> None:
     """Warns of a table in which some column is no coder's, whatever the columns are called."""
     if len(columns[0]) < TELLING_ROWS:
         return
-    if len(columns) <= MOST_COLUMNS_PAIRED:
-        for first, second in combinations(columns, 2):
-            if len(columns) > 2 and _are_key(first, second):
-                warn(
-                    f"Each pair of values in {first.name} and {second.name} occurs once, as those "
-                    f"of item and coder do, but both were read as coders. {_FOR_TRIPLES}"
-                )
-                return
+    for first, second in (
+        combinations(columns, 2) if 2 < len(columns) <= MOST_COLUMNS_PAIRED else ()
+    ):
+        if _are_key(first, second):
+            warn(
+                f"Each pair of values in {first.name} and {second.name} occurs once, as those "
+                f"of item and coder do, but both were read as coders. {_FOR_TRIPLES}"
+            )
+            return
     # Where every column is full of values of its own, they are measurements.
     few_values = min(len(column.values) for column in columns) <= len(columns[0]) / 2
     for column in columns if numeric or few_values else ():
@@ -99,20 +108,14 @@ def _is_apart(column: Coded, others: Sequence[Coded], numeric: bool) -> bool:
     theirs = [value for other in others for value in other.values]
     if numeric:
         known, values = np.array(theirs, dtype=float), np.array(column.values, dtype=float)
-        reach = np.ptp(known) if len(known) else 0
-        apart = (
-            (values < known.min() - reach) | (values > known.max() + reach)
-            if reach
-            else values < -np.inf
-        )
+        if not (reach := np.ptp(known) if theirs else 0):
+            return False
+        apart = (values < known.min() - reach) | (values > known.max() + reach)
     else:
-        seen = {str(member) for value in theirs for member in _members(value)} | set(theirs)
-        apart = np.array(
-            [not any(m in seen or str(m) in seen for m in _members(v)) for v in column.values]
+        seen = {str(member) for value in theirs for member in members(value) or [value]} | set(
+            theirs
         )
+        each = (members(value) or [value] for value in column.values)
+        apart = np.array([not any(m in seen or str(m) in seen for m in held) for held in each])
     rated = column.codes[column.codes >= 0] if apart.any() else ()
     return bool(theirs) and len(rated) >= TELLING_ROWS and 2 * apart[rated].sum() > len(rated)
-
-
-def _members(value: Any) -> Any:
-    return value or (value,) if isinstance(value, frozenset | tuple) else (value,)

@@ -1,7 +1,6 @@
 """Ratings given in Python as (coder, item, label), and how a long table is known."""
 
-from __future__ import annotations
-
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,7 +13,16 @@ from reportgen.model.errors import InputError
 from reportgen.model.ratings import looks_transposed
 from reportgen.read.content.arrays import Coded, code, columns_of
 from reportgen.read.content.keys import combined
-from reportgen.read.content.python_checks import named_triple, warn
+from reportgen.read.content.names import LABEL_NAMES, ROLE_NAMES
+from reportgen.read.content.python_checks import warn
+from reportgen.read.content.spelling import keyword
+
+_ITEM_NAMES = (*ROLE_NAMES["id"], *ROLE_NAMES["text"], "task", "unit", "subject", "doc", "document")
+_TRIPLE = (
+    "|".join((*ROLE_NAMES["coder"], "judge", "user", "user_id")),
+    "|".join(f"{name}(_id)?" for name in _ITEM_NAMES),
+    "|".join((*LABEL_NAMES, "score", "value", "answer", "annotation", "response", "tag")),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +60,9 @@ def read_triples(triples: Any) -> Triples:
         if column.codes.min(initial=0) == MISSING:
             raise InputError(f"Triple {column.codes.argmin()} has no {role}. Name it.")
     names = list(triples.columns) if isinstance(triples, pd.DataFrame) else []
-    guessed = any(isinstance(name, str) for name in names) and named_triple(names)[:2] == [None] * 2
+    guessed = (
+        any(isinstance(name, str) for name in names) and _named_triple(names)[:2] == [None] * 2
+    )
     coders, items = len(coder.values), len(item.values)
     if looks_transposed(coders, items) if not names else guessed and coders > items:
         warn(
@@ -80,12 +90,24 @@ def is_long(table: Any) -> bool:
     """Whether the names of a table's columns show that it has a row per rating."""
     if not isinstance(table, pd.DataFrame | Mapping):
         return False
-    coder, item, label = named_triple(list(table.keys()))
-    known = (item is not None) + (label is not None)
-    if coder is None or not known or (item is not None and label is not None):
-        return coder is not None and known == 2
+    places = _named_triple(list(table.keys()))
+    if places[0] is None or places.count(None) != 1:
+        return None not in places
     # In a row per item, "annotator", "label" and "model" may be three raters.
     return len(table.keys()) == 3 and _are_ratings(_named_columns(pd.DataFrame(table)))
+
+
+def _named_triple(names: Sequence[Any]) -> list[int | None]:
+    """The columns whose names say that they hold the coder, the item and the label."""
+    words = [keyword(str(name)) for name in names]
+    found = [[n for n, word in enumerate(words) if re.fullmatch(role, word)] for role in _TRIPLE]
+    # An item may be given by its id and by its text.
+    by_id = [n for n in found[1] if words[n] not in ROLE_NAMES["text"]]
+    found[1] = by_id or found[1]
+    # In an experiment, the subject or the id in the first column is the person who answers.
+    if not found[0] and words and re.fullmatch("id|subject(_id)?", words[0]):
+        found[1] = [n for n in found[1] if n]
+    return [places[0] if len(places) == 1 else None for places in found]
 
 
 def _by_name(frame: pd.DataFrame) -> list[Any]:
@@ -99,15 +121,13 @@ def _are_ratings(columns: Sequence[Any]) -> bool:
     """Whether most pairs of values in the first two occur once, as those of coder and item do."""
     if not columns:
         return False
-    pairs = combined(
-        *(code(column, "the triples").codes.astype(np.int64) for column in columns[:2])
-    )
+    pairs = combined(*(code(column, "the triples").codes for column in columns[:2]))
     return 2 * int((np.bincount(pairs) == 1).sum()) > len(pairs)
 
 
 def _named_columns(frame: pd.DataFrame) -> list[Any]:
     """Columns whose names say nothing take, in their order, the places that are left."""
-    places = named_triple(list(frame.columns))
+    places = _named_triple(list(frame.columns))
     unnamed = [n for n in range(frame.shape[1]) if n not in places]
     if None in places and len(unnamed) != places.count(None):
         return []

@@ -64,10 +64,8 @@ def _parsed(
     setting: Setting,
 ) -> ParsedFile[Content]:
     if read is None:
-        wanted = "words and spans" if chosen.read_tables else "labels for whole items"
-        others = (
-            f.name for f in FORMATS if (f.read_texts if chosen.read_tables else f.read_tables)
-        )
+        wanted = "words and spans" if setting.of_texts else "labels for whole items"
+        others = [f.name for f in FORMATS if (f.read_texts if setting.of_texts else f.read_tables)]
         raise file.place.error(
             f"{wanted} cannot be read in the format {quoted(chosen.name)}. "
             + suggestion(chosen.name, others)

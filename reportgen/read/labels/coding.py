@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -68,7 +67,8 @@ def code_labels(
                 "an indicator row, with a zero or a one for each label. List the labels in the "
                 'order of its places, under "labels" in study.yml or after --labels.',
             )
-    return _Coder(cells, by_model, vocabulary, refuse, senses).run()
+    most = limits.FINE_LABELS if senses or vocabulary.numeric else limits.LABELS
+    return _Coder(cells, by_model, vocabulary, refuse).run(most)
 
 
 def too_many_labels(count: int, most: int) -> str:
@@ -82,31 +82,23 @@ def too_many_labels(count: int, most: int) -> str:
 class _Coder:
     """Works on the distinct cells, each known by its position among them."""
 
-    def __init__(
-        self,
-        cells: TextColumn,
-        by_model: Flags,
-        vocabulary: Vocabulary,
-        refuse: Refusal,
-        senses: bool,
-    ) -> None:
+    def __init__(self, cells: TextColumn, by_model: Flags, vocabulary: Vocabulary, refuse: Refusal):
         self.cells, self.codes, self.by_model = cells.values, cells.codes, by_model
         self.vocabulary, self.refuse = vocabulary, refuse
-        self.most = limits.FINE_LABELS if senses or vocabulary.numeric else limits.LABELS
         self.spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self.cell_with: dict[str, int] = {}
 
-    def run(self) -> Coding:
+    def run(self, most_labels: int) -> Coding:
         vocabulary, codes = self.vocabulary, self.codes
         given = self._people()
-        self._check_people()
+        self._check_people(most_labels)
         names = self._names()
         replies = {
             cell: keys
             for cell in np.unique(codes[self.by_model]).tolist()
             if (keys := self._reply(self.cells[cell], names)) is not None
         }
-        if vocabulary.numeric and not vocabulary.definitions:
+        if not vocabulary.definitions:
             names = dict(sorted(names.items(), key=lambda pair: natural(pair[1])))
         scheme, code_of = self._scheme(names, {*given.values(), *replies.values()})
         of_people = np.full(len(self.cells), MISSING)
@@ -143,8 +135,8 @@ class _Coder:
             other = ' If several labels share the cell, state their "separator".'
             raise self._error(
                 cell,
-                f"{which} is not one of {vocabulary.choices}. Correct the cell, or map it under "
-                f'"aliases" in study.yml.{other if vocabulary.level == "set" else ""}',
+                f"{which} is not one of {listed(vocabulary.definitions)}. Correct the cell, or map "
+                f'it under "aliases" in study.yml.{other if vocabulary.level == "set" else ""}',
             )
         if not vocabulary.suits_level(meant):
             raise self._error(
@@ -156,14 +148,14 @@ class _Coder:
         self.cell_with.setdefault(key, cell)
         return key
 
-    def _check_people(self) -> None:
+    def _check_people(self, most: int) -> None:
         """Refuse undeclared labels that are more likely an accident than a category."""
         vocabulary, cell_with = self.vocabulary, self.cell_with
         if vocabulary.definitions or vocabulary.verbatim:
             return
-        if len(cell_with) > self.most:
+        if len(cell_with) > most:
             last = next(reversed(cell_with.values()))
-            raise self._error(last, too_many_labels(len(cell_with), self.most))
+            raise self._error(last, too_many_labels(len(cell_with), most))
         dates = [key for key in cell_with if _DATE.fullmatch(key)]
         if 0 < len(dates) < len(cell_with):
             raise self._error(
@@ -187,65 +179,59 @@ class _Coder:
                         'study.yml, or separator: "|" if it is one.',
                     )
 
-    def _joined_by(self, mark: str) -> list[str]:
-        """The labels that this mark divides into parts, of which one also occurs elsewhere."""
-        pieces = {key: {fold(part.strip()) for part in key.split(mark)} for key in self.cell_with}
-        uses = Counter(part for divided in pieces.values() for part in divided)
-        several = (key for key, divided in pieces.items() if len(divided) > 1 and "" not in divided)
-        return [key for key in several if any(uses[part] > 1 for part in pieces[key])]
+    def _joined_by(self, mark: str) -> dict[str, tuple[str, ...]]:
+        """The labels that this mark divides, with their pieces, of which one occurs elsewhere."""
+        divided = {key: tuple(map(fold, key.split(mark))) for key in self.cell_with}
+        uses = Counter(piece for pieces in divided.values() for piece in set(pieces))
+        return {
+            key: pieces
+            for key, pieces in divided.items()
+            if len(set(pieces)) > 1 and all(pieces) and any(uses[piece] > 1 for piece in pieces)
+        }
 
     def _like_lists(self) -> list[str]:
         """Other marks than | occur within single labels too, as in FOOD#PRICE, and need more.
 
-        The parts must all be labels by themselves, or also occur in another order.
+        The pieces must all be labels by themselves, or also occur in another order.
         """
-        found = self._joined_by(DEFAULT_SEPARATOR)
+        lists = self._joined_by(DEFAULT_SEPARATOR)
         for mark in ";,#":
-            joined = (key for key in self._joined_by(mark) if number(key) is None)
-            parts = {key: tuple(fold(part.strip()) for part in key.split(mark)) for key in joined}
-            orders = Counter(map(frozenset, set(parts.values())))
-            found += [
-                key
-                for key, divided in parts.items()
-                if orders[frozenset(divided)] > 1 or self.cell_with.keys() >= set(divided)
-            ]
-        return list(dict.fromkeys(found))
+            joined = {k: pieces for k, pieces in self._joined_by(mark).items() if number(k) is None}
+            orders = Counter(map(frozenset, set(joined.values())))
+            for key, pieces in joined.items():
+                if orders[frozenset(pieces)] > 1 or self.cell_with.keys() >= set(pieces):
+                    lists[key] = pieces
+        return list(lists)
 
     def _names(self) -> dict[str, str]:
-        """The single labels in order: each one's name, by its key."""
-        vocabulary = self.vocabulary
-        if vocabulary.definitions:
-            return {label: label for label in vocabulary.definitions}
-        values = {key: number(key) for key in self.spellings}
-        whole = all(value is not None and "." not in key for key, value in values.items())
+        """Each single label's name, by its key."""
+        if declared := self.vocabulary.definitions:
+            return {label: label for label in declared}
+        whole = all(number(key) is not None and "." not in key for key in self.spellings)
         names = {key: self._name(key, whole) for key in self.spellings}
-        if vocabulary.level == "ordinal" and names:
-            if words := [key for key, value in values.items() if value is None]:
-                found = listed(sorted(names.values(), key=natural))
-                raise self._error(
-                    self.cell_with[words[0]],
-                    "which is no number, and the order of such labels is never guessed. List "
-                    f'{found} from lowest to highest under "labels" in study.yml, '
-                    "or after --labels.",
-                )
-            if whole:
-                low, high = min(map(int, names)), max(map(int, names))
-                if high - low >= limits.LABELS:
-                    raise self._error(
-                        self.cell_with[str(max(low, high, key=abs))],
-                        f"which makes a scale of over {limits.LABELS:,} steps. Correct the cell, "
-                        'list it under "missing", or write "level: interval" in study.yml.',
-                    )
-                names = {str(step): str(step) for step in range(low, high + 1)} | names
-            else:
-                steps = map(
-                    partial(np.format_float_positional, trim="-"), even_steps(self._values(names))
-                )
-                names = {fold(step): step for step in steps} | names
-        return dict(sorted(names.items(), key=lambda pair: natural(pair[1])))
+        is_scale = self.vocabulary.level == "ordinal" and names
+        return {step: step for step in self._steps(names, whole)} | names if is_scale else names
 
-    def _values(self, keys: Iterable[str]) -> list[float]:
-        return [value for value in map(number, keys) if value is not None]
+    def _steps(self, names: dict[str, str], whole: bool) -> list[str]:
+        """Those of an undeclared ordinal scale, whether they were used or not."""
+        if words := [key for key in names if number(key) is None]:
+            raise self._error(
+                self.cell_with[words[0]],
+                "which is no number, and the order of such labels is never guessed. List "
+                f"{listed(sorted(names.values(), key=natural))} from lowest to highest under "
+                '"labels" in study.yml, or after --labels.',
+            )
+        if not whole:
+            steps = even_steps(list(map(float, names)))
+            return [np.format_float_positional(step, trim="-") for step in steps]
+        low, high = min(map(int, names)), max(map(int, names))
+        if high - low >= limits.LABELS:
+            raise self._error(
+                self.cell_with[str(max(low, high, key=abs))],
+                f"which makes a scale of over {limits.LABELS:,} steps. Correct the cell, "
+                'list it under "missing", or write "level: interval" in study.yml.',
+            )
+        return [str(step) for step in range(low, high + 1)]
 
     def _name(self, key: str, all_whole: bool) -> str:
         """One of a label's spellings, chosen without regard to the order of the rows."""
@@ -276,22 +262,15 @@ class _Coder:
     def _scheme(self, names: dict[str, str], used: set[Keys]) -> tuple[Scheme, dict[Keys, int]]:
         vocabulary, singles = self.vocabulary, tuple(names.values())
         position = {key: i for i, key in enumerate(names)}
-        declared = bool(vocabulary.definitions)
         definitions = {label: text for label, text in vocabulary.definitions.items() if text}
+        scheme = Scheme(singles, vocabulary.level, bool(vocabulary.definitions), definitions)
         if vocabulary.level != "set":
-            code_of = {frozenset([key]): i for key, i in position.items()}
-            return Scheme(singles, vocabulary.level, declared, definitions), code_of
-        members = {keys: sorted(position[key] for key in keys) for keys in used}
-        sets = sorted(used, key=lambda keys: (len(keys), members[keys]))
-        labels = tuple(spelt_together(singles[i] for i in members[s]) or EMPTY_SET for s in sets)
-        scheme = Scheme(
-            labels,
-            "set",
-            declared,
-            definitions,
-            singles,
-            tuple(frozenset(members[s]) for s in sets),
-        )
+            return scheme, {frozenset([key]): i for key, i in position.items()}
+        places = {keys: sorted(position[key] for key in keys) for keys in used}
+        sets = sorted(used, key=lambda keys: (len(keys), places[keys]))
+        labels = tuple(spelt_together(singles[i] for i in places[s]) or EMPTY_SET for s in sets)
+        members = tuple(frozenset(places[keys]) for keys in sets)
+        scheme = replace(scheme, labels=labels, elements=singles, members=members)
         return scheme, {keys: code for code, keys in enumerate(sets)}
 
     def _notices(self, names: dict[str, str]) -> Iterator[Notice]:
@@ -308,7 +287,7 @@ class _Coder:
             yield LabelsMerged(variable=variable, labels=list(merged), spellings=spellings)
         if declared or self.vocabulary.verbatim:
             return
-        if self.vocabulary.level == "ordinal" and are_uneven(self._values(names)):
+        if self.vocabulary.level == "ordinal" and are_uneven(map(float, names)):
             yield UnevenSteps(variable=variable, labels=list(names.values()))
         if self.vocabulary.level == "nominal" and (joined := self._like_lists()):
             yield MaybeSeveralLabels(variable=variable, labels=[names[k] for k in joined])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -51,9 +51,9 @@ def confidence_in(reply: str, variable: str) -> float:
 
 def as_object(cell: str) -> dict[str, float] | None:
     """Numbers by label, as JSON or Python writes them."""
-    found: Any = None
-    if cell[:1] == "{":
-        found = parse_fragment(cell) or parse_fragment(cell.replace("'", '"'))
+    if cell[:1] != "{":
+        return None
+    found = parse_fragment(cell) or parse_fragment(cell.replace("'", '"'))
     if not isinstance(found, dict) or not found:
         return None
     values = {label: _number(as_cell(said)) for label, said in found.items()}
@@ -103,7 +103,5 @@ class LabelProbabilities(NamedTuple):
 def _rescaled(given: Floats) -> Floats:
     totals = given.sum(axis=1, keepdims=True)
     whole = 100 if 2 * (np.abs(totals - 100) <= 100 * TOLERANCE).sum() > (totals > 0).sum() else 1
-    fits = (np.abs(totals / whole - 1) <= TOLERANCE + 1e-9) & (given >= 0).all(
-        axis=1, keepdims=True
-    )
-    return given / np.where(fits, totals, np.nan)
+    adds_up = np.abs(totals / whole - 1) <= TOLERANCE + 1e-9
+    return given / np.where(adds_up & (given >= 0).all(axis=1, keepdims=True), totals, np.nan)

@@ -14,7 +14,7 @@ import numpy as np
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.scheme import Level, Scheme, spelt_together
-from reportgen.read.content.arrays import Coded, code, refuse_indicator_rows
+from reportgen.read.content.arrays import Coded, code, members, refuse_indicator_rows
 from reportgen.read.labels.spacing import even_steps
 
 MOST_LEVELS_SPANNED = 100_000
@@ -39,11 +39,10 @@ def label(
     if level == "set":
         return _label_sets(people, replies, labels)
     numeric = level in ("interval", "ratio")
-    key = _number if numeric else _name
-    if numeric or (level == "ordinal" and labels is None):
+    key = _number if numeric or (level == "ordinal" and labels is None) else _name
+    if key is _number:
         for column in [*people, *([labels] if labels else [])]:
             _require_numbers(column, level)
-        key = _number
     if labels is not None:
         known = _by_key(labels.values, key)
     else:
@@ -163,10 +162,8 @@ def _outside(column: Coded, value: Any, labels: Iterable[Any], within: Any = Non
 def _label_sets(
     people: Sequence[Coded], replies: Sequence[Coded], labels: Coded | None
 ) -> Labelled:
-    def members(value: Any) -> Iterable[Any]:
-        return value if isinstance(value, frozenset | tuple) else (value,)
-
-    for column in (*people, *replies):
+    everyone = [*people, *replies]
+    for column in everyone:
         refuse_indicator_rows(column.values, column.name)
     used = (each for column in people for value in column.values for each in members(value))
     known = _by_key(labels.values if labels else sorted(used, key=_order), _name)
@@ -176,7 +173,6 @@ def _label_sets(
             for member in members(value):
                 if _name(member) not in places:
                     raise _outside(column, member, known.values(), within=value)
-    everyone = [*people, *replies]
     given = [
         [frozenset(places.get(_name(m), MISSING) for m in members(v)) for v in column.values]
         for column in everyone

@@ -11,7 +11,7 @@ from reportgen.read.config.spec import VariableSpec
 from reportgen.read.content.indicators import indicated
 from reportgen.read.content.spelling import fold, fold_outline, number, tidy, with_point
 from reportgen.read.files.json_text import as_cell, parse_fragment
-from reportgen.read.files.place import Place, listed, quoted, suggestion
+from reportgen.read.files.place import Place, quoted, suggestion
 
 NOT_AVAILABLE = frozenset({"na", "n/a", "#n/a", "nan", "<na>", "null"})
 PLACEHOLDERS = NOT_AVAILABLE | {"none", "-", "--", "–", "—", ".", "?"}
@@ -36,9 +36,15 @@ class Vocabulary:
         self.name, self.spec, self.place, self.level = name, spec, place, spec.level
         self.numeric = spec.level in ("interval", "ratio")
         self.definitions = {self._spelt(label): text for label, text in spec.labels.items()}
-        self._check_declared()
+        if "" in self.definitions or len(self.definitions) < len(spec.labels):
+            raise place.error('one of the "labels" is empty or stands twice. Remove it.')
         self._by_fold: dict[str, list[str]] = defaultdict(list)
         for label in self.definitions:
+            if not self.suits_level(label):
+                raise place.error(
+                    f"the label {quoted(label)} {self.level_demand}. Correct it, or set "
+                    '"level: ordinal" for labels that are only in order.'
+                )
             self._by_fold[self.fold(label)].append(label)
         self._missing = {self.fold(word) for word in spec.missing}
         self._aliases = {tidy(other): tidy(label) for other, label in spec.aliases.items()}
@@ -53,16 +59,6 @@ class Vocabulary:
     def _spelt(self, label: str) -> str:
         return with_point(tidy(label)) if self.numeric else tidy(label)
 
-    def _check_declared(self) -> None:
-        if "" in self.definitions or len(self.definitions) < len(self.spec.labels):
-            raise self.place.error('one of the "labels" is empty or stands twice. Remove it.')
-        for label in self.definitions:
-            if not self.suits_level(label):
-                raise self.place.error(
-                    f"the label {quoted(label)} {self.level_demand}. Correct it, or set "
-                    '"level: ordinal" for labels that are only in order.'
-                )
-
     def suits_level(self, label: str) -> bool:
         value = number(label)
         return not self.numeric or (value is not None and (self.level != "ratio" or value >= 0))
@@ -74,7 +70,9 @@ class Vocabulary:
 
     def spellings(self, cell: str) -> list[str] | None:
         """The labels written in a cell, or None if it is missing. Only a set can be empty."""
-        labels = indicated(cell, self.definitions) if self._may_be_indicators(cell) else None
+        # A single label's row of indicators is told from a number such as 1,0 by its brackets.
+        may_indicate = self.definitions and (self.level == "set" or cell[:1] == "[")
+        labels = indicated(cell, self.definitions) if may_indicate else None
         labels = listed_in(cell) if labels is None else labels
         if labels is None:
             if self.level == "set" and cell == EMPTY_SET:
@@ -84,10 +82,6 @@ class Vocabulary:
         elif not labels and self.level == "set":
             return []
         return [part for part in map(tidy, labels) if part and not self._is_missing(part)] or None
-
-    def _may_be_indicators(self, cell: str) -> bool:
-        """A single label's row is told from a number such as 1,0 by its brackets."""
-        return bool(self.definitions) and (self.level == "set" or cell[:1] == "[")
 
     def given(self, cells: Sequence[str]) -> Flags:
         """Which of all the different cells that people filled in are not missing."""
@@ -132,10 +126,6 @@ class Vocabulary:
 
     def excludes(self, cell: str) -> bool:
         return any(self.key(self.meant(label)) is None for label in self.spellings(cell) or ())
-
-    @property
-    def choices(self) -> str:
-        return listed(self.definitions)
 
 
 class OutlineVocabulary(Vocabulary):

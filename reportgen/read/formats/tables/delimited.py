@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -34,8 +33,12 @@ def read_delimited(file: OpenFile) -> Grid:
     if stated:
         text = text[stated.end() - 1 :]
     dialect = _dialect(_sample(text), file.spec.delimiter or (stated[1] if stated else None), file)
-    with _cells_of_any_length():
+    # The csv module's limit is global, and lower than a long document.
+    limit = csv.field_size_limit(limits.FILE_BYTES)
+    try:
         columns, lengths = _columns(_chunks(text, dialect, file.place), file.place)
+    finally:
+        csv.field_size_limit(limit)
     if _GUARD.search(text):
         columns = [column.map(as_typed) for column in columns]
     grid = Grid(file.place, tuple(column.map(str.strip) for column in columns), np.array(lengths))
@@ -111,16 +114,6 @@ def _is_spaced(sample: str) -> bool:
     """Whether spaces divide the cells, as R writes them, and not the words of "very good"."""
     rows = [line.split() for line in sample.split("\n")[1:] if line.strip()]
     return len(set(map(len, rows))) == 1 and any(len(r) > 2 or not r[0].isalpha() for r in rows)
-
-
-@contextmanager
-def _cells_of_any_length() -> Iterator[None]:
-    """The csv module's limit is global, and lower than a long document."""
-    before = csv.field_size_limit(limits.FILE_BYTES)
-    try:
-        yield
-    finally:
-        csv.field_size_limit(before)
 
 
 def _chunks(text: str, dialect: dict[str, Any], place: Place) -> Iterator[list[list[str]]]:

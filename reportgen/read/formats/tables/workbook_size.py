@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from typing import IO
 from xml.parsers import expat
 
 from reportgen.read.config.sources import OpenFile
@@ -25,8 +25,8 @@ def check_archive(file: OpenFile) -> None:
             )
         for name in archive.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                rows, columns = _extent(_blocks(archive, name))
-                check_size(file.place, rows, columns, limits.WORKBOOK_CELLS)
+                with archive.open(name) as member:
+                    check_size(file.place, *_extent(member), limits.WORKBOOK_CELLS)
             elif name == "content.xml":
                 parser = expat.ParserCreate()
                 parser.StartElementHandler = _OpenDocumentExtent(file.place).enter
@@ -34,19 +34,12 @@ def check_archive(file: OpenFile) -> None:
                     parser.ParseFile(member)
 
 
-def _blocks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
-    with archive.open(name) as member:
-        tail = b""
-        while block := member.read(_BLOCK_BYTES):
-            yield tail + block
-            tail = block[-200:]
-
-
-def _extent(blocks: Iterable[bytes]) -> tuple[int, int]:
+def _extent(sheet: IO[bytes]) -> tuple[int, int]:
     """The last row and column of an Excel sheet that hold anything."""
-    rows = columns = 0
-    for block in blocks:
-        if cells := _FILLED_CELL.findall(block):
+    rows, columns, tail = 0, 0, b""
+    while block := sheet.read(_BLOCK_BYTES):
+        cells, tail = _FILLED_CELL.findall(tail + block), block[-200:]
+        if cells:
             rows = max(rows, int(cells[-1][1]))
             for letters in {letters for letters, _ in cells}:
                 column = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
