@@ -86,7 +86,7 @@ def test_a_new_section_takes_one_registration(run, write):
     manual = (ROOT / "site_src/contributing.md").read_text(encoding="utf-8")
     write("workload.j2", re.findall(r"```jinja\n(.*?)```", manual, re.DOTALL)[0])
     write("c.csv", "id,Ann,Bo\n1,x,x\n2,y,y\n3,x,y\n4,y,\n5,x,\n")
-    with sections.register(examples()["Workload"]()):
+    with sections.register(examples()["WORKLOAD"]):
         assert run("build", "c.csv").exit_code == 0
         assert run("appendix", "c.csv", "-o", "appendix.html").exit_code == 0
         terminal = run("stats", "c.csv").stdout

@@ -21,7 +21,7 @@ def analyse(study: Study) -> StudyResults:
     recorder.notices.extend(notice for check in task.checks for notice in check(study.items))
     for section in SECTIONS:
         progress.report(f"Analysing: {section.title}")
-        for found in filter(section.applies, layers):
+        for found in layers:
             scope, worth_working = Scope(found.name), found.layer.is_worth_working
             of_layer = replace(
                 recorder, study=found.layer.study, scope=scope, worth_working=worth_working

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from reportgen.analysis.core.matrix import Axis, Matrix
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.tables import contingency_step, ratings_step
 from reportgen.metrics.registry import METRICS
 from reportgen.model.estimate import Estimate, Scope
-from reportgen.model.ratings import CodedRatings, Rater
+from reportgen.model.ratings import Rater
 from reportgen.model.settings import IntervalSettings
 from reportgen.model.table import Table
 
@@ -47,13 +45,8 @@ class MetricsOnDemand:
     def matrix(self) -> Matrix:
         """The items by two raters' labels; for more raters, their coincidences."""
         data, raters = self.data, tuple(map(Rater, self.data.raters))
-        every = CodedRatings(data.row, data.rater, data.label, data.scheme, raters, len(data))
-        axis = Axis.of(
-            every.where(np.repeat(np.arange(len(every)), data.count[data.row].astype(int)))
-        )
-        if len(raters) == 2:
-            return Matrix.of(data.crosstab(), data.scheme, axis, raters, self.scope)
-        return Matrix.of(data.coincidences(), data.scheme, axis, None, self.scope)
+        axis = Axis.of(data.scheme, data.count @ data.label_counts)
+        return Matrix.of(data, axis, raters, self.scope)
 
     def count(self, first: str, second: str) -> int:
         """The items with these labels from the first rater and from the second."""

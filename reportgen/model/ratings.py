@@ -94,17 +94,21 @@ class CodedRatings:
     def column(self, rater: int) -> Ints:
         """One rater's label for every item, or `MISSING`."""
         labels = np.full(self.n_items, MISSING)
-        own = self.rater == rater
-        labels[self.item[own]] = self.label[own]
+        theirs = self.rater == rater
+        labels[self.item[theirs]] = self.label[theirs]
         return labels
 
     def per_item(self) -> Ints:
         """How many ratings each item has."""
         return np.bincount(self.item, minlength=self.n_items)
 
+    def code_counts(self) -> Ints:
+        """How often each code was given, the invalid one included."""
+        return np.bincount(self.label, minlength=len(self.scheme) + 1)
+
     def narrowed(self) -> CodedRatings:
         """The same ratings, on an undeclared scheme cut down to what these raters used."""
-        scheme, recode = self.scheme.narrowed_to(self.label)
+        scheme, recode = self.scheme.narrowed_to(self.code_counts())
         return replace(self, scheme=scheme, label=recode[self.label])
 
     def on(self, scheme: Scheme) -> CodedRatings:

@@ -119,9 +119,9 @@ class Scheme:
             return np.array([choice in members for members in self.members] + [False])
         return np.arange(len(self) + 1) == choice
 
-    def narrowed_to(self, used: Ints) -> tuple[Scheme, Ints]:
-        """The scheme that these codes alone would have suggested, and each old code's new one."""
-        keep = np.bincount(used, minlength=len(self) + 1)[: len(self)] > 0
+    def narrowed_to(self, code_counts: Ints) -> tuple[Scheme, Ints]:
+        """The scheme that the codes in use would have suggested, and each old code's new one."""
+        keep = code_counts[: len(self)] > 0
         rated = len(self) - self.means
         keep[:rated] |= self.declared
         if keep.all() or self.level == "set" or not keep.any():
@@ -129,7 +129,5 @@ class Scheme:
         if self.level == "ordinal":
             keep[keep.argmax() : len(keep) - keep[::-1].argmax()] = True
         labels = tuple(self.labels[code] for code in np.flatnonzero(keep))
-        recode = np.where(keep, np.cumsum(keep) - 1, len(labels))
-        return replace(self, labels=labels, means=int(keep[rated:].sum())), np.append(
-            recode, len(labels)
-        )
+        recode = np.append(np.where(keep, np.cumsum(keep) - 1, len(labels)), len(labels))
+        return replace(self, labels=labels, means=int(keep[rated:].sum())), recode

@@ -101,7 +101,7 @@ class Outline:
                 if section.name in one.findings
                 and section.name not in getattr(self.wording(one), "covers", ())
             ]:
-                macros = self._macros("sections", section.template)
+                macros = self._macros("sections", section.template or section.name)
                 topics.append(Topic(section.name, section.title, macros, shown))
         topics[1:1] = (
             Topic(page.stem, page.title, self.wording(one), [one])

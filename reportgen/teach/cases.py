@@ -10,16 +10,16 @@ import numpy as np
 
 from reportgen import progress
 from reportgen.analysis.core.comparison import Benchmark, Contrast
-from reportgen.analysis.core.evaluating import evaluate
 from reportgen.analysis.core.evaluation import Evaluation
 from reportgen.analysis.core.items import patterns, splits
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.on_demand import MetricsOnDemand
+from reportgen.analysis.panels.replies import against_gold
 from reportgen.analysis.sections.comparison import benchmarks, compare
 from reportgen.analysis.sections.corpus import ThreeShares, corpus_shares
+from reportgen.analysis.sections.evaluations import evaluate
 from reportgen.analysis.tasks.categories import LabelLayer
-from reportgen.analysis.tasks.replies import against_gold
 from reportgen.metrics.agreement.kappa import CohenKappa
 from reportgen.metrics.core.tables import names
 from reportgen.metrics.sampling.size import (

@@ -4,21 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
+from reportgen.analysis.core.judgement import Verdict, verdict_on
 from reportgen.analysis.core.recorder import Estimates
 from reportgen.model.estimate import Estimate, Scope
 
 LOW_BAR = 0.4
-Verdict = Literal["better", "worse", "open", "unknown"]
-
-
-def verdict_on(difference: Estimate) -> Verdict:
-    """On which side of 0 a difference's whole interval lies."""
-    if (interval := difference.interval) is None:
-        return "unknown"
-    worst, best = difference.kind.merits(interval.low, interval.high)
-    return "better" if worst > 0 else "worse" if best < 0 else "open"
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
 from reportgen.analysis.core.comparison import Benchmark
+from reportgen.analysis.core.judgement import Reliability, reliability, verdict_on
 from reportgen.analysis.core.matrix import Matrix
-from reportgen.analysis.core.recorder import Estimates, Measurement, Recorder
-from reportgen.analysis.core.reliability import Reliability, reliability
+from reportgen.analysis.core.recorder import Estimates, Recorder
+from reportgen.metrics.core.metric import Calculation
+from reportgen.metrics.core.sample import Sample
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.study import Factor
 
@@ -22,37 +24,35 @@ MOST_CODERS_COMPARED = 25
 class Breakdown:
     """The results for one label, pair of coders, run or subset. `size` counts ratings or items.
 
-    A panel says which estimates are `wanted`, and the driver makes them. A label is `telling` if
-    it was given often enough to be singled out.
+    A label is `telling` if it was given often enough to be singled out.
     """
 
     name: str
     size: float
-    narrowing: Mapping[str, Any]
-    wanted: Sequence[Measurement]
-    worked: bool = True
+    estimates: Estimates
     telling: bool = True
     counts: Sequence[float] = ()
     matrix: Matrix | None = None
-    leading_metric: str | None = None
-    estimates: Estimates = field(default_factory=dict)
 
     @property
     def headline(self) -> Estimate:
-        return self.estimates[self.leading_metric or next(iter(self.estimates))]
+        """The estimate that leads for a model's label, and else the first."""
+        every = list(self.estimates.values())
+        return next((e for e in every if "model by label" in e.kind.leads), every[0])
 
 
 class Differences(NamedTuple):
-    """What is measured of two models: differences, and perhaps a paired test of the first."""
+    """What two models both answered, the scores to subtract, and a paired test of the first."""
 
-    wanted: list[Measurement]
-    test: Measurement | None = None
+    sample: Sample
+    metrics: Sequence[Calculation[Any]]
+    test: Calculation[Any] | None = None
 
 
 class Panel(ABC):
     """Raters on some items: the coders of one round, or a model and its reference on one split.
 
-    It says what is to be measured and how it can be broken down; `evaluate` does the rest.
+    It measures itself as a whole and in parts, each when the sections ask it to.
     `n` counts the items compared. `unpaired` items have one coder, and `unscored` ones no reply.
     """
 
@@ -61,8 +61,14 @@ class Panel(ABC):
     unpaired = unscored = 0
     unit = "item"
 
+    @classmethod
+    def of(cls, evaluation: Evaluation) -> Self:
+        """An evaluation's panel, for code that is reached only with a panel of this kind."""
+        assert isinstance(evaluation.panel, cls)
+        return evaluation.panel
+
     @abstractmethod
-    def scores(self) -> list[Measurement]: ...
+    def scores(self, recorder: Recorder) -> Estimates: ...
 
     def design(self, offered: Estimates) -> str:
         """The metric to lead with. It never follows from the values, which would flatter."""
@@ -74,10 +80,7 @@ class Panel(ABC):
         """The estimate that a plan names: of its `positive` label if that has it, else of all."""
         return (scores | positive).get(metric or "")
 
-    def ranked_by(self, evaluation: Evaluation) -> Estimate:
-        return evaluation.headline
-
-    def also_ranked_by(self, evaluation: Evaluation) -> Estimate | None:
+    def also_ranked_by(self, scores: Estimates) -> Estimate | None:
         """A second score, which is mentioned if another model leads by it."""
         return None
 
@@ -85,33 +88,29 @@ class Panel(ABC):
     def matrix(self) -> Matrix | None:
         return None
 
-    def further(self, headline: Estimate) -> Iterable[Measurement]:
+    def further(self, headline: Estimate, recorder: Recorder) -> Iterable[Estimate]:
         """Other readings of the scores, such as a baseline's."""
-        return []
-
-    def by_label(self) -> Iterable[Breakdown]:
         return ()
 
-    def by_rater(self) -> Iterable[Breakdown]:
+    def by_label(self, recorder: Recorder) -> Iterable[Breakdown]:
+        return ()
+
+    def by_rater(self, recorder: Recorder) -> Iterable[Breakdown]:
         """Each pair of several coders, or each of a model's runs."""
         return ()
 
-    def by_subset(self, subsets: Factor, headline: Estimate) -> Iterable[Breakdown]:
+    def by_subset(
+        self, subsets: Factor, headline: Estimate, recorder: Recorder
+    ) -> Iterable[Breakdown]:
         return ()
 
     def minus(self, other: Self) -> Differences:
-        """A model's scores less another's, on what both answered."""
+        """A model's scores less another's."""
         raise NotImplementedError
 
-    def benchmark(self) -> list[Measurement]:
-        """The coders with each other, the model with the coders, and the gap; or nothing."""
-        return []
-
-    def benchmark_detail(
-        self, benchmark: Benchmark, evaluation: Evaluation, recorder: Recorder
-    ) -> Benchmark:
-        """The benchmark with what only this kind of layer can add."""
-        return benchmark
+    def benchmark(self, scores: Estimates, recorder: Recorder) -> Benchmark | None:
+        """A model beside the coders, if they have items in common."""
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +118,7 @@ class Evaluation:
     """How well a panel's raters match: coders each other, or a model its reference.
 
     `design` names the metric that the design calls for, and `headline` may follow the plan.
+    Models are `ranked_by` the headline if it was planned, and else by the score that is tested.
     The `panel` is of whatever kind its layer makes, and holds what only that kind can tell.
     """
 
@@ -126,6 +126,7 @@ class Evaluation:
     scores: Estimates
     design: str
     headline: Estimate
+    ranked_by: Estimate
     labels: tuple[Breakdown, ...]
     further: tuple[Estimate, ...]
     raters: tuple[Breakdown, ...]
@@ -170,11 +171,10 @@ class Evaluation:
     @property
     def against_baseline(self) -> Literal["better", "open"] | None:
         """Whether the headline's whole interval is better than a constant answer's score."""
-        headline, baseline = self.headline, self.baseline.get(self.headline.metric)
-        if baseline is None or baseline.value is None or headline.interval is None:
+        baseline = self.baseline.get(self.headline.metric)
+        if baseline is None or baseline.value is None or self.headline.interval is None:
             return None
-        worst, _ = headline.kind.merits(headline.interval.low, headline.interval.high)
-        return "better" if worst > headline.kind.merit(baseline.value) else "open"
+        return "better" if verdict_on(self.headline, baseline.value) == "better" else "open"
 
     @property
     def valid_only(self) -> Estimates:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.analysis.core.matrix import Axis
+from reportgen.analysis.core.matrix import Axis, commonest
 from reportgen.metrics.core.sums import tally
 from reportgen.model.arrays import Floats, Ints
 from reportgen.model.ratings import CodedRatings
@@ -23,13 +24,23 @@ def choice_counts(scheme: Scheme, code_counts: Floats | Ints) -> Floats:
     return np.array([code_counts @ scheme.holds(c) for c in range(len(scheme.elements))], float)
 
 
-def scored_choices(scheme: Scheme, code_counts: Floats) -> list[int]:
+class ScoredLabel(NamedTuple):
+    """A single label: its place among the scheme's choices, and how many `times` it was given."""
+
+    choice: int
+    name: str
+    times: int
+
+
+def scored_labels(
+    scheme: Scheme, code_counts: Floats | Ints, most: int = MOST_LABELS_SCORED
+) -> list[ScoredLabel]:
     """The commonest labels, in the scheme's order; none on a scale of measurements."""
     if scheme.means or (scheme.ordered and len(scheme) > MOST_NUMBERS_SCORED):
         return []
     counts = choice_counts(scheme, code_counts)
-    common = np.sort(np.argsort(-counts, kind="stable")[:MOST_LABELS_SCORED])
-    return [int(choice) for choice in common if counts[choice] or scheme.declared]
+    chosen = (c for c in commonest(counts, most).tolist() if counts[c] or scheme.declared)
+    return [ScoredLabel(c, scheme.choices[c], round(counts[c])) for c in chosen]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,16 +55,13 @@ class LabelShares:
     @classmethod
     def of(cls, ratings: dict[str, CodedRatings], axis: Axis) -> LabelShares:
         scheme = next(iter(ratings.values())).scheme
-        by_code = [np.bincount(own.label, minlength=len(scheme) + 1) for own in ratings.values()]
+        by_code = [given.code_counts() for given in ratings.values()]
         if scheme.level == "set":
-            counts = np.array([[*choice_counts(scheme, own), own[-1]] for own in by_code])
             labels = (*scheme.elements, axis.names[-1])
+            counts = np.array([[*choice_counts(scheme, row), row[-1]] for row in by_code])
         else:
-            place = axis.place(scheme)
-            counts, labels = (
-                np.array([tally(place, own, len(axis.names)) for own in by_code]),
-                axis.names,
-            )
+            place, labels = axis.place(scheme), axis.names
+            counts = np.array([tally(place, row, len(labels)) for row in by_code])
         shown = np.flatnonzero(counts.sum(axis=0))[:MOST_LABELS_SCORED]
-        totals = np.array([len(own) for own in ratings.values()], dtype=float)
+        totals = np.sum(by_code, axis=1, dtype=float)
         return cls(tuple(ratings), tuple(labels[c] for c in shown), counts[:, shown], totals)

@@ -8,16 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Sparse
 from reportgen.metrics.core.tables import INVALID
 from reportgen.model.arrays import Floats, Ints
 from reportgen.model.estimate import Scope
-from reportgen.model.ratings import CodedRatings, Rater
+from reportgen.model.ratings import Rater
 from reportgen.model.scheme import Scheme
 
 MOST_PLACES = 20
 MOST_SETS = 12
 BINS = 10
+
+
+def commonest(counts: Floats | Ints, most: int) -> Ints:
+    """The positions of the highest counts, in order. Of two that tie, the earlier is taken."""
+    return np.sort(np.argsort(-counts, kind="stable")[:most])
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +38,7 @@ class Axis:
     pooled: int | None = None
 
     @classmethod
-    def of(cls, ratings: CodedRatings) -> Axis:
-        scheme = ratings.scheme
+    def of(cls, scheme: Scheme, code_counts: Floats | Ints) -> Axis:
         room = MOST_SETS if scheme.level == "set" else MOST_PLACES
         places: Ints
         pooled = None
@@ -42,12 +47,9 @@ class Axis:
         elif scheme.ordered:
             names, places = _bins(scheme)
         else:
-            counts = np.bincount(ratings.label, minlength=len(scheme) + 1)[:-1]
-            common = np.sort(np.argsort(-counts, kind="stable")[: room - 1])
-            names, places = (
-                [*(scheme.labels[c] for c in common), "(other)"],
-                np.full(len(scheme), room - 1),
-            )
+            common = commonest(code_counts[: len(scheme)], room - 1)
+            names = [*(scheme.labels[code] for code in common), "(other)"]
+            places = np.full(len(scheme), room - 1)
             places[common], pooled = np.arange(room - 1), room - 1
         return cls(
             (*names, INVALID), dict(zip(scheme.labels, places.tolist(), strict=True)), pooled
@@ -94,7 +96,6 @@ class Slip(NamedTuple):
 
 def _commonest_slips(cells: Sparse, scheme: Scheme) -> tuple[Slip, ...]:
     """The fullest cells of two different labels, before any are pooled. None holds one item."""
-    cells = cells.tocsr().tocoo()
     slips = np.where(cells.row == cells.col, 0, cells.data)
     fullest = np.flatnonzero((slips == slips.max(initial=0)) & (slips >= 2))
     labels = (*scheme.labels, INVALID)
@@ -117,15 +118,11 @@ class Matrix:
     commonest_slips: tuple[Slip, ...] = ()
 
     @classmethod
-    def of(
-        cls,
-        cells: Sparse,
-        scheme: Scheme,
-        axis: Axis,
-        raters: tuple[Rater, Rater] | None,
-        scope: Scope,
-    ) -> Matrix:
-        cells, place, size = cells.tocoo(), axis.place(scheme), len(axis.names)
+    def of(cls, data: Patterns, axis: Axis, raters: tuple[Rater, ...], scope: Scope) -> Matrix:
+        """The items by two raters' labels; for any other number of raters, the coincidences."""
+        pair = raters if len(raters) == 2 else None
+        cells, scheme = (data.crosstab() if pair else data.coincidences()).tocoo(), data.scheme
+        place, size = axis.place(scheme), len(axis.names)
         counts = np.zeros((size, size))
         np.add.at(counts, (place[cells.row], place[cells.col]), cells.data)
         shown = counts.sum(axis=0) + counts.sum(axis=1) > 0
@@ -134,4 +131,4 @@ class Matrix:
         columns = np.flatnonzero(shown)
         rows = columns[columns < size - 1]
         slips = _commonest_slips(cells, scheme)
-        return cls(axis, rows, columns, counts[np.ix_(rows, columns)], raters, scope, slips)
+        return cls(axis, rows, columns, counts[np.ix_(rows, columns)], pair, scope, slips)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from reportgen.metrics.core.metric import Calculation
 from reportgen.metrics.core.sample import Sample
@@ -14,20 +14,6 @@ from reportgen.model.study import Study
 
 Estimates = dict[str, Estimate]
 """By the name of their metric."""
-
-
-class Measurement(NamedTuple):
-    """An estimate still to be made: a metric, its sample, and any further keys of its scope."""
-
-    metric: Calculation[Any]
-    sample: Sample
-    narrowing: dict[str, Any] | None = None
-
-
-def measurements(
-    metrics: Iterable[Calculation[Any]], sample: Sample, **narrowing: Any
-) -> list[Measurement]:
-    return [Measurement(metric, sample, narrowing) for metric in metrics]
 
 
 @dataclass(frozen=True)
@@ -52,20 +38,20 @@ class Recorder:
         narrower = self.at(self.scope.but(**narrowing))
         return narrower if worked else replace(narrower, worth_working=lambda _: False)
 
-    def measure(
-        self, metric: Calculation[Any], sample: Sample, narrowing: dict[str, Any] | None = None
-    ) -> Estimate:
+    def measure(self, metric: Calculation[Any], sample: Sample, **narrowing: Any) -> Estimate:
         scope = self.scope.but(**narrowing) if narrowing else self.scope
         return self.keep(metric.estimate(sample, scope, self.study.settings.intervals))
+
+    def measure_all(
+        self, metrics: Iterable[Calculation[Any]], sample: Sample, **narrowing: Any
+    ) -> Estimates:
+        return {metric.name: self.measure(metric, sample, **narrowing) for metric in metrics}
 
     def keep(self, estimate: Estimate) -> Estimate:
         if not self.worth_working(estimate):
             estimate = replace(estimate, working=None)
         self.estimates.append(estimate)
         return estimate
-
-    def measure_all(self, wanted: Iterable[Measurement]) -> Estimates:
-        return {one.metric.kind.name: self.measure(*one) for one in wanted}
 
     def notice(self, notice: Notice, scope: Scope | None = None) -> None:
         """Its `where` gets what a reader needs of the scope to know which results are meant."""

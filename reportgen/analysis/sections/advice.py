@@ -12,8 +12,8 @@ from typing import Literal
 
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.panels.coders import CoderLabels
 from reportgen.analysis.sections.coders import alpha_of
-from reportgen.analysis.sections.section import Section
 from reportgen.metrics.coders import what_if
 from reportgen.metrics.sampling.size import items_like_these
 from reportgen.model.estimate import Estimate
@@ -57,8 +57,8 @@ class NextSteps:
 
     def _candidates(self) -> Iterator[Suggestion]:
         assert self.found.agreement
-        data, (metric, alpha) = self.found.agreement.panel.data, alpha_of(self.found)
-        now = float(alpha)
+        data, (metric, alpha) = CoderLabels.of(self.found.agreement).data, alpha_of(self.found)
+        now, items = float(alpha), self.found.layer.study.items
         if merger := what_if.best_merger(data):
             *codes, value = merger
             labels = tuple(data.scheme.labels[int(code)] for code in codes)
@@ -68,12 +68,10 @@ class NextSteps:
             value = float(coder.without)
             yield Suggestion("coder", value - now, value, (coder.name,))
         # A table of counts has no items to look at.
-        if self.found.layer.study.items.texts is not None or self._has_ids:
-            items, value = what_if.most_disputed(
-                metric, data, min(MOST_ITEMS, data.n // ONE_ITEM_IN)
-            )
-            ids = tuple(self.found.layer.study.items.ids[items])
-            yield Suggestion("discuss", value - now, value, ids)
+        if items.texts is not None or items.occurrence is None:
+            most = min(MOST_ITEMS, data.n // ONE_ITEM_IN)
+            disputed, value = what_if.most_disputed(metric, data, most)
+            yield Suggestion("discuss", value - now, value, tuple(items.ids[disputed]))
         if interval := alpha.interval:
             half = (interval.high - interval.low) / 2
             for margin in [margin for margin in MARGINS if 1.2 * margin < half][:1]:
@@ -81,24 +79,12 @@ class NextSteps:
                     gain = (now - interval.low) * (1 - margin / half)
                     yield Suggestion("items", gain, margin, items=needed.items)
 
-    @property
-    def _has_ids(self) -> bool:
-        return self.found.layer.study.items.occurrence is None
 
-
-class AdviceSection(Section):
+def next_steps(found: LayerResults, recorder: Recorder) -> NextSteps | None:
     """Applies where the coders' agreement is not yet shown to be enough."""
-
-    name, title, template = "advice", "What to try next", "advice"
-
-    def applies(self, found: LayerResults) -> bool:
-        if not (found.layer.details_labels and found.agreement):
-            return False
-        for judgement in found.judgements:
-            if judgement.estimate is found.agreement.headline:
-                return judgement.verdict in ("missed", "open")
-        interval = alpha_of(found)[1].interval
-        return bool(interval and interval.low < RELIABLE)
-
-    def compute(self, found: LayerResults, recorder: Recorder) -> NextSteps:
-        return NextSteps(found)
+    if not (found.layer.details_labels and found.agreement):
+        return None
+    if judgement := found.judgement_of(found.agreement):
+        return NextSteps(found) if judgement.verdict in ("missed", "open") else None
+    interval = alpha_of(found)[1].interval
+    return NextSteps(found) if interval and interval.low < RELIABLE else None

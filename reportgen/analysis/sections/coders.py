@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.core.labels import choice_counts, scored_choices
+from reportgen.analysis.core.labels import choice_counts, scored_labels
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.sections.section import Section
+from reportgen.analysis.panels.coders import CoderLabels
 from reportgen.metrics.agreement.alpha import KrippendorffAlpha
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.metrics.coders import what_if
@@ -25,7 +24,6 @@ from reportgen.metrics.coders.rest import (
 )
 from reportgen.metrics.core.metric import Calculation
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Estimate
 
 MOST_LABELS = 12
@@ -123,42 +121,30 @@ def alpha_of(found: LayerResults) -> tuple[KrippendorffAlpha, Estimate]:
     return alpha, found.agreement.scores[alpha.kind.name]
 
 
-class CodersSection(Section):
-    """Finds each coder's measures from sums over the ratings, whatever the number of coders."""
-
-    name, title, template = "coders", "Coders", "coders"
-
-    def applies(self, found: LayerResults) -> bool:
-        layer = found.layer
-        if not (layer.details_labels and layer.study.coders_known and found.agreement):
-            return False
-        return alpha_of(found)[1].value is not None
-
-    def compute(self, found: LayerResults, recorder: Recorder) -> CoderFindings | None:
-        assert found.agreement
-        data, recorder = found.agreement.panel.data, recorder.at(found.agreement.scope)
-        if len(data.raters) > 2:
-            return CoderFindings(team=_team(data, *alpha_of(found), recorder))
-        pair = _pair(data, found.agreement.scores.get("cohen_kappa"), recorder)
-        return CoderFindings(pair=pair) if pair else None
-
-
-def _common_choices(data: Patterns) -> list[int]:
-    counts = data.count @ data.label_counts
-    given = choice_counts(data.scheme, counts)
-    used = [choice for choice in scored_choices(data.scheme, counts) if given[choice]]
-    return sorted(sorted(used, key=lambda choice: -given[choice])[:MOST_LABELS])
-
-
-def _pair(data: Patterns, kappa: Estimate | None, recorder: Recorder) -> CoderPair | None:
-    if not (choices := _common_choices(data)):
+def who_differs(found: LayerResults, recorder: Recorder) -> CoderFindings | None:
+    """Each coder's measures come from sums over the ratings, whatever the number of coders."""
+    if not (found.layer.details_labels and recorder.study.coders_known and found.agreement):
         return None
+    if alpha_of(found)[1].value is None:
+        return None
+    data, recorder = CoderLabels.of(found.agreement).data, recorder.at(found.agreement.scope)
+    common = scored_labels(data.scheme, data.count @ data.label_counts, MOST_LABELS)
+    choices = [label.choice for label in common if label.times]
+    if len(data.raters) > 2:
+        return CoderFindings(team=_team(found, data, choices, recorder))
+    kappa = found.agreement.scores.get("cohen_kappa")
+    return CoderFindings(pair=_pair(data, choices, kappa, recorder)) if choices else None
+
+
+def _pair(
+    data: Patterns, choices: list[int], kappa: Estimate | None, recorder: Recorder
+) -> CoderPair:
     scheme, second = data.scheme, recorder.but(coder=data.raters[1])
     counts = np.array([choice_counts(scheme, given) for given in data.rater_counts()]).round()
     labels = tuple(
         LabelUse(
             (int(counts[0, choice]), int(counts[1, choice])),
-            second.but(label=scheme.choices[choice]).measure(Preference(choice, 1), data),
+            second.measure(Preference(choice, 1), data, label=scheme.choices[choice]),
         )
         for choice in choices
     )
@@ -172,30 +158,13 @@ def _pair(data: Patterns, kappa: Estimate | None, recorder: Recorder) -> CoderPa
     return CoderPair(data.raters, labels, severity, kappa, ceiling, test, evidence)
 
 
-def _team(data: Patterns, alpha: KrippendorffAlpha, whole: Estimate, recorder: Recorder) -> Team:
-    evidence = examine_coders(data, _common_choices(data))
-    without = what_if.alpha_without_each(alpha, data)
+def _team(found: LayerResults, data: Patterns, choices: list[int], recorder: Recorder) -> Team:
+    """The listed coders get intervals and working. All others get their values, from the sums."""
+    alpha, whole = alpha_of(found)
+    evidence, without = examine_coders(data, choices), what_if.alpha_without_each(alpha, data)
     order = np.argsort(-np.nan_to_num(without, nan=-np.inf).round(12), kind="stable").tolist()
     listed = sorted(order, key=lambda coder: not evidence[coder].disagreement.clear)
-    listed = sorted(listed[:MOST_CODERS_PAIRED], key=order.index)
-    profiles = dict(enumerate(_profiles(data, alpha, without, evidence, listed, recorder)))
-    return Team(
-        whole,
-        tuple(profiles[coder] for coder in order),
-        tuple(profiles[coder] for coder in listed),
-        testable=bool(data.sizes.max() > 2),
-    )
-
-
-def _profiles(
-    data: Patterns,
-    alpha: KrippendorffAlpha,
-    without: Floats,
-    evidence: list[Evidence],
-    listed: list[int],
-    recorder: Recorder,
-) -> Iterator[CoderProfile]:
-    """The listed coders get intervals and working. All others get their values, from the sums."""
+    listed = listed[:MOST_CODERS_PAIRED]
     is_crowd, shared = len(data.raters) > MOST_CODERS_PAIRED, ratings_by_coder(data).round()
     agreement, remaining = KappaWithRest().of_every_coder(data), what_if.items_without_each(data)
     leanings = {
@@ -208,26 +177,30 @@ def _profiles(
         metric: Calculation[Patterns], value: float, n: float, worked: bool, **narrowing: str | None
     ) -> Estimate:
         if worked:
-            return recorder.measure(metric, data, narrowing)
+            return recorder.measure(metric, data, **narrowing)
         return recorder.keep(metric.valued(value, int(n), recorder.scope.but(**narrowing)))
 
-    for coder, name in enumerate(data.raters):
-        worked, n, favoured, leaning = (
-            coder in listed,
-            shared[coder],
-            evidence[coder].favoured,
-            None,
-        )
+    def profile(coder: int, name: str) -> CoderProfile:
+        worked, n, favoured = coder in listed, shared[coder], evidence[coder].favoured
         kappa = record(KappaWithRest(coder), agreement[coder], n, worked, coder=name)
         others = what_if.AlphaWithout(alpha, coder), without[coder], remaining[coder]
         rest = record(*others, not is_crowd, coder=name, variant="without-coder")
+        leaning = None
         if favoured in leanings:
             label = None if favoured is None else data.scheme.choices[favoured]
             metric, value = _leaning(favoured, coder), leanings[favoured][coder]
             leaning = record(metric, value, n, worked, coder=name, label=label)
         test = CoderTest(evidence[coder], coder)
         p_value = record(test, evidence[coder].p_value, n, worked, coder=name)
-        yield CoderProfile(name, kappa, rest, leaning, p_value, evidence[coder])
+        return CoderProfile(name, kappa, rest, leaning, p_value, evidence[coder])
+
+    profiles = [profile(coder, name) for coder, name in enumerate(data.raters)]
+    return Team(
+        whole,
+        tuple(profiles[coder] for coder in order),
+        tuple(profiles[coder] for coder in order if coder in listed),
+        testable=bool(data.sizes.max() > 2),
+    )
 
 
 def _leaning(favoured: int | None, coder: int) -> Leaning:

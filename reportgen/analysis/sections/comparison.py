@@ -11,7 +11,6 @@ from reportgen.analysis.core.comparison import Benchmark, Comparison, Contrast
 from reportgen.analysis.core.evaluation import Evaluation
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults, SplitResults
-from reportgen.analysis.sections.section import Section
 from reportgen.metrics.comparison.paired import Holm
 from reportgen.model.estimate import Estimate
 
@@ -19,32 +18,21 @@ MOST_MODELS_WORKED = 10
 """With more models, a pair of them that is tested gets its values only."""
 
 
-class ComparisonSection(Section):
-    """Finds the models' splits again, each with its benchmarks and its comparison."""
-
-    name, title, template = "comparison", "Comparison", "comparison"
-
-    def applies(self, found: LayerResults) -> bool:
-        return bool(found.splits)
-
-    def compute(self, found: LayerResults, recorder: Recorder) -> tuple[SplitResults, ...] | None:
-        splits = tuple(
-            replace(
-                split,
-                benchmarks=tuple(benchmarks(split.evaluations, recorder)),
-                comparison=compare(split.evaluations, recorder.but(split=split.name)),
-            )
-            for split in found.splits
+def on_each_split(found: LayerResults, recorder: Recorder) -> tuple[SplitResults, ...] | None:
+    """The models' splits again, each with its benchmarks and its comparison."""
+    splits = tuple(
+        replace(
+            split,
+            benchmarks=tuple(benchmarks(split.evaluations, recorder)),
+            comparison=compare(split.evaluations, recorder.but(split=split.name)),
         )
-        return splits if any(split.benchmarks or split.comparison for split in splits) else None
+        for split in found.splits
+    )
+    return splits if any(split.benchmarks or split.comparison for split in splits) else None
 
 
 def benchmarks(models: Iterable[Evaluation], recorder: Recorder) -> Iterator[Benchmark]:
-    for model in models:
-        of_model = recorder.at(model.scope)
-        if sides := of_model.measure_all(model.panel.benchmark()):
-            human, with_coders, gap = sides.values()
-            yield model.panel.benchmark_detail(Benchmark(human, with_coders, gap), model, of_model)
+    return filter(None, (one.panel.benchmark(one.scores, recorder.at(one.scope)) for one in models))
 
 
 def compare(models: Sequence[Evaluation], recorder: Recorder) -> Comparison | None:
@@ -52,21 +40,21 @@ def compare(models: Sequence[Evaluation], recorder: Recorder) -> Comparison | No
         return None
     contrasts, tested = [], []
     for earlier, later in combinations(models, 2):
-        wanted, test = later.panel.minus(earlier.panel)
+        sample, metrics, test = later.panel.minus(earlier.panel)
         worked = not test or len(models) <= MOST_MODELS_WORKED
         of_pair = recorder.but(worked=worked, model=later.scope.model, versus=earlier.scope.model)
-        differences = {e.kind.difference_of or "": e for e in of_pair.measure_all(wanted).values()}
-        contrasts.append(Contrast(differences, test and of_pair.measure(*test)))
-        tested += [(of_pair, test.sample)] if test else []
+        differences = {m.kind.difference_of or "": of_pair.measure(m, sample) for m in metrics}
+        contrasts.append(Contrast(differences, test and of_pair.measure(test, sample)))
+        tested += [(of_pair, sample)] if test else []
     family = [c.p_value.value for c in contrasts if c.p_value and c.p_value.value is not None]
     for place, (of_pair, sample) in enumerate(tested):
         holm = Holm(float(contrasts[place].p_value or math.nan), family)
-        adjusted = of_pair.but(variant="holm").measure(holm, sample)
+        adjusted = of_pair.measure(holm, sample, variant="holm")
         contrasts[place] = replace(contrasts[place], adjusted=adjusted)
-    by_macro_f1 = _ranked(filter(None, (one.panel.also_ranked_by(one) for one in models)))
+    by_macro_f1 = _ranked(filter(None, (one.panel.also_ranked_by(one.scores) for one in models)))
     return Comparison(
         scope=recorder.scope,
-        ranking=_ranked(one.panel.ranked_by(one) for one in models),
+        ranking=_ranked(one.ranked_by for one in models),
         macro_f1_leader=by_macro_f1[0].scope.model if by_macro_f1 else None,
         contrasts=tuple(contrasts),
         level=round(1 - recorder.study.settings.intervals.confidence, 10),

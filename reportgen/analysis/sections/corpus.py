@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.core.evaluating import MOST_SUBSETS_WORKED
 from reportgen.analysis.core.evaluation import Evaluation
 from reportgen.analysis.core.items import splits
-from reportgen.analysis.core.labels import scored_choices
+from reportgen.analysis.core.labels import scored_labels
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.gold.standard import Route
-from reportgen.analysis.sections.section import Section
+from reportgen.analysis.sections.evaluations import MOST_SUBSETS_WORKED
 from reportgen.metrics.core.sums import tally
 from reportgen.metrics.sampling import counts
 from reportgen.metrics.sampling.counts import LabelCounts
@@ -72,30 +71,20 @@ class CorpusShares:
         return self.focus.model.n
 
 
-class CorpusSection(Section):
-    """Finds the shares by each model that labelled more than people did, the best model first."""
-
-    name, title, template = "corpus", "Corpus", "corpus"
-
-    def applies(self, found: LayerResults) -> bool:
-        layer = found.layer
-        return bool(layer.study.settings.random_sample and layer.details_labels and found.split)
-
-    def compute(self, found: LayerResults, recorder: Recorder) -> tuple[CorpusShares, ...] | None:
-        assert found.split
-        evaluations = [one for one in found.split.ranking if one.n]
-        uncoded = found.gold.routes == Route.UNRATED
-        beyond = {one: (_answered(found, one) & uncoded).any() for one in evaluations}
-        if evaluations and not any(beyond.values()):
-            recorder.notice(NoCorpus())
-        shares = [corpus_shares(found, one, recorder) for one in evaluations if beyond[one]]
-        if shares and not any(shares):
-            recorder.notice(NoShares())
-        return tuple(filter(None, shares)) or None
-
-
-def _answered(found: LayerResults, evaluation: Evaluation) -> Flags:
-    return found.variable.ratings.of_model(str(evaluation.scope.model)).per_item() > 0
+def by_each_model(found: LayerResults, recorder: Recorder) -> tuple[CorpusShares, ...] | None:
+    """The shares by each model that labelled more than people did, the best model first."""
+    if not (recorder.study.settings.random_sample and found.layer.details_labels and found.split):
+        return None
+    evaluations = [one for one in found.split.ranking if one.n]
+    uncoded = found.gold.routes == Route.UNRATED
+    replies = (found.variable.ratings.of_model(str(one.scope.model)) for one in evaluations)
+    beyond = [one for one, its in zip(evaluations, replies, strict=True) if uncoded[its.item].any()]
+    if evaluations and not beyond:
+        recorder.notice(NoCorpus())
+    shares = [corpus_shares(found, one, recorder) for one in beyond]
+    if shares and not any(shares):
+        recorder.notice(NoShares())
+    return tuple(filter(None, shares)) or None
 
 
 def corpus_shares(
@@ -108,23 +97,18 @@ def corpus_shares(
     # Coded items of other splits may have shaped the prompt, and are no random sample.
     corpus = np.flatnonzero((runs > 0) & (uncoded | splits(items)[split]))
     groups = items.group.codes if items.group else None
-    given = np.bincount(np.append(gold.ratings.label, replies.label), minlength=len(scheme) + 1)
-    choices = scored_choices(scheme, 1.0 * given)
+    choices = scored_labels(scheme, gold.ratings.code_counts() + replies.code_counts())
+    if not choices:
+        return None
     subsets = _by_subset(corpus, uncoded, items.subset)
     is_small = len(subsets) * len(choices) <= 3 * MOST_SUBSETS_WORKED
     labels, in_subsets, unlike = [], [], []
-    for choice in choices:
-        holds, label = scheme.holds(choice), scheme.choices[choice]
+    for choice, label, _ in choices:
+        holds = scheme.holds(choice)
         proposed = tally(gold.coders.item, holds[gold.coders.label], len(items)) > 0
-        people = np.select(
-            [uncoded, gold.labels != MISSING, proposed],
-            [
-                counts.UNCODED,
-                np.where(holds[gold.labels], counts.THIS, counts.OTHER),
-                counts.OPEN_EITHER,
-            ],
-            counts.OPEN_OTHER,
-        )
+        settled = np.where(holds[gold.labels], counts.THIS, counts.OTHER)
+        unsettled = np.where(proposed, counts.OPEN_EITHER, counts.OPEN_OTHER)
+        people = np.select([uncoded, gold.labels != MISSING], [counts.UNCODED, settled], unsettled)
         said = tally(replies.item, holds[replies.label], len(items)) / np.maximum(runs, 1)
         whole = LabelCounts.of(corpus, people[corpus], said[corpus], groups)
         labels.append(_three_shares(whole, recorder.but(label=label)))
@@ -134,8 +118,6 @@ def corpus_shares(
             data = LabelCounts.of(within, people[within], said[within], groups)
             narrower = recorder.but(label=label, subset=name, worked=worked)
             in_subsets.append(_three_shares(data, narrower))
-    if not labels:
-        return None
     sampled = np.where(uncoded[corpus], counts.UNCODED, counts.OTHER)
     uneven = [
         name
@@ -149,7 +131,7 @@ def corpus_shares(
     planned = (one for one in labels if one.label == found.layer.plan.positive)
     focus = next(planned, None) or max(labels, key=_relative_miscount)
     undecided = int((gold.routes[corpus] == Route.OPEN).sum())
-    invalid = int((replies.label == scheme.invalid).sum())
+    invalid = int(replies.code_counts()[scheme.invalid])
     left_out = int((runs > 0).sum()) - len(corpus)
     return CorpusShares(
         model, split, tuple(labels), tuple(in_subsets), focus, undecided, left_out, invalid
@@ -170,8 +152,8 @@ def _three_shares(data: LabelCounts, recorder: Recorder) -> ThreeShares:
         str(scope.label),
         scope.subset,
         corrected=recorder.measure(Prevalence(), data),
-        sample=recorder.measure(SampleShare(), data, {"variant": "sample-only"}),
-        model=recorder.measure(ModelShare(), data, {"variant": "model-only"}),
+        sample=recorder.measure(SampleShare(), data, variant="sample-only"),
+        model=recorder.measure(ModelShare(), data, variant="model-only"),
         gained=None if scope.subset else recorder.measure(ItemsGained(), data),
     )
 

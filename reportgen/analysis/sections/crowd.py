@@ -9,7 +9,6 @@ import numpy as np
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.gold.standard import Route
-from reportgen.analysis.sections.section import Section
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.metrics.coders.dawid_skene import DawidSkene, ItemWeighing
 from reportgen.model.arrays import MISSING, Floats, Ints
@@ -41,35 +40,29 @@ class WeighedGold:
         return int((self.certainty < DOUBTFUL).sum())
 
 
-class CrowdSection(Section):
+def weighed_gold(found: LayerResults, recorder: Recorder) -> WeighedGold | None:
     """Its findings stand on the page of the gold standard."""
-
-    name, title, template = "crowd", "Gold from the crowd", "crowd"
-
-    def applies(self, found: LayerResults) -> bool:
-        return "gold" in found.findings and isinstance(found.gold.detail, DawidSkene)
-
-    def compute(self, found: LayerResults, recorder: Recorder) -> WeighedGold:
-        model: DawidSkene = found.gold.detail
-        if not model.converged:
-            recorder.notice(UnsettledFit(rounds=model.rounds))
-        vote, certainty = model.ratings.plurality()[0], model.certainty()
-        weighed = np.flatnonzero(found.gold.routes == Route.WEIGHED)
-        weighed = weighed[np.argsort(-certainty[weighed], kind="stable")]
-        workings, accuracies = model.accuracies(), []
-        busiest = sorted(range(len(workings)), key=lambda coder: -workings[coder].n)
-        busiest = busiest[:MOST_CODERS_PAIRED]
-        for coder, working in enumerate(workings):
-            scope = recorder.scope.but(coder=model.ratings.raters[coder].name)
-            estimate = working.estimate(scope, recorder.study.settings.intervals)
-            shown = estimate if coder in busiest else replace(estimate, working=None)
-            accuracies.append(recorder.keep(shown))
-        tied = vote[weighed] == MISSING
-        overruled, untied, example = weighed[~tied], weighed[tied], None
-        if np.count_nonzero(model.shares) > 1:
-            item = int(overruled[-1] if len(overruled) else np.nanargmin(certainty))
-            weighing = ItemWeighing(model, item, str(recorder.study.items.ids[item]))
-            example = recorder.keep(weighing.estimate(recorder.scope))
-        return WeighedGold(
-            model, vote, certainty, overruled, untied, tuple(accuracies), tuple(busiest), example
-        )
+    if "gold" not in found.findings or not isinstance(model := found.gold.detail, DawidSkene):
+        return None
+    if not model.converged:
+        recorder.notice(UnsettledFit(rounds=model.rounds))
+    vote, certainty = model.ratings.plurality()[0], model.certainty()
+    weighed = np.flatnonzero(found.gold.routes == Route.WEIGHED)
+    weighed = weighed[np.argsort(-certainty[weighed], kind="stable")]
+    workings, accuracies = model.accuracies(), []
+    busiest = sorted(range(len(workings)), key=lambda coder: -workings[coder].n)
+    busiest = busiest[:MOST_CODERS_PAIRED]
+    for coder, working in enumerate(workings):
+        scope = recorder.scope.but(coder=model.ratings.raters[coder].name)
+        estimate = working.estimate(scope, recorder.study.settings.intervals)
+        shown = estimate if coder in busiest else replace(estimate, working=None)
+        accuracies.append(recorder.keep(shown))
+    tied = vote[weighed] == MISSING
+    overruled, untied, example = weighed[~tied], weighed[tied], None
+    if np.count_nonzero(model.shares) > 1:
+        item = int(overruled[-1] if len(overruled) else np.nanargmin(certainty))
+        weighing = ItemWeighing(model, item, str(recorder.study.items.ids[item]))
+        example = recorder.keep(weighing.estimate(recorder.scope))
+    return WeighedGold(
+        model, vote, certainty, overruled, untied, tuple(accuracies), tuple(busiest), example
+    )

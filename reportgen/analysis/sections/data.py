@@ -8,10 +8,7 @@ from reportgen.analysis.core.labels import LabelShares
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.gold.standard import Route
-from reportgen.analysis.sections.section import Section
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
-from reportgen.model.ratings import CodedRatings
-from reportgen.model.study import Study
 
 
 class DataFinding(NamedTuple):
@@ -20,19 +17,11 @@ class DataFinding(NamedTuple):
     shares: LabelShares | None
 
 
-class DataSection(Section):
-    """Every layer has data to describe."""
-
-    name, title, template = "data", "Task and data", "data"
-
-    def compute(self, found: LayerResults, recorder: Recorder) -> DataFinding:
-        if not found.layer.details_labels:
-            return DataFinding(None)
-        return DataFinding(LabelShares.of(_by_rater(recorder.study, found), found.axis))
-
-
-def _by_rater(study: Study, found: LayerResults) -> dict[str, CodedRatings]:
-    coders = found.gold.coders
+def label_shares(found: LayerResults, recorder: Recorder) -> DataFinding:
+    """Every layer has data to describe, though only some have shares."""
+    if not found.layer.details_labels:
+        return DataFinding(None)
+    study, coders = recorder.study, found.gold.coders
     if len(coders.raters) > MOST_CODERS_PAIRED or not study.coders_known:
         shown = {"All coders": coders}
     else:
@@ -44,4 +33,5 @@ def _by_rater(study: Study, found: LayerResults) -> dict[str, CodedRatings]:
         if study.settings.random_sample:
             replies = replies.where(found.gold.routes[replies.item] != Route.UNRATED)
         shown[name + " (model)" * (name in shown)] = replies
-    return {name: given for name, given in shown.items() if len(given)} or {"All coders": coders}
+    shown = {name: given for name, given in shown.items() if len(given)} or {"All coders": coders}
+    return DataFinding(LabelShares.of(shown, found.axis))

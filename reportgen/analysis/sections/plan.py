@@ -2,43 +2,29 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from reportgen.analysis.core.judgement import Judgement
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.sections.section import Section
 from reportgen.model.errors import InputError
 from reportgen.model.estimate import Estimate
 from reportgen.model.notices.checks import BelowTarget, PlanForModels, PlanWaits
 
 
-class PlanSection(Section):
+def judgements(found: LayerResults, recorder: Recorder) -> tuple[Judgement, ...] | None:
     """A plan applies to the coders if its metric is one of theirs, and else to the models."""
-
-    name, title, template = "plan", "Plan", "plan"
-
-    def compute(self, found: LayerResults, recorder: Recorder) -> tuple[Judgement, ...] | None:
-        plan, coders = found.layer.plan, found.agreement
-        judged = [
-            one.headline for one in found.leading if plan.metric in (None, one.headline.metric)
-        ]
-        if coders and coders.headline in judged:
-            judged = [coders.headline]
-        elif plan.metric and not judged:
-            _await_or_refuse(found, plan.metric, recorder)
-        elif coders and plan.metric and plan.metric in found.layer.possible_metrics("coders"):
-            recorder.notice(PlanForModels(metric=plan.metric, instead=coders.headline.metric))
-        if plan.target is None:
-            return None
-        judgements = tuple(_judged(estimate, plan.target, recorder) for estimate in judged)
-        for judgement in judgements:
-            _check_target(judgement, recorder)
-        return judgements or None
-
-
-def _judged(estimate: Estimate, target: float, recorder: Recorder) -> Judgement:
-    if size := Judgement(estimate, target).planned_size():
-        return Judgement(estimate, target, recorder.keep(size.estimate(estimate.scope)))
-    return Judgement(estimate, target)
+    plan, coders = found.layer.plan, found.agreement
+    judged = [one.headline for one in found.leading if plan.metric in (None, one.headline.metric)]
+    if coders and coders.headline in judged:
+        judged = [coders.headline]
+    elif plan.metric and not judged:
+        _await_or_refuse(found, plan.metric, recorder)
+    elif coders and plan.metric and plan.metric in found.layer.possible_metrics("coders"):
+        recorder.notice(PlanForModels(metric=plan.metric, instead=coders.headline.metric))
+    if plan.target is None:
+        return None
+    return tuple(_judged(estimate, plan.target, recorder) for estimate in judged) or None
 
 
 def _await_or_refuse(found: LayerResults, metric: str, recorder: Recorder) -> None:
@@ -54,13 +40,13 @@ def _await_or_refuse(found: LayerResults, metric: str, recorder: Recorder) -> No
     recorder.notice(PlanWaits(metric=metric, lacking="coders" if of_coders else "models"))
 
 
-def _check_target(judgement: Judgement, recorder: Recorder) -> None:
-    estimate, target = judgement.estimate, judgement.target
+def _judged(estimate: Estimate, target: float, recorder: Recorder) -> Judgement:
     if target > (most := estimate.kind.bounds[1]):
         raise InputError(
             f'The study file\'s "plan" has the target {target:g}, but {estimate.metric} is at most '
             f"{most:g}. Write a percentage as a share, such as 0.8 for 80%."
         )
+    judgement = Judgement(estimate, target)
     if judgement.falls_short:
         notice = BelowTarget(
             value=float(estimate),
@@ -69,3 +55,6 @@ def _check_target(judgement: Judgement, recorder: Recorder) -> None:
             settled=judgement.verdict == "missed",
         )
         recorder.notice(notice, estimate.scope)
+    if size := judgement.planned_size():
+        return replace(judgement, items_needed=recorder.keep(size.estimate(estimate.scope)))
+    return judgement

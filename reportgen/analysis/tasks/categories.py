@@ -10,9 +10,9 @@ from reportgen.analysis.core.layer import Check, Layer, Task
 from reportgen.analysis.core.matrix import Axis
 from reportgen.analysis.doubts import check_reading
 from reportgen.analysis.gold.standard import GoldStandard, Route, make_gold
+from reportgen.analysis.panels.coders import CoderLabels
+from reportgen.analysis.panels.replies import ModelLabels
 from reportgen.analysis.tasks import checks
-from reportgen.analysis.tasks.coders import CoderLabels
-from reportgen.analysis.tasks.replies import ModelLabels
 from reportgen.metrics import registry
 from reportgen.model.arrays import Flags
 from reportgen.model.estimate import Scope
@@ -48,7 +48,8 @@ class LabelLayer(Layer):
     def __init__(self, study: Study, variable: Variable, checks: Sequence[Check] = CHECKS) -> None:
         self.study, self.variable, self.checks = study, variable, checks
         self.name, self.plan = variable.name, variable.plan
-        self.axis, self.gold = Axis.of(variable.ratings), make_gold(study, variable)
+        self.axis = Axis.of(variable.scheme, variable.ratings.code_counts())
+        self.gold = make_gold(study, variable)
         if (scheme := self.gold.coders.scheme).means:
             self.variable = replace(variable, ratings=variable.ratings.on(scheme))
             self.axis = self.axis.with_means(scheme)
@@ -57,7 +58,7 @@ class LabelLayer(Layer):
         ratings = self.variable.ratings.in_round(round)
         if len(ratings.raters) < 2:
             return None
-        return self.coder_panel(self.study, ratings, self.axis, Scope(self.name, round=round))
+        return self.coder_panel(self, ratings, Scope(self.name, round=round))
 
     def model(self, name: str, split: str | None, within: Flags) -> Panel | None:
         replies = self.variable.ratings.of_model(name)
@@ -68,10 +69,7 @@ class LabelLayer(Layer):
         has_reference = len(self.gold.ratings) or len(self.gold.coders)
         if not has_reference or not (len(replies) or (split is None and replies.raters)):
             return None
-        scope = Scope(self.name, split=split, model=name)
-        return self.model_panel(
-            self.study, self.variable, self.gold, replies, within, self.axis, scope
-        )
+        return self.model_panel(self, replies, within, Scope(self.name, split=split, model=name))
 
     def possible_metrics(self, side: str) -> Collection[str]:
         sides = {side, f"{side} by label"}

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any, Literal
 
 import numpy as np
 
-from reportgen.analysis.core.items import EXAMPLES, is_test
-from reportgen.analysis.core.labels import choice_counts, scored_choices
+from reportgen.analysis.core.evaluation import Evaluation
+from reportgen.analysis.core.items import EXAMPLES, FEW_GROUPS, is_test
+from reportgen.analysis.core.labels import scored_labels
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.gold.standard import Route, recodings
-from reportgen.analysis.tasks.coders import CoderLabels
-from reportgen.analysis.tasks.replies import ModelLabels
+from reportgen.analysis.panels.coders import CoderLabels
+from reportgen.analysis.panels.replies import ModelLabels
+from reportgen.analysis.tasks.matching import RaterPairs
 from reportgen.metrics.core.families import SCALES
 from reportgen.metrics.core.sums import distinct
+from reportgen.metrics.core.tables import INVALID
 from reportgen.model.notices import checks as notices
 from reportgen.model.notices.scales import FewCompleteItems
+from reportgen.model.notices.texts import FewTexts
 from reportgen.model.ratings import CodedRatings
 from reportgen.model.scheme import UNUSABLE, is_number
 
@@ -91,29 +94,31 @@ def _people(found: LayerResults) -> CodedRatings:
 
 
 def skewed_labels(found: LayerResults, recorder: Recorder) -> None:
-    people, coders = _people(found), found.agreement and found.agreement.panel
-    if isinstance(coders, CoderLabels) and coders.n:
-        counts, labels = coders.data.count @ coders.data.label_counts, coders.data.scheme.labels
-    else:
-        counts, labels = np.bincount(people.label), people.scheme.labels
+    people, agreement = _people(found), found.agreement
+    counts, labels = people.code_counts(), people.scheme.labels
+    if agreement and agreement.n:
+        data = CoderLabels.of(agreement).data
+        counts, labels = data.count @ data.label_counts, data.scheme.labels
     if len(people) and SKEWED < (share := float(counts.max() / counts.sum())) < 1:
-        paradox = dict(_paradox(found, counts.argmax()))
+        paradox = _paradox(agreement, int(counts.argmax())) if agreement else {}
         recorder.notice(notices.SkewedLabels(label=labels[counts.argmax()], share=share, **paradox))
 
 
-def _paradox(found: LayerResults, code: int) -> Iterator[tuple[str, Any]]:
+def _paradox(agreement: Evaluation, code: int) -> dict[str, Any]:
     """The margins that explain how agreement can be high while κ is low."""
-    if not found.agreement or not isinstance(coders := found.agreement.panel, CoderLabels):
-        return
-    scores, data = found.agreement.scores, coders.data
-    kappa = scores.get("cohen_kappa") or scores.get("fleiss_kappa")
-    if kappa and kappa.value is not None:
-        two = len(data.raters) == 2
-        yield "margins", (data.rater_counts()[:, code] / data.n).tolist() if two else []
-        yield "observed", scores["percent_agreement"].value
-        yield "chance", coders.chance
-        yield "kappa", kappa.value
-        yield "ac1", scores["gwet_ac1"].value
+    coders, scores = CoderLabels.of(agreement), agreement.scores
+    if not coders.plain_kappa or (kappa := scores[coders.plain_kappa.name].value) is None:
+        return {}
+    data = coders.data
+    return {
+        "margins": (data.rater_counts()[:, code] / data.n).tolist()
+        if len(data.raters) == 2
+        else [],
+        "observed": scores["percent_agreement"].value,
+        "chance": coders.chance,
+        "kappa": kappa,
+        "ac1": scores["gwet_ac1"].value,
+    }
 
 
 def rare_labels(found: LayerResults, recorder: Recorder) -> None:
@@ -122,21 +127,20 @@ def rare_labels(found: LayerResults, recorder: Recorder) -> None:
     if not len(people) or scheme.numeric:
         return
     cells, _ = distinct(people.item.astype(np.int64) * width + people.label)
-    items = np.bincount(cells % width, minlength=width).astype(float)
-    given = choice_counts(scheme, items)
-    if rare := [scheme.choices[c] for c in scored_choices(scheme, items) if 0 < given[c] < RARE]:
+    items = np.bincount(cells % width, minlength=width)
+    if rare := [label.name for label in scored_labels(scheme, items) if 0 < label.times < RARE]:
         recorder.notice(notices.RareLabel(labels=rare, least=RARE))
 
 
 def invalid_replies(found: LayerResults, recorder: Recorder) -> None:
     for one in found.evaluations:
-        if isinstance(one.panel, ModelLabels) and one.panel.invalid:
+        if (model := ModelLabels.of(one)).invalid:
             notice = notices.InvalidPredictions(
-                count=one.panel.invalid,
+                count=model.invalid,
                 rate=float(one.scores["invalid_rate"]),
-                texts=[text for text, _ in one.panel.invalid_replies().most_common(EXAMPLES)],
+                texts=[text for text, _ in model.invalid_replies().most_common(EXAMPLES)],
                 valid_only=bool(one.valid_only),
-                cause=_main_cause(one.panel),
+                cause=_main_cause(model),
             )
             recorder.notice(notice, one.scope)
 
@@ -161,12 +165,32 @@ def gold_ties(found: LayerResults, recorder: Recorder) -> None:
     routes, raters = found.gold.routes, found.variable.ratings.raters
     undecided = int((routes == Route.OPEN).sum())
     if undecided and any(rater.role == "model" for rater in raters):
-        recorder.notice(
-            notices.GoldTies(count=undecided, total=int((routes != Route.UNRATED).sum()))
-        )
+        total = int((routes != Route.UNRATED).sum())
+        recorder.notice(notices.GoldTies(count=undecided, total=total))
 
 
 def silent_models(found: LayerResults, recorder: Recorder) -> None:
     answering = {rater.name for rater in found.variable.ratings.raters if rater.role == "model"}
     if silent := [model.name for model in recorder.study.models if model.name not in answering]:
         recorder.notice(notices.UnansweredVariable(models=silent))
+
+
+def few_texts_or_things(found: LayerResults, recorder: Recorder) -> None:
+    for panel in map(RaterPairs.of, found.leading[:1]):
+        texts, thing, scope = panel.layer.texts, panel.layer.thing, panel.scope
+        if texts.groups is None and len(texts) < FEW_GROUPS:
+            recorder.notice(FewTexts(count=len(texts), unit=texts.noun))
+        if 0 < (n := round(max(panel.counts[1:]) / len(panel.pairs))) < FEW_ITEMS:
+            of: Literal["agreement", "scores"] = "scores" if scope.model else "agreement"
+            recorder.notice(notices.SmallSample(n=n, of=of, unit=thing), scope)
+
+
+def invalid_labels(found: LayerResults, recorder: Recorder) -> None:
+    for one in found.evaluations:
+        for count in (round(label.counts[2]) for label in one.labels if label.name == INVALID):
+            rate = count / RaterPairs.of(one).counts[2]
+            recorder.notice(notices.InvalidPredictions(count=count, rate=rate, texts=[]), one.scope)
+
+
+OF_MATCHES = reused_test_split, few_texts_or_things, unpaired_items, unscored_items, invalid_labels
+"""Those of spans and trees, which count texts and things where labels count items."""

@@ -7,17 +7,19 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, product
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from reportgen.analysis.core.comparison import Benchmark
 from reportgen.analysis.core.evaluation import MOST_CODERS_COMPARED, Breakdown, Differences, Panel
 from reportgen.analysis.core.labels import MOST_LABELS_SCORED
 from reportgen.analysis.core.layer import Layer
-from reportgen.analysis.core.recorder import Measurement
+from reportgen.analysis.core.recorder import Estimates, Recorder
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.metrics.core.matches import MatchDifference, MatchScore, Tallies, benchmark_kinds
-from reportgen.metrics.core.sample import one_row_each
+from reportgen.metrics.core.metric import Calculation
+from reportgen.metrics.core.sample import Sample, one_row_each
 from reportgen.metrics.core.sums import Matrix, spread
 from reportgen.metrics.scores.attachment import Matches
 from reportgen.model.arrays import Flags, Ints, Texts
@@ -29,6 +31,8 @@ from reportgen.model.study import Factor, Items, Study
 
 Pair = tuple[int, int]
 """Two raters, by their position in the layer. A reference comes first."""
+Coefficients = dict[str | None, list[tuple[Calculation[Any], Sample]]]
+"""Metrics with their samples, for each label and, under None, for all."""
 TELLING = 10
 """A label that the raters gave less often than this is not singled out."""
 
@@ -86,8 +90,8 @@ class MatchLayer(Layer):
     def match(self, pair: Pair) -> dict[str, Matches]:
         """By the name of each criterion that the scores use."""
 
-    def coefficients(self, panel: RaterPairs) -> dict[str | None, list[Measurement]]:
-        """What is no count of matches, for each label and, under None, for all."""
+    def coefficients(self, panel: RaterPairs) -> Coefficients:
+        """What is measured beside the counts of matches."""
         return {}
 
     def raters(self, role: str, **wanted: str | None) -> list[int]:
@@ -123,7 +127,7 @@ class MatchLayer(Layer):
     def possible_metrics(self, side: str) -> Collection[str]:
         return [score.kind.name for score in self.scores if side == "model"]
 
-    def matches(self, pair: Pair, criterion: str | None = None) -> Matches:
+    def matches(self, pair: Pair, criterion: str = "") -> Matches:
         if pair not in self._matches:
             self._matches[pair] = self.match(pair)
         return self._matches[pair][criterion or self.scores[0].criterion.name]
@@ -156,8 +160,9 @@ class MatchLayer(Layer):
         return first, second
 
     def tallies(
-        self, pairs: Sequence[Pair], within: Flags, criterion: str, label: int | None = None
+        self, pairs: Sequence[Pair], within: Flags, criterion: str = "", label: int | None = None
     ) -> Tallies:
+        """Without a `criterion`, by that of the headline."""
         used = self.used(pairs, within)
         row, lines = np.cumsum(used) - 1, int(used.sum())
 
@@ -205,29 +210,35 @@ class RaterPairs(Panel):
             )
             self.unpaired = layer.unexplained(np.sum(list(coders), axis=0) == 1)
 
-    def _wanted(self, scores: Sequence[MatchScore], label: int | None = None) -> list[Measurement]:
-        """Precision and recall need a reference, which one coder is not for another."""
-        scores = [score for score in scores if self.scope.model or score.score == "f1"]
-        criteria = dict.fromkeys(score.criterion.name for score in scores)
-        data = {name: self.layer.tallies(self.pairs, self.within, name, label) for name in criteria}
-        return [Measurement(score, data[score.criterion.name]) for score in scores]
-
     def _counts(self, label: int | None = None) -> list[int]:
         """The matches, the first raters' things and the second's, over all pairs."""
-        criterion = self.layer.scores[0].criterion.name
-        data = self.layer.tallies(self.pairs, self.within, criterion, label)
+        data = self.layer.tallies(self.pairs, self.within, label=label)
         return [round(total.sum()) for total in data.totals()]
 
     counts = cached_property(_counts)
 
     @cached_property
-    def _coefficients(self) -> dict[str | None, list[Measurement]]:
+    def _coefficients(self) -> Coefficients:
         return self.layer.coefficients(self)
 
-    def scores(self) -> list[Measurement]:
-        return self._wanted(self.layer.scores) + self._coefficients.get(None, [])
+    def _scored(
+        self, scores: Sequence[MatchScore], recorder: Recorder, label: int | None = None
+    ) -> Estimates:
+        """Precision and recall need a reference, which one coder is not for another."""
+        scores = [score for score in scores if self.scope.model or score.score == "f1"]
+        criteria = dict.fromkeys(score.criterion.name for score in scores)
+        data = {name: self.layer.tallies(self.pairs, self.within, name, label) for name in criteria}
+        return {score.name: recorder.measure(score, data[score.criterion.name]) for score in scores}
 
-    def by_label(self) -> Iterator[Breakdown]:
+    def _beside(self, recorder: Recorder) -> Estimates:
+        """The coefficients of the recorder's label, or of the whole."""
+        wanted = self._coefficients.get(recorder.scope.label, ())
+        return {metric.name: recorder.measure(metric, sample) for metric, sample in wanted}
+
+    def scores(self, recorder: Recorder) -> Estimates:
+        return self._scored(self.layer.scores, recorder) | self._beside(recorder)
+
+    def by_label(self, recorder: Recorder) -> Iterator[Breakdown]:
         layer, listed = self.layer, [self.layer.annotations[rater] for rater in self.raters]
         given = np.concatenate(
             [one.label[self.used[one.text] & (one.label >= 0)] for one in listed]
@@ -235,68 +246,61 @@ class RaterPairs(Panel):
         times = np.bincount(given, minlength=len(layer.labels))
         common = np.argsort(-times, kind="stable")[:MOST_LABELS_SCORED]
         for code in common[times[common] > 0].tolist():
-            name, counts = layer.labels[code], self._counts(code)
-            wanted = self._wanted(layer.label_scores, code) + self._coefficients.get(name, [])
+            of_label, counts = recorder.but(label=layer.labels[code]), self._counts(code)
+            estimates = self._scored(layer.label_scores, of_label, code) | self._beside(of_label)
             telling = sum(counts[1:]) >= TELLING * len(self.pairs)
-            yield Breakdown(
-                name, times[code], {"label": name}, wanted, telling=telling, counts=counts
-            )
+            yield Breakdown(layer.labels[code], times[code], estimates, telling, counts)
 
-    def by_rater(self) -> Iterator[Breakdown]:
+    def by_rater(self, recorder: Recorder) -> Iterator[Breakdown]:
         if len(self.pairs) < 2 or len(self.raters) > MOST_CODERS_COMPARED:
             return
-        layer, worked = self.layer, len(self.raters) <= MOST_CODERS_PAIRED
+        layer, recorder = self.layer, recorder.but(worked=len(self.raters) <= MOST_CODERS_PAIRED)
         runs: dict[str, list[Pair]] = {}
         for pair in self.pairs:
             if not self.scope.model:
                 names = layer.title(pair[0]), layer.title(pair[1])
-                yield self._part(" and ".join(names), {"coders": names}, [pair], worked)
+                yield self._part(" and ".join(names), [pair], recorder.but(coders=names))
             elif run := layer.annotations[pair[1]].rater.run:
                 runs.setdefault(run, []).append(pair)
-        yield from (self._part(run, {"run": run}, pairs, worked) for run, pairs in runs.items())
+        yield from (self._part(run, pairs, recorder.but(run=run)) for run, pairs in runs.items())
 
-    def _part(
-        self, name: str, narrowing: dict[str, object], pairs: list[Pair], worked: bool
-    ) -> Breakdown:
+    def _part(self, name: str, pairs: list[Pair], recorder: Recorder) -> Breakdown:
         part = RaterPairs(self.layer, pairs, self.within, self.scope)
-        return Breakdown(name, part.n, narrowing, part._wanted(self.layer.scores), worked)
+        return Breakdown(name, part.n, part._scored(self.layer.scores, recorder))
 
-    def by_subset(self, subsets: Factor, headline: Estimate) -> Iterator[Breakdown]:
+    def by_subset(
+        self, subsets: Factor, headline: Estimate, recorder: Recorder
+    ) -> Iterator[Breakdown]:
         score, of_text = self.layer.scores[0], subsets.codes[self.layer.texts.item]
         for code, name in enumerate(subsets.names):
             if (inside := self.used & (of_text == code)).any():
-                data = self.layer.tallies(self.pairs, inside, score.criterion.name)
-                yield Breakdown(name, data.n, {"subset": name}, [Measurement(score, data)])
+                data = self.layer.tallies(self.pairs, inside)
+                yield Breakdown(name, data.n, recorder.measure_all([score], data, subset=name))
 
-    def _subtracting(self, other: RaterPairs, kind: Kind, names: tuple[str, str]) -> Measurement:
-        score = self.layer.scores[0]
-        pairs, both = [*self.pairs, *other.pairs], self.used & other.used
-        data = self.layer.tallies(pairs, both, score.criterion.name)
-        return Measurement(MatchDifference(kind, score, names, len(self.pairs)), data)
+    def _subtracting(self, other: RaterPairs, kind: Kind, names: tuple[str, str]) -> Differences:
+        data = self.layer.tallies([*self.pairs, *other.pairs], self.used & other.used)
+        difference = MatchDifference(kind, self.layer.scores[0], names, len(self.pairs))
+        return Differences(data, [difference])
 
     def minus(self, other: Self) -> Differences:
         names = str(self.scope.model), str(other.scope.model)
-        return Differences(
-            [self._subtracting(other, self.layer.scores[0].kind.difference(), names)]
-        )
+        return self._subtracting(other, self.layer.scores[0].kind.difference(), names)
 
-    def benchmark(self) -> list[Measurement]:
+    def benchmark(self, scores: Estimates, recorder: Recorder) -> Benchmark | None:
         """Like with like: one score over pairs of coders, and over pairs of coder and model."""
         layer, score, coders = self.layer, self.layer.scores[0], self.layer.latest_coders
         runs = layer.raters("model", name=self.scope.model)
         sides = list(combinations(coders, 2)), list(product(coders, runs))
-        if (
-            not sides[0]
-            or not (both := layer.used(sides[0], layer.used(sides[1], self.within))).any()
-        ):
-            return []
+        if not (both := layer.used(sides[0], layer.used(sides[1], self.within))).any():
+            return None
         people, mixed = (RaterPairs(layer, pairs, both, self.scope) for pairs in sides)
         human, model, gap = benchmark_kinds(score.kind)
-        return [
-            *people._wanted([score.declaring(human)]),
-            *mixed._wanted([score.declaring(model)]),
-            mixed._subtracting(people, gap, ("the model", "the coders")),
-        ]
+        data, (difference,), _ = mixed._subtracting(people, gap, ("the model", "the coders"))
+        return Benchmark(
+            recorder.measure(score.declaring(human), layer.tallies(people.pairs, both)),
+            recorder.measure(score.declaring(model), layer.tallies(mixed.pairs, both)),
+            recorder.measure(difference, data),
+        )
 
 
 def flags(positions: Ints, length: int) -> Flags:

@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
+from reportgen.analysis.core.comparison import Benchmark
 from reportgen.analysis.core.evaluation import Breakdown, Differences, Panel
-from reportgen.analysis.core.items import by_subset, patterns
+from reportgen.analysis.core.items import patterns
 from reportgen.analysis.core.layer import Layer, LayerPage, Task
-from reportgen.analysis.core.recorder import Estimates, Measurement, measurements
+from reportgen.analysis.core.recorder import Estimates, Recorder
+from reportgen.analysis.panels.coders import CoderLabels
+from reportgen.analysis.panels.replies import ModelLabels, over_all_runs
 from reportgen.analysis.tasks import checks
 from reportgen.analysis.tasks.categories import LabelLayer
-from reportgen.analysis.tasks.coders import CoderLabels, of_coders
-from reportgen.analysis.tasks.replies import ModelLabels, against_gold, over_all_runs
 from reportgen.metrics.agreement.alpha import KrippendorffAlpha
 from reportgen.metrics.agreement.kappa import CohenKappa
 from reportgen.metrics.agreement.observed import PercentAgreement
 from reportgen.metrics.agreement.senses import Consent, MeanConsent, StratifiedAlpha
 from reportgen.metrics.comparison.paired import AccuracyDifference
-from reportgen.metrics.core.metric import RatingMetric
+from reportgen.metrics.core.metric import Metric, RatingMetric
+from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sample import one_row_each
 from reportgen.metrics.core.sums import distinct, scatter, tally
 from reportgen.metrics.scores.classification import Accuracy, InvalidRate
@@ -32,6 +34,7 @@ from reportgen.model.ratings import CodedRatings, Rater
 from reportgen.model.scheme import Scheme
 from reportgen.model.study import Factor, Study
 
+_SIDES = ("human", "model", "gap")
 _CHECKS = (
     checks.unpaired_items,
     checks.unscored_items,
@@ -48,7 +51,7 @@ def _words(study: Study) -> Factor:
     return study.items.subset
 
 
-def _not_across_words(_: Panel) -> Iterator[Breakdown]:
+def _not_across_words(panel: Panel, recorder: Recorder) -> Iterator[Breakdown]:
     return iter(())
 
 
@@ -58,25 +61,25 @@ class CoderSenses(CoderLabels):
     matrix = None
     by_label = by_rater = _not_across_words
 
-    def scores(self) -> list[Measurement]:
+    def scores(self, recorder: Recorder) -> Estimates:
         ratings, words, width = self.ratings, _words(self.study), len(self.ratings.scheme)
         senses, sense = distinct(words.codes[ratings.item].astype(np.int64) * width + ratings.label)
         scheme = Scheme(tuple(ratings.scheme.labels[code] for code in senses % width))
         apart = patterns(replace(ratings, label=sense, scheme=scheme), self.study.items)
-        alpha = StratifiedAlpha(senses // width, words.names)
-        return [Measurement(alpha, apart), Measurement(PercentAgreement(), self.data)]
+        alpha = recorder.measure(StratifiedAlpha(senses // width, words.names), apart)
+        return {alpha.metric: alpha} | recorder.measure_all([PercentAgreement()], self.data)
 
     def design(self, offered: Iterable[str]) -> str:
         return StratifiedAlpha.kind.name
 
-    def by_subset(self, subsets: Factor, headline: Estimate) -> Iterator[Breakdown]:
-        metrics = [KrippendorffAlpha(), PercentAgreement(), CohenKappa()]
-        for name, ratings in by_subset(self.ratings, subsets):
-            # Labels that are declared for the study are those of all words together.
-            senses = replace(ratings, scheme=replace(ratings.scheme, declared=False)).narrowed()
-            data = patterns(senses, self.study.items)
-            wanted = of_coders((metric for metric in metrics if metric.applies(data)), data)
-            yield Breakdown(name, data.n, {"subset": name}, wanted)
+    def in_subset(
+        self, ratings: CodedRatings, headline: Estimate
+    ) -> tuple[Sequence[Metric[Patterns]], Patterns]:
+        # Labels that are declared for the study are those of all words together.
+        senses = replace(ratings, scheme=replace(ratings.scheme, declared=False)).narrowed()
+        data = patterns(senses, self.study.items)
+        metrics = KrippendorffAlpha(), PercentAgreement(), CohenKappa()
+        return [metric for metric in metrics if metric.applies(data)], data
 
 
 class ModelSenses(ModelLabels):
@@ -84,38 +87,32 @@ class ModelSenses(ModelLabels):
 
     matrix = None
     by_label = by_rater = _not_across_words
-    also_ranked_by, benchmark_detail = Panel.also_ranked_by, Panel.benchmark_detail
 
-    def scores(self) -> list[Measurement]:
-        return over_all_runs([Accuracy(), InvalidRate()], self.data)
-
-    def design(self, offered: Estimates) -> str:
-        return Accuracy.kind.name
+    def scores(self, recorder: Recorder) -> Estimates:
+        return over_all_runs([Accuracy(), InvalidRate()], self.data, recorder)
 
     def brief(self, headline: Estimate) -> list[RatingMetric]:
         return [Accuracy()]
 
-    def further(self, headline: Estimate) -> Iterator[Measurement]:
+    def further(self, headline: Estimate, recorder: Recorder) -> Iterator[Estimate]:
         """The baseline always gives a word its most frequent sense in gold."""
         gold, words, scheme = self.gold, _words(self.study), self.replies.scheme
         items = np.flatnonzero((gold.labels != MISSING) & (self.replies.per_item() > 0))
         counts = scatter(words.codes[items], gold.labels[items], (len(words.names), len(scheme)))
         label = counts.argmax(axis=1)[words.codes[items]]
-        guesses = CodedRatings(
-            items, 0 * items, label, scheme, (Rater("Baseline"),), len(gold.labels)
-        )
-        data = against_gold(gold, guesses, self.study.items)
-        yield Measurement(Accuracy(), data, {"variant": "majority-baseline"})
+        guesses = replace(gold.ratings, item=items, rater=0 * items, label=label)
+        data = self.against_gold(replace(guesses, raters=(Rater("Baseline"),)))
+        yield recorder.measure(Accuracy(), data, variant="majority-baseline")
 
     def minus(self, other: Self) -> Differences:
         rivals, data = self.paired_with(other)
-        return Differences([Measurement(AccuracyDifference(rivals), data)])
+        return Differences(data, [AccuracyDifference(rivals)])
 
-    def benchmark(self) -> list[Measurement]:
+    def benchmark(self, scores: Estimates, recorder: Recorder) -> Benchmark | None:
         coders, replies, group = self.gold.coders, self.replies, self.study.items.group
         size, answers = coders.per_item(), replies.per_item()
         if not len(used := np.flatnonzero((size > 1) & (answers > 0))):
-            return []
+            return None
         votes = scatter(coders.item, coders.label, (coders.n_items, len(coders.scheme) + 1))
         pairs, size = (votes * votes).sum(axis=1)[used] - size[used], size[used]
         siding = tally(replies.item, votes[replies.item, replies.label], coders.n_items)[used]
@@ -124,7 +121,8 @@ class ModelSenses(ModelLabels):
             human=pairs / (size * (size - 1)),
             model=siding / (size * answers[used]),
         )
-        return measurements(map(MeanConsent, ("human", "model", "gap")), data)
+        human, model, gap = recorder.measure_all(map(MeanConsent, _SIDES), data).values()
+        return Benchmark(human, model, gap)
 
 
 class SenseLayer(LabelLayer):

@@ -8,11 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analysis.core.layer import Layer, LayerPage, Task
-from reportgen.analysis.core.recorder import Measurement
 from reportgen.analysis.tasks import categories, checks
 from reportgen.analysis.tasks.categories import LabelLayer
-from reportgen.analysis.tasks.match_checks import CHECKS
 from reportgen.analysis.tasks.matching import (
+    Coefficients,
     MatchLayer,
     Pair,
     RaterAnnotations,
@@ -39,7 +38,7 @@ class SpanLayer(MatchLayer):
     """The spans that each rater marked in the documents."""
 
     name, wording, thing, label_noun = "spans", "spans", "span", "label"
-    page, checks = LayerPage("Spans", "spans"), CHECKS
+    page, checks = LayerPage("Spans", "spans"), checks.OF_MATCHES
     scores = (
         *(metrics.SPAN_F1, metrics.SPAN_PRECISION, metrics.SPAN_RECALL),
         *(metrics.OVERLAP_F1, metrics.OVERLAP_PRECISION, metrics.OVERLAP_RECALL),
@@ -85,22 +84,18 @@ class SpanLayer(MatchLayer):
             np.add.at(counts, (label[within[text]], found.outcome[within[text]]), 1)
         return counts
 
-    def coefficients(self, panel: RaterPairs) -> dict[str | None, list[Measurement]]:
+    def coefficients(self, panel: RaterPairs) -> Coefficients:
         raters, pairs = panel.raters, panel.pairs
         if len(raters) > MOST_CODERS_PAIRED:
             return {}
         kappa = metrics.token_kappa([(raters.index(a), raters.index(b)) for a, b in pairs])
-        wanted: dict[str | None, list[Measurement]] = {
-            None: [Measurement(kappa, self._tokens(raters, panel.within))]
-        }
+        wanted: Coefficients = {None: [(kappa, self._tokens(raters, panel.within))]}
         # α treats all its raters alike, so it cannot set one model against several coders.
         if not panel.scope.model or len(pairs) == 1:
             whole = self._continuum(raters, panel.within)
-            wanted[None].append(Measurement(UnitizingAlpha(), whole))
+            wanted[None].append((UnitizingAlpha(), whole))
             for label in whole.labels:
-                wanted[label.name] = [
-                    Measurement(UnitizingAlpha(), replace(whole, labels=(label,)))
-                ]
+                wanted[label.name] = [(UnitizingAlpha(), replace(whole, labels=(label,)))]
         return wanted
 
     def _tokens(self, raters: Sequence[int], within: Flags) -> Patterns:

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from reportgen.analysis.core.layer import Layer, Task
 from reportgen.analysis.core.recorder import Estimates
 from reportgen.analysis.doubts import check_reading
+from reportgen.analysis.panels.replies import ModelLabels
 from reportgen.analysis.tasks import checks
 from reportgen.analysis.tasks.categories import CHECKS, LabelLayer
-from reportgen.analysis.tasks.replies import ModelLabels
 from reportgen.model.arrays import Ints
 from reportgen.model.estimate import Estimate
 from reportgen.model.study import Study, Variable

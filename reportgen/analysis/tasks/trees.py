@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.analysis.core.layer import Layer, LayerPage, Task
-from reportgen.analysis.tasks.match_checks import CHECKS
+from reportgen.analysis.tasks import checks
 from reportgen.analysis.tasks.matching import MatchLayer, Pair, RaterAnnotations, TextIndex, flags
 from reportgen.analysis.tasks.tokens import TagLayer
 from reportgen.metrics.scores import attachment
@@ -47,7 +47,7 @@ class TreeLayer(MatchLayer):
     """Each word with its head and its relation."""
 
     name, wording, thing, label_noun = "trees", "trees", "word", "relation"
-    page, checks = LayerPage("Parsing", "parsing"), CHECKS
+    page, checks = LayerPage("Parsing", "parsing"), checks.OF_MATCHES
     scores = (attachment.LAS, attachment.UAS, attachment.WORD_F1)
     label_scores = (attachment.LAS, attachment.RELATION_PRECISION, attachment.RELATION_RECALL)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.analysis.core.evaluation import Evaluation
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.tasks.replies import ErrorGroup
+from reportgen.analysis.panels.replies import ErrorGroup
 from reportgen.metrics.core.tables import names
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses

@@ -118,6 +118,12 @@ def test_the_plan_is_judged_by_the_whole_interval(metric, target, verdict):
     assert judgement.verdict == verdict
 
 
+def test_an_interval_around_zero_has_not_missed_a_target_near_zero():
+    assert judged("mean_difference", 0.0, -0.5, 0.5, 0.1).verdict == "open"
+    assert judged("mean_difference", 0.3, 0.2, 0.5, 0.1).verdict == "missed"
+    assert judged("mean_difference", 0.0, -0.05, 0.05, 0.1).verdict == "met"
+
+
 @pytest.mark.parametrize(
     ("plan", "says"),
     [

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.core.evaluation import Evaluation
-from reportgen.analysis.core.forecasts import forecasts, origin_of, over_runs
 from reportgen.analysis.core.labels import MOST_LABELS_SCORED
-from reportgen.analysis.core.recorder import Estimates, Recorder, measurements
+from reportgen.analysis.core.recorder import Estimates, Recorder
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.sections.section import Section
+from reportgen.analysis.panels.forecasts import forecasts, origin_of, over_runs
+from reportgen.analysis.panels.replies import ModelLabels, accuracy_of
 from reportgen.metrics.core.sums import Sparse, scatter, shares
 from reportgen.metrics.probabilities.distributions import (
     TRUE_SHARES,
@@ -42,40 +41,33 @@ class AgainstCoders:
     runs: int
 
 
-class DisagreementSection(Section):
-    """Finds each model's results on its last split; every split is measured."""
-
-    name, title, template = "disagreement", "Where the coders disagree", "disagreement"
-
-    def applies(self, found: LayerResults) -> bool:
-        if not (found.layer.details_labels and found.splits and found.gold.disputed.any()):
-            return False
-        scheme = found.gold.independent.narrowed().scheme
-        return scheme.level != "set" and not scheme.continuous
-
-    def compute(
-        self, found: LayerResults, recorder: Recorder
-    ) -> dict[str | None, AgainstCoders] | None:
-        votes = _votes(found.gold.independent)
-        sizes, most = votes.sum(axis=1), votes.max(axis=1).toarray().ravel()
-        clear = most >= CLEAR_MAJORITY * sizes - 1e-9
-        groups = {
-            "coders-unanimous": (sizes > 1) & (most == sizes),
-            "coders-mostly-agreed": clear & (most < sizes),
-            "coders-split": (sizes > 1) & ~clear,
-        }
-        # With two coders the table of errors says the same, and a mean is seldom hit exactly.
-        telling = sizes.max() > 2 and not found.variable.scheme.numeric
-        by_model = {}
-        for model in found.evaluations:
-            of_model = recorder.at(model.scope)
-            accuracies = _accuracies(model, groups if telling else {}, of_model)
-            distances, yardsticks, runs = _distances(found, model, votes, of_model)
-            if accuracies or distances:
-                by_model[model.scope.model] = AgainstCoders(
-                    model.scope, accuracies, distances, yardsticks, runs
-                )
-        return by_model or None
+def against_coders(
+    found: LayerResults, recorder: Recorder
+) -> dict[str | None, AgainstCoders] | None:
+    """Each model's results on its last split; every split is measured."""
+    if not (found.layer.details_labels and found.splits and found.gold.disputed.any()):
+        return None
+    scheme = found.gold.independent.narrowed().scheme
+    if scheme.level == "set" or scheme.continuous:
+        return None
+    votes = _votes(found.gold.independent)
+    sizes, most = votes.sum(axis=1), votes.max(axis=1).toarray().ravel()
+    clear = most >= CLEAR_MAJORITY * sizes - 1e-9
+    groups = {
+        "coders-unanimous": (sizes > 1) & (most == sizes),
+        "coders-mostly-agreed": clear & (most < sizes),
+        "coders-split": (sizes > 1) & ~clear,
+    }
+    # With two coders the table of errors says the same, and a mean is seldom hit exactly.
+    telling = sizes.max() > 2 and not found.variable.scheme.numeric
+    by_model = {}
+    for model in map(ModelLabels.of, found.evaluations):
+        of_model = recorder.at(model.scope)
+        accuracies = _accuracies(model, groups, of_model) if telling else ()
+        finding = AgainstCoders(model.scope, accuracies, *_distances(model, votes, of_model))
+        if finding.accuracies or finding.distances:
+            by_model[model.scope.model] = finding
+    return by_model or None
 
 
 def _votes(ratings: CodedRatings) -> Sparse:
@@ -85,22 +77,24 @@ def _votes(ratings: CodedRatings) -> Sparse:
 
 
 def _accuracies(
-    model: Evaluation, groups: dict[str, Flags], recorder: Recorder
+    model: ModelLabels, groups: dict[str, Flags], recorder: Recorder
 ) -> tuple[Estimate, ...]:
-    panel, replies = model.panel, model.panel.replies
-    each = (
-        panel.accuracy_of(replies.where(chosen[replies.item]), name)
+    replies = model.replies
+    each = {
+        name: model.against_gold(replies.where(chosen[replies.item]))
         for name, chosen in groups.items()
-    )
-    wanted = [one for one in each if one.sample.n]
-    return tuple(recorder.measure(*one) for one in wanted) if len(wanted) > 1 else ()
+    }
+    scored = {name: data for name, data in each.items() if data.n}
+    if len(scored) < 2:
+        return ()
+    return tuple(accuracy_of(data, recorder, name) for name, data in scored.items())
 
 
 def _distances(
-    found: LayerResults, model: Evaluation, votes: Sparse, recorder: Recorder
+    model: ModelLabels, votes: Sparse, recorder: Recorder
 ) -> tuple[Estimates, Estimates, int]:
-    replies, shared = model.panel.replies, votes.sum(axis=1) > 1
-    items, runs = forecasts(found.variable, replies, shared)
+    replies, shared = model.replies, votes.sum(axis=1) > 1
+    items, runs = forecasts(model, shared)
     given = {name: run.shares for name, run in runs.items() if run.shares is not None}
     counted = 0 if given else len(replies.raters)
     if counted > 1 and votes.shape[1] <= MOST_LABELS_SCORED:
@@ -113,7 +107,6 @@ def _distances(
         name: LabelDistributions.of(origin, votes[items].toarray(), run)
         for name, run in given.items()
     }
-    known = measurements(
-        map(IfSharesWereKnown, metrics), next(iter(each.values())), variant=TRUE_SHARES
-    )
-    return over_runs(metrics, each, recorder), recorder.measure_all(known), counted
+    distances, first = over_runs(metrics, each, recorder), next(iter(each.values()))
+    known = recorder.measure_all(map(IfSharesWereKnown, metrics), first, variant=TRUE_SHARES)
+    return distances, known, counted

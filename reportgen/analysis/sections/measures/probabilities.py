@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from reportgen.analysis.core.evaluation import Evaluation
-from reportgen.analysis.core.forecasts import forecasts, origin_of, over_runs
 from reportgen.analysis.core.items import NO_SPLIT, is_test
 from reportgen.analysis.core.recorder import Estimates, Recorder
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.sections.section import Section
+from reportgen.analysis.panels.forecasts import forecasts, origin_of, over_runs
+from reportgen.analysis.panels.replies import ModelLabels, accuracy_of
 from reportgen.metrics.core.sums import tally
 from reportgen.metrics.probabilities.calibration import (
     IF_CALIBRATED,
@@ -90,8 +90,8 @@ class ForecastScores:
     curve: CheckingCurve
     runs: int
     lacking: int
-    labels: dict[str, Estimates] = field(default_factory=dict)
-    checking: Checking | None = None
+    labels: dict[str, Estimates]
+    checking: Checking | None
 
     @cached_property
     def claimed_and_right(self) -> tuple[float, float]:
@@ -119,33 +119,27 @@ class ForecastScores:
         )
 
 
-class ProbabilitySection(Section):
-    """Finds, by model, the scores on each split on which it gave probabilities."""
-
-    name, title, template = "probabilities", "Probabilities", "probabilities"
-
-    def applies(self, found: LayerResults) -> bool:
-        variable = found.layer.variable
-        return bool(variable and variable.probabilities and not variable.scheme.means)
-
-    def compute(
-        self, found: LayerResults, recorder: Recorder
-    ) -> dict[str, list[ForecastScores]] | None:
-        by_model: dict[str, list[ForecastScores]] = {}
-        for model in found.evaluations:
-            earlier = by_model.get(model.scope.model or "", [])
-            if scored := _scored(found, model, earlier, recorder.at(model.scope)):
-                by_model[model.scope.model or ""] = [*earlier, scored]
-        return by_model or None
+def by_model(found: LayerResults, recorder: Recorder) -> dict[str, list[ForecastScores]] | None:
+    """The scores on each split on which a model gave probabilities."""
+    variable = found.layer.variable
+    if not (variable and variable.probabilities) or variable.scheme.means:
+        return None
+    splits: dict[str, list[ForecastScores]] = {}
+    for one in found.evaluations:
+        earlier = splits.get(one.scope.model or "", [])
+        if scored := _scored(one, earlier, recorder.at(one.scope)):
+            splits[one.scope.model or ""] = [*earlier, scored]
+    return splits or None
 
 
 def _scored(
-    found: LayerResults, model: Evaluation, earlier: list[ForecastScores], recorder: Recorder
+    evaluation: Evaluation, earlier: list[ForecastScores], recorder: Recorder
 ) -> ForecastScores | None:
-    items, runs = forecasts(found.variable, model.panel.replies, found.gold.labels != MISSING)
+    model = ModelLabels.of(evaluation)
+    items, runs = forecasts(model, model.gold.labels != MISSING)
     if not runs:
         return None
-    origin, gold = origin_of(items, recorder.study.items), found.gold.labels[items]
+    origin, gold = origin_of(items, recorder.study.items), model.gold.labels[items]
     sure = {
         name: Confidences.of(origin, run.confidence, run.reply == gold)
         for name, run in runs.items()
@@ -153,10 +147,10 @@ def _scored(
     scores, labels = over_runs([CalibrationError()], sure, recorder), {}
     shares = {name: run.shares for name, run in runs.items() if run.shares is not None}
     if len(shares) == len(runs):
-        scheme = found.variable.scheme
+        scheme = model.variable.scheme
         each = {name: Forecasts.of(origin, gold, run, len(scheme)) for name, run in shares.items()}
         scores = over_runs([Brier(), LogLoss()], each, recorder) | scores
-        for label in (one.name for one in model.labels):
+        for label in (one.name for one in evaluation.labels):
             code = scheme.labels.index(label)
             ranked = {
                 n: RankedItems.of(origin, gold == code, run[:, code]) for n, run in shares.items()
@@ -165,57 +159,42 @@ def _scored(
                 [Auroc(), AveragePrecision()], ranked, recorder.but(label=label)
             )
     first = next(iter(sure.values()))
-    yardstick = recorder.but(variant=IF_CALIBRATED).measure(ErrorIfCalibrated(), first)
-    curve, checking = _checking(found, model, earlier, recorder)
+    yardstick = recorder.measure(ErrorIfCalibrated(), first, variant=IF_CALIBRATED)
+    curve, checking = _checking(model, earlier, recorder)
+    lacking = model.n - len(items)
     return ForecastScores(
-        model.scope,
-        scores,
-        yardstick,
-        first,
-        curve,
-        len(runs),
-        model.n - len(items),
-        labels,
-        checking,
+        model.scope, scores, yardstick, first, curve, len(runs), lacking, labels, checking
     )
 
 
 def _checking(
-    found: LayerResults, model: Evaluation, earlier: list[ForecastScores], recorder: Recorder
+    model: ModelLabels, earlier: list[ForecastScores], recorder: Recorder
 ) -> tuple[CheckingCurve, Checking | None]:
     """A threshold that aims at an accuracy looks at gold, so it must come from other items."""
-    variable, gold, replies = found.variable, found.gold, model.panel.replies
-    rater = next(
-        r for r in replies.raters if variable.ratings.raters.index(r) in variable.probabilities
-    )
-    run, given = (
-        replies.by(rater.__eq__),
-        variable.probabilities[variable.ratings.raters.index(rater)],
-    )
+    first, given = next(iter(model.probabilities.items()))
+    run, gold = model.replies.by(model.replies.raters[first].__eq__), model.gold
     confidence, reply = np.full(run.n_items, NO_CONFIDENCE), run.column(0)
     confidence[given.item] = given.confidence.round(12)
     confidence[reply == run.scheme.invalid] = NO_CONFIDENCE
     scored, right = (reply != MISSING) & (gold.labels != MISSING), reply == gold.labels
     curve = CheckingCurve.of(confidence[scored], right[scored])
 
-    development = [one for one in earlier if one.scope.split != NO_SPLIT][-1:] * is_test(
-        model.scope.split
-    )
-    plan, source = variable.plan, development[0].curve if development else curve
+    named = [one for one in earlier if one.scope.split != NO_SPLIT]
+    development = named[-1] if named and is_test(model.scope.split) else None
+    plan, source = model.variable.plan, development.curve if development else curve
     target = plan.target if development and plan.metric == Accuracy.kind.name else None
     if (threshold := source.threshold_for(target)) is None:
         target, threshold = None, source.threshold_for(None)
     if threshold is None:
         return curve, None
     checked = scored & (confidence < threshold)
-    rest = model.panel.accuracy_of(run.where(~checked[run.item]), UNCHECKED)
     return curve, Checking(
         threshold=threshold,
-        chosen_on=development[0].scope.split if development else None,
+        chosen_on=development.scope.split if development else None,
         target=target,
         checked=float(checked.sum() / scored.sum()),
         unrated=int((scored & (confidence == NO_CONFIDENCE)).sum()),
         caught=int((checked & ~right).sum()),
         errors=int((scored & ~right).sum()),
-        rest=recorder.measure(*rest),
+        rest=accuracy_of(model.against_gold(run.where(~checked[run.item])), recorder, UNCHECKED),
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +12,8 @@ import numpy as np
 from reportgen.analysis.core.evaluation import Evaluation
 from reportgen.analysis.core.recorder import Estimates, Recorder
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.sections.section import Section
+from reportgen.analysis.panels.coders import CoderLabels
+from reportgen.analysis.panels.replies import ModelLabels, each_run
 from reportgen.metrics.core.families import ASSOCIATION
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.scales.moments import (
@@ -46,7 +48,7 @@ class PairOnScale:
     @classmethod
     def of(cls, data: Patterns, scores: Estimates, valid_only: Estimates) -> PairOnScale:
         ours = {name: e for name, e in scores.items() if e.kind.family == ASSOCIATION}
-        runs = tuple(data.among((0, run)).valid() for run in range(1, len(data.raters)))
+        runs = tuple(run.valid() for run in each_run(data))
         return cls(runs, ours, (scores | valid_only)[RootMeanSquaredError.kind.name])
 
     @property
@@ -149,19 +151,15 @@ class ScaleFindings(NamedTuple):
         return max(self.coders, key=lambda pair: abs(float(pair.shift)))
 
 
-class ScaleSection(Section):
+def pairs_on_scale(found: LayerResults, recorder: Recorder) -> ScaleFindings | None:
     """Reads the correlations and differences that the earlier sections measured."""
-
-    name, title, template = "scales", "Correlation and shift", "scales"
-
-    def compute(self, found: LayerResults, recorder: Recorder) -> ScaleFindings | None:
-        models = {
-            one.scope.model: PairOnScale.of(one.panel.data, one.scores, one.valid_only)
-            for one in found.evaluations
-            if _has_shift(one.scores)
-        }
-        coders = _pairs(found.agreement) if found.agreement else ()
-        return ScaleFindings(coders, models) if coders or models else None
+    models = {
+        one.scope.model: PairOnScale.of(ModelLabels.of(one).data, one.scores, one.valid_only)
+        for one in found.evaluations
+        if _has_shift(one.scores)
+    }
+    coders = tuple(_pairs(found.agreement)) if found.agreement else ()
+    return ScaleFindings(coders, models) if coders or models else None
 
 
 def _has_shift(scores: Estimates) -> bool:
@@ -169,12 +167,9 @@ def _has_shift(scores: Estimates) -> bool:
     return bool(shift and shift.value is not None and shift.working)
 
 
-def _pairs(coders: Evaluation) -> tuple[PairOnScale, ...]:
-    if _has_shift(coders.scores):
-        return (PairOnScale.of(coders.panel.data, coders.scores, {}),)
-    pairs = []
-    for pair in (one for one in coders.pairs if _has_shift(one.estimates)):
-        data = coders.panel.data
-        both = data.among([data.raters.index(name) for name in pair.narrowing["coders"]])
-        pairs.append(PairOnScale.of(both, pair.estimates, {}))
-    return tuple(pairs)
+def _pairs(coders: Evaluation) -> Iterator[PairOnScale]:
+    """Two coders' scores are those of their pair."""
+    for scores in filter(_has_shift, (coders.scores, *(pair.estimates for pair in coders.pairs))):
+        data = CoderLabels.of(coders).data
+        names = scores[MeanDifference.kind.name].scope.coders or data.raters
+        yield PairOnScale.of(data.among([*map(data.raters.index, names)]), scores, {})

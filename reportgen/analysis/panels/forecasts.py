@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.core.recorder import Estimates, Measurement, Recorder
+from reportgen.analysis.core.recorder import Estimates, Recorder
+from reportgen.analysis.panels.replies import ModelLabels
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.sample import Origin
 from reportgen.metrics.probabilities.forecasts import MeanOfRuns, RunSamples, WithImagined
 from reportgen.model.arrays import Flags, Floats, Ints
-from reportgen.model.ratings import CodedRatings
-from reportgen.model.study import Items, Variable
+from reportgen.model.study import Items
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,15 +26,9 @@ class RunForecast:
     shares: Floats | None
 
 
-def forecasts(
-    variable: Variable, replies: CodedRatings, wanted: Flags
-) -> tuple[Ints, dict[str, RunForecast]]:
+def forecasts(model: ModelLabels, wanted: Flags) -> tuple[Ints, dict[str, RunForecast]]:
     """Of the wanted items, those with probabilities, and by name each run that gives any."""
-    stated = {
-        run: variable.probabilities[code]
-        for run, rater in enumerate(replies.raters)
-        if (code := variable.ratings.raters.index(rater)) in variable.probabilities
-    }
+    stated, replies = model.probabilities, model.replies
     items = np.flatnonzero(wanted & (replies.per_item() > 0))
     for given in stated.values():
         items = np.intersect1d(items, given.item, assume_unique=True)
@@ -42,8 +36,8 @@ def forecasts(
     for run, given in stated.items() if len(items) else ():
         at = np.searchsorted(given.item, items)
         shares = None if given.shares is None else given.shares[at]
-        name = replies.raters[run].run or str(run + 1)
-        runs[name] = RunForecast(replies.column(run)[items], given.confidence[at], shares)
+        reply = replies.column(run)[items]
+        runs[model.run_names[run]] = RunForecast(reply, given.confidence[at], shares)
     return items, runs
 
 
@@ -59,6 +53,5 @@ def over_runs(
     """Of a single run its scores, and of several the means."""
     first, *others = runs.values()
     if not others:
-        return recorder.measure_all(Measurement(metric, first) for metric in metrics)
-    every = RunSamples.of(dict(runs))
-    return recorder.measure_all(Measurement(MeanOfRuns(metric), every) for metric in metrics)
+        return recorder.measure_all(metrics, first)
+    return recorder.measure_all(map(MeanOfRuns, metrics), RunSamples.of(dict(runs)))
