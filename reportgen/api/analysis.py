@@ -117,11 +117,9 @@ class Analysis:
 
     def figure(self, name: str) -> alt.LayerChart:
         """One of the report's figures, as an Altair chart."""
-        from reportgen.render.charts.standalone import standalone
-
         chart = self._exhibits.get("figure", name).content
         assert not isinstance(chart, Table)
-        return standalone(chart)
+        return chart.standalone()
 
     @cached_property
     def _exhibits(self) -> Exhibits:

@@ -263,8 +263,6 @@ def notebook() -> ModuleType:
 
 
 def _drawn(chart: Chart | None) -> alt.LayerChart:
-    from reportgen.render.charts.standalone import standalone
-
     if chart is None:
         raise InputError("There is nothing to draw: none of these results has a value.")
-    return standalone(chart)
+    return chart.standalone()

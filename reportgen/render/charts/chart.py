@@ -5,12 +5,11 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial, wraps
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, Concatenate, ParamSpec
 
 import altair as alt
-import vl_convert
 from altair.utils.schemapi import debug_mode
 from markupsafe import Markup, escape
 
@@ -18,7 +17,7 @@ from reportgen.render.charts.names import FONT_SIZE, LONGEST_NAME, NAME_FROM_KEY
 from reportgen.render.drawing import svg_of
 from reportgen.render.text import one_line
 
-INK, BLACK = "currentColor", "#000000"
+INK, BLACK, DARK = "currentColor", "#000000", "#22272e"
 # Okabe and Ito's colours, with a blue that is light enough for a dark page.
 BLUE, ORANGE, GREY = "#2f87c9", "#e08a00", "#777777"
 PALETTE = [BLUE, ORANGE, "#009e73", "#cc79a7", "#c9b900", "#d55e00", "#56b4e9", "#7a5fb0"]
@@ -49,18 +48,28 @@ THEME = {
 _SPOKEN = re.compile(r' (?:role|aria-[a-z]+)="[^"<>]*"(?=[^<>]*>)')
 """Within a tag, Vega's own descriptions, which would read the fields' names aloud."""
 Arguments = ParamSpec("Arguments")
+Row = dict[str, Any]
+DESCRIBED = alt.Description("mark:N")
+"""The channel of a layer whose rows have a key from `Canvas.mark`."""
 
 
-@dataclass
-class Marks:
-    """What a chart's marks say when pointed at, and where they lead."""
+class Canvas:
+    """The width that a chart may take, margins included, and what its marks say and lead to."""
 
-    described: list[tuple[str, str | None]] = field(default_factory=list)
+    def __init__(self, width: int) -> None:
+        self.width, self.is_phone = width - 2 * _PADDING, width <= PHONE
+        self.marks: dict[str, tuple[str, str | None]] = {}
 
-    def add(self, description: str, address: str | None = None) -> str:
-        """The key to put in a mark's `description` channel."""
-        self.described.append((one_line(description), address))
-        return f"mark-{len(self.described) - 1}"
+    def mark(self, description: str, address: str | None = None) -> str:
+        """The key for a row's "mark"."""
+        key = f"mark-{len(self.marks)}"
+        self.marks[key] = one_line(description), address
+        return key
+
+    def chart(self, layers: list[alt.Chart], width: int, height: int, **options: Any) -> Chart:
+        return Chart(
+            alt.LayerChart(layer=layers, width=width, height=height, **options), self.marks
+        )
 
 
 @dataclass(frozen=True)
@@ -68,18 +77,14 @@ class Chart:
     """An Altair chart, what its marks say, and perhaps a way to lay it out for a phone."""
 
     altair: alt.LayerChart
-    marks: Marks
-    for_phone: Callable[[], Chart] | None = None
+    marks: dict[str, tuple[str, str | None]]
+    for_phone: Callable[[], Chart | None] | None = None
 
     def specification(self) -> dict[str, Any]:
         """As Vega-Lite, with its rows spelt out."""
         packed = self._packed()
-        rows = {
-            name: json.loads(data)
-            for name, data in packed.get("datasets", {}).items()
-            if isinstance(data, str)
-        }
-        return {**packed, "datasets": packed.get("datasets", {}) | rows}
+        rows = {name: json.loads(data) for name, data in packed["datasets"].items()}
+        return {**packed, "datasets": rows}
 
     def _packed(self) -> dict[str, Any]:
         """Validating takes longer than drawing, and is left to the tests."""
@@ -99,46 +104,55 @@ class Chart:
         """As an SVG file, in black: outside a web page there is no current colour to take."""
         return str(self.svg(links=False)).replace(INK, BLACK)
 
-    def png(self) -> bytes:
-        # LibreOffice muddies translucent colours, so the picture gets its own paper.
-        on_paper = self.picture.replace(">", '><rect width="100%" height="100%" fill="white"/>', 1)
-        return vl_convert.svg_to_png(on_paper, scale=3)
+    @property
+    def on_paper(self) -> str:
+        """Black on white: it can be read on a dark page, and LibreOffice muddies no colour."""
+        return self.picture.replace(">", '><rect width="100%" height="100%" fill="white"/>', 1)
 
     def svg(self, links: bool = True) -> Markup:
         """On one line, in `currentColor` on no background, to suit light, dark and print."""
 
         def describe(match: re.Match[str]) -> str:
-            description, address = self.marks.described[int(match[1])]
+            description, address = self.marks[match[1]]
             shape, title = f"<path {match[2]}", f"<title>{escape(description)}</title>"
             if address and links:
                 return f'<a href="{escape(address)}">{title}{shape}/></a>'
             return f"{shape}>{title}</path>"
 
-        svg = re.sub(r'<path aria-label="mark-(\d+)"([^>]*?)/>', describe, self._drawn)
+        svg = re.sub(r'<path aria-label="(mark-\d+)"([^>]*?)/>', describe, self._drawn)
         return Markup(_SPOKEN.sub("", svg))
 
+    def standalone(self) -> alt.LayerChart:
+        """For a notebook, which has no page to give it colours or hover texts."""
 
-def unvalidated(build: Callable[Arguments, Chart]) -> Callable[Arguments, Chart]:
-    @wraps(build)
-    def quickly(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Chart:
-        with debug_mode(False):
-            return build(*args, **kwargs)
+        def settled(part: dict[str, Any]) -> dict[str, Any]:
+            inked = {k: DARK for k in part if k.lower().endswith("color") and part[k] == INK}
+            if isinstance(part.get("mark"), str) and part["mark"] in self.marks:
+                part["mark"] = self.marks[part["mark"]][0]
+            if "description" in part:
+                part["tooltip"] = part["description"]
+            return part | inked
 
-    return quickly
+        specification = json.loads(json.dumps(self.specification()), object_hook=settled)
+        specification["config"]["background"] = "white"
+        return alt.LayerChart.from_dict(specification)
 
 
 def in_two_widths(
-    build: Callable[Concatenate[int, Arguments], Chart],
-) -> Callable[Arguments, Chart]:
-    """For a chart that is laid out to the width in its first argument, margins included.
+    draw: Callable[Concatenate[Canvas, Arguments], Chart | None],
+) -> Callable[Arguments, Chart | None]:
+    """For a function that lays a chart out on the canvas in its first argument.
 
     A drawing that is merely scaled has text that is too small on a phone or too large on a desk.
     """
-    at_width = unvalidated(build)
 
-    def both(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Chart:
-        narrow = partial(at_width, PHONE - 2 * _PADDING, *args, **kwargs)
-        return replace(at_width(COLUMN - 2 * _PADDING, *args, **kwargs), for_phone=narrow)
+    def both(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Chart | None:
+        @debug_mode(False)
+        def at(width: int) -> Chart | None:
+            return draw(Canvas(width), *args, **kwargs)
+
+        wide = at(COLUMN)
+        return wide and replace(wide, for_phone=partial(at, PHONE))
 
     return both
 
@@ -148,7 +162,12 @@ def name_axis(names: Sequence[str], longest: int = LONGEST_NAME, **options: Any)
     return alt.Axis(labelExpr=NAME_FROM_KEY, minExtent=room, maxExtent=room, **options)
 
 
-def layer(rows: list[dict[str, Any]]) -> alt.Chart:
+def layer(rows: list[Row]) -> alt.Chart:
     """Encode it with channel classes: a bare string makes Altair index its whole schema."""
     # Altair would copy a list of rows at every step, which takes longer than drawing them.
     return alt.Chart({"values": json.dumps(rows), "format": {"type": "json"}})
+
+
+def texts(rows: list[Row], **style: Any) -> alt.Chart:
+    """A layer with the "shown" of each row."""
+    return layer(rows).mark_text(**style).encode(text=alt.Text("shown:N"))

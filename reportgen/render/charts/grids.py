@@ -16,15 +16,17 @@ from reportgen.render import numbers
 from reportgen.render.addresses import Addresses
 from reportgen.render.charts.chart import (
     BLUE,
+    DESCRIBED,
     GREY,
     ORANGE,
     PALETTE,
-    PHONE,
+    Canvas,
     Chart,
-    Marks,
+    Row,
     in_two_widths,
     layer,
     name_axis,
+    texts,
 )
 from reportgen.render.charts.names import LONGEST_NAME, NAME_FROM_KEY, keys, shown_names, text_width
 
@@ -34,40 +36,26 @@ _LONGEST_ON_PHONE = 14
 MOST_ROWS = 25
 
 
-def matrix(counts: Matrix, at: Addresses | None = None) -> Chart | None:
-    """Blue where the labels are the same, orange where they differ, with totals in the margins."""
-    return _matrix(counts, at) if counts.counts.any() else None
-
-
 @in_two_widths
-def _matrix(width: int, counts: Matrix, at: Addresses | None) -> Chart:
-    marks, cells = Marks(), []
-    rows, columns = (
-        [counts.axis.names[p] for p in places] for places in (counts.rows, counts.columns)
-    )
-    titles = ["Gold" if r.role == "gold" else r.title for r in counts.raters or ()] or [
-        "One coder",
-        "Another coder",
-    ]
-    for (row, column), count in np.ndenumerate(counts.counts):
+def matrix(canvas: Canvas, counts: Matrix, at: Addresses | None = None) -> Chart | None:
+    """Blue where the labels are the same, orange where they differ, with totals in the margins."""
+    if not counts.counts.any():
+        return None
+    rows, columns = ([counts.axis.names[p] for p in side] for side in (counts.rows, counts.columns))
+    named = ["Gold" if r.role == "gold" else r.title for r in counts.raters or ()]
+    titles, cells, margins = named or ["One coder", "Another coder"], [], []
+    summed = np.vstack([counts.counts, counts.counts.sum(axis=0)])
+    for (row, column), count in np.ndenumerate(np.column_stack([summed, summed.sum(axis=1)])):
+        shown = numbers.number(round(float(count), 1 if count < 100 else 0))
+        cell: Row = {"row": row, "column": column, "shown": shown}
+        if row == len(rows) or column == len(columns):
+            margins.append(cell | {"ink": 1})
+            continue
         places = int(counts.rows[row]), int(counts.columns[column])
-        said = f"{titles[0]}: {rows[row]}; {titles[1]}: {columns[column]}. Count: {_count(count)}"
-        cell = {"row": row, "column": column, "shown": _count(count), "faint": not count}
-        cell |= {
-            "depth": count / counts.counts.max(),
-            "hue": _hue(*places, counts.axis.pooled),
-        }
-        cells.append(
-            cell | {"mark": marks.add(said, at.cell(counts, *places) if at and count else None)}
-        )
-    totals = np.pad(counts.counts, (0, 1))
-    totals[-1], totals[:, -1] = totals.sum(axis=0), np.append(totals[:-1].sum(axis=1), totals.sum())
-    margins = [
-        {"row": row, "column": column, "shown": _count(total), "faint": False}
-        for (row, column), total in np.ndenumerate(totals)
-        if row == len(rows) or column == len(columns)
-    ]
-    return Chart(_grid(width, cells, margins, [*rows, "Total"], [*columns, "Total"], titles), marks)
+        said = f"{titles[0]}: {rows[row]}; {titles[1]}: {columns[column]}. Count: {shown}"
+        cell["mark"] = canvas.mark(said, at.cell(counts, *places) if at and count else None)
+        cells.append(cell | _shade(count / counts.counts.max(), _hue(*places, counts.axis.pooled)))
+    return _grid(canvas, cells, margins, [*rows, "Total"], [*columns, "Total"], titles)
 
 
 def _hue(row: int, column: int, pooled: int | None) -> str:
@@ -75,33 +63,30 @@ def _hue(row: int, column: int, pooled: int | None) -> str:
     return ORANGE if row != column else GREY if row == pooled else BLUE
 
 
-def _count(count: Any) -> str:
-    return numbers.number(round(float(count), 1 if count < 100 else 0))
-
-
-def _longest(width: int) -> int:
-    return LONGEST_NAME if width > PHONE else _LONGEST_ON_PHONE
+def _shade(fullness: float, hue: str) -> Row:
+    """A cell's colour, and the opacities of that and of its text."""
+    depth = 0.07 + (DEEPEST - 0.07) * fullness**0.7 if fullness else 0.0
+    return {"hue": hue, "depth": depth, "ink": 1 if fullness else 0.35}
 
 
 def _grid(
-    width: int,
-    cells: list[dict[str, Any]],
-    margins: list[dict[str, Any]],
+    canvas: Canvas,
+    cells: list[Row],
+    margins: list[Row],
     rows: Sequence[str],
     columns: Sequence[str],
-    titles: Sequence[str | None],
-) -> alt.LayerChart:
-    longest = _longest(width)
+    titles: Sequence[str] = (),
+) -> Chart:
+    longest = _LONGEST_ON_PHONE if canvas.is_phone else LONGEST_NAME
     row_keys, column_keys = keys(rows, longest), keys(columns, longest)
     for cell in cells + margins:
         cell |= {"row": row_keys[cell["row"]], "column": column_keys[cell["column"]]}
-        cell["depth"] = 0.07 + (DEEPEST - 0.07) * cell["depth"] ** 0.7 if cell.get("depth") else 0.0
-        cell["ink"] = 0.35 if cell.pop("faint") else 1
     least = max(26, text_width([cell["shown"] for cell in cells + margins]) + 8)
-    room = width - text_width(rows, longest) - 8 - (22 if titles[0] else 0)
+    room = canvas.width - text_width(rows, longest) - 8 - (22 if titles else 0)
     step = max(least, room // len(columns))
-    level = text_width(columns, longest) + 4 <= step
-    if not level:
+    slant: dict[str, Any] = {"labelAngle": 0}
+    if (widest := text_width(columns, longest)) + 4 > step:
+        slant = {"labelAngle": -45, "labelAlign": "left", "minExtent": round(0.71 * widest) + 10}
         # Slanted names reach beyond the last column.
         reach = max(
             0.71 * text_width([name], longest) - step * (after + 0.5)
@@ -110,107 +95,64 @@ def _grid(
         step = max(least, int(room - max(0, 1.3 * reach)) // len(columns))
     height = len(rows) * (24 if len(rows) > 8 else 34 if step < 90 else 42)
     fitting = max(_LONGEST_ON_PHONE + 4, min(height, step * len(columns)) // 8)
-    side, top = shown_names([t or "" for t in titles], fitting) if titles[0] else titles
-    slant: dict[str, Any] = (
-        {"labelAngle": 0}
-        if level
-        else {
-            "labelAngle": -45,
-            "labelAlign": "left",
-            "minExtent": round(0.71 * text_width(columns, longest)) + 10,
-        }
-    )
-    x = alt.X(
-        "column:N",
-        axis=alt.Axis(orient="top", title=top, labelExpr=NAME_FROM_KEY, titlePadding=8, **slant),
-    )
+    side, top = shown_names(titles, fitting) or (None, None)
+    across = alt.Axis(orient="top", title=top, labelExpr=NAME_FROM_KEY, titlePadding=8, **slant)
+    x = alt.X("column:N", axis=across)
     y = alt.Y("row:N", axis=name_axis(rows, longest, title=side, titlePadding=8))
-    shade = {"color": alt.Color("hue:N", scale=None), "opacity": alt.Opacity("depth:Q", scale=None)}
-    text = {
-        "x": x,
-        "y": y,
-        "text": alt.Text("shown:N"),
-        "opacity": alt.Opacity("ink:Q", scale=None),
-    }
+    shade = alt.Color("hue:N", scale=None), alt.Opacity("depth:Q", scale=None)
+    spaced = x.scale(paddingInner=0.05), y.scale(paddingInner=0.06)
+    ink = alt.Opacity("ink:Q", scale=None)
     layers = [
-        layer(cells)
-        .mark_rect(cornerRadius=2)
-        .encode(
-            x=x.scale(paddingInner=0.05),
-            y=y.scale(paddingInner=0.06),
-            description=alt.Description("mark:N"),
-            **shade,
-        ),
-        layer(cells).mark_text().encode(**text),
-        layer(margins).mark_text(fontWeight="bold").encode(**text),
+        layer(cells).mark_rect(cornerRadius=2).encode(*spaced, *shade, DESCRIBED),
+        texts(cells).encode(x, y, ink),
+        texts(margins, fontWeight="bold").encode(x, y, ink),
     ]
-    return alt.LayerChart(layer=layers, width=step * len(columns), height=height)
-
-
-def label_shares(shares: LabelShares, scheme: Scheme) -> Chart | None:
-    """Stacked bars where a few labels share all the ratings, and otherwise a grid."""
-    if not shares.counts.any():
-        return None
-    few = len(shares.labels) <= len(PALETTE) and scheme.level != "set"
-    return _stacked(shares, scheme.ordered) if few else _share_grid(shares)
-
-
-def _share_cells(shares: LabelShares, marks: Marks) -> list[dict[str, Any]]:
-    cells = []
-    for (rater, label), count in np.ndenumerate(shares.counts):
-        share = float(count / shares.totals[rater])
-        said = f"{shares.raters[rater]}, {shares.labels[label]}: {numbers.percent(share)}"
-        cells.append({"rater": rater, "label": label, "share": share, "mark": marks.add(said)})
-    return cells
+    return canvas.chart(layers, step * len(columns), height)
 
 
 @in_two_widths
-def _share_grid(width: int, shares: LabelShares) -> Chart:
-    marks = Marks()
-    common = np.sort(np.argsort(-shares.counts.sum(axis=0), kind="stable")[:MOST_ROWS]).tolist()
-    cells = [cell for cell in _share_cells(shares, marks) if cell["label"] in common]
+def label_shares(canvas: Canvas, given: LabelShares, scheme: Scheme) -> Chart | None:
+    """Stacked bars where a few labels share all the ratings, and otherwise a grid."""
+    if not given.counts.any():
+        return None
+    cells: list[Row] = []
+    for (rater, label), share in np.ndenumerate(given.counts / given.totals[:, None]):
+        shown = numbers.percent(share)
+        mark = canvas.mark(f"{given.raters[rater]}, {given.labels[label]}: {shown}")
+        cells.append({"rater": rater, "label": label, "share": share, "shown": shown, "mark": mark})
+    if len(given.labels) <= len(PALETTE) and scheme.level != "set":
+        return _stacked(canvas, cells, given, scheme.ordered)
+    common = np.sort(np.argsort(-given.counts.sum(axis=0), kind="stable")[:MOST_ROWS]).tolist()
+    cells = [cell for cell in cells if cell["label"] in common]
     most = max(cell["share"] for cell in cells)
     for cell in cells:
-        cell |= {"row": common.index(cell["label"]), "column": cell["rater"], "hue": BLUE}
-        cell |= {"depth": cell["share"] / most, "faint": not cell["share"]}
-        cell["shown"] = numbers.percent(cell["share"])
-    rows = [shares.labels[label] for label in common]
-    return Chart(_grid(width, cells, [], rows, shares.raters, (None, None)), marks)
+        cell |= {"row": common.index(cell["label"]), "column": cell["rater"]}
+        cell |= _shade(cell["share"] / most, BLUE)
+    return _grid(canvas, cells, [], [given.labels[label] for label in common], given.raters)
 
 
-@in_two_widths
-def _stacked(width: int, shares: LabelShares, ordered: bool) -> Chart:
-    marks, raters, labels = (
-        Marks(),
-        keys(shares.raters, _longest(width)),
-        keys(shares.labels, LONGEST_NAME if width > PHONE else 26),
-    )
-    bar = width - text_width(shares.raters, _longest(width)) - 8
-    cells, ends = (
-        _share_cells(shares, marks),
-        np.cumsum(shares.counts / shares.totals[:, None], axis=1),
-    )
+def _stacked(canvas: Canvas, cells: list[Row], given: LabelShares, ordered: bool) -> Chart:
+    longest = _LONGEST_ON_PHONE if canvas.is_phone else LONGEST_NAME
+    raters = keys(given.raters, longest)
+    labels = keys(given.labels, 26 if canvas.is_phone else LONGEST_NAME)
+    bar = canvas.width - text_width(given.raters, longest) - 8
+    ends = np.cumsum(given.counts / given.totals[:, None], axis=1)
     for cell in cells:
         end, share = float(ends[cell["rater"], cell["label"]]), cell["share"]
         cell |= {"from": end - share, "to": end, "middle": end - share / 2}
         cell |= {"rater": raters[cell["rater"]], "label": labels[cell["label"]]}
-        cell["shown"] = numbers.percent(share) if share * bar > 32 else ""
-    base = layer(cells).encode(
-        y=alt.Y("rater:N", title=None, axis=name_axis(shares.raters, _longest(width)))
-    )
-    columns = max(1, min(len(labels), bar // (text_width(shares.labels) + 30)))
+        cell["shown"] = cell["shown"] if share * bar > 32 else ""
+    x = alt.X("from:Q", axis=None, scale=alt.Scale(domain=[0, 1]))
+    y = alt.Y("rater:N", title=None, axis=name_axis(given.raters, longest))
+    columns = max(1, min(len(labels), bar // (text_width(given.labels) + 30)))
     legend = alt.Legend(title=None, labelExpr=NAME_FROM_KEY, columns=columns, symbolOpacity=DEEPEST)
-    colours = alt.Scale(domain=labels, range=_colours(shares.labels, ordered))
+    colours = alt.Scale(domain=labels, range=_colours(given.labels, ordered))
+    hue = alt.Color("label:N", scale=colours, legend=legend)
     layers = [
-        base.mark_bar(opacity=DEEPEST).encode(
-            x=alt.X("from:Q", axis=None, scale=alt.Scale(domain=[0, 1])),
-            x2=alt.X2("to:Q"),
-            color=alt.Color("label:N", scale=colours, legend=legend),
-            description=alt.Description("mark:N"),
-        ),
-        base.mark_text().encode(x=alt.X("middle:Q"), text=alt.Text("shown:N")),
+        layer(cells).mark_bar(opacity=DEEPEST).encode(x, alt.X2("to:Q"), y, hue, DESCRIBED),
+        texts(cells).encode(alt.X("middle:Q"), y),
     ]
-    return Chart(alt.LayerChart(layer=layers, width=bar, height=28 * len(raters)), marks)
+    return canvas.chart(layers, bar, 28 * len(raters))
 
 
 def _colours(labels: Sequence[str], ordered: bool) -> list[str]:

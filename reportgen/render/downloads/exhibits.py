@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,13 +14,9 @@ from reportgen.render import cells
 from reportgen.render.document import blocks as b
 from reportgen.render.downloads.results import table_csv
 
-if TYPE_CHECKING:
-    from reportgen.render.charts import Chart
 
-
-def svg_file(chart: Chart) -> str:
-    """Black on white, so that it can be read on a dark page too."""
-    return chart.picture.replace(">", '><rect width="100%" height="100%" fill="white"/>', 1)
+def svg_file(chart: Any) -> str:
+    return chart.on_paper
 
 
 def csv_file(table: Table) -> bytes:

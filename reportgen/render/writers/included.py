@@ -10,7 +10,7 @@ from reportgen.render.addresses import Addresses
 from reportgen.render.document import blocks as b
 from reportgen.render.document.steps import MOST_ROWS_OFFERED
 from reportgen.render.downloads import manuscript
-from reportgen.render.downloads.exhibits import csv_file, svg_file
+from reportgen.render.downloads.exhibits import csv_file
 from reportgen.render.slugs import numbered
 from reportgen.render.writers.html import HtmlWriter, element, opening
 from reportgen.render.writers.writer import MOST_STEP_ROWS
@@ -73,7 +73,7 @@ class SiteHtmlWriter(HtmlWriter):
         if isinstance(figure.content, Table):
             links = self._table_links(figure.content, figure.name, b.text_of(figure.children))
         else:
-            links = (b.Link("SVG", self._kept(figure.name, "svg", svg_file(figure.content))),)
+            links = (b.Link("SVG", self._kept(figure.name, "svg", figure.content.on_paper)),)
         return *figure.children, " ", b.Phrase(links, "downloads")
 
     def step_table(self, whole: b.StepTable) -> str:

@@ -9,7 +9,6 @@ from urllib.parse import quote
 from reportgen.model.table import Table
 from reportgen.render.document import blocks as b
 from reportgen.render.document.grid import SetTable
-from reportgen.render.downloads.exhibits import svg_file
 from reportgen.render.math import latex
 from reportgen.render.writers.writer import Writer
 
@@ -122,7 +121,7 @@ class GfmWriter(MarkdownWriter):
         if isinstance(figure.content, Table) or self._folder is None:
             return super().figure(figure)
         path = f"{self._folder}/{figure.name}.svg"
-        self.files[path], address = svg_file(figure.content), quote(path)
+        self.files[path], address = figure.content.on_paper, quote(path)
         # The space keeps pandoc from setting the description as a second caption.
         picture = f"![{self.text(b.text_of(figure.children))}]({address})&nbsp;"
         return f"{picture}\n\n{self.opening_line(figure.children)}"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
 from rich.cells import cell_len
+from vl_convert import svg_to_png
 
 from reportgen.model.table import Table
 from reportgen.render.document import blocks as b
@@ -62,7 +63,7 @@ class WordWriter(HtmlWriter):
         return self.chart(figure.content, figure) + _styled("Image Caption", caption)
 
     def chart(self, chart: Chart, figure: b.Figure) -> str:
-        source = f"data:image/png;base64,{b64encode(chart.png()).decode()}"
+        source = f"data:image/png;base64,{b64encode(svg_to_png(chart.on_paper, scale=3)).decode()}"
         width = f"{min(WIDEST_INCHES, chart.width * INCHES_PER_PIXEL):.2f}in"
         picture = opening("img", src=source, alt=b.text_of(figure.children), width=width)
         return _styled("Figure", picture)
