@@ -1,21 +1,14 @@
 """The stages of reading, from a request to a study."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 from reportgen.model.errors import InputError
 from reportgen.model.study import Study
 from reportgen.read.assemble import tables, texts
-from reportgen.read.assemble.assembly import (
-    Assembly,
-    models_of,
-    once_each,
-    rounds_of,
-    with_authors_words,
-)
+from reportgen.read.assemble.assembly import completed
 from reportgen.read.config.request import Request
-from reportgen.read.config.sources import ParsedFile, TableFile
+from reportgen.read.config.sources import TableFile
 from reportgen.read.finding import find_sources
 from reportgen.read.formats.parsing import as_tables, as_texts
 from reportgen.read.layout import statement
@@ -53,7 +46,7 @@ def ways_to_read(request: Request) -> list[WayToRead]:
     files = as_tables(sources, request)
     if not files:
         text_files = as_texts(sources, request)
-        return [WayToRead([], _study(texts.assemble(text_files, request), text_files, request))]
+        return [WayToRead([], completed(texts.assemble(text_files, request), text_files, request))]
     first = _way(files, request, 0)
     choices = min(_MOST_TRIED, max((sheet.choices for sheet in first.sheets), default=0))
     ways = [first, *(_way(files, request, choice) for choice in range(1, choices))]
@@ -66,17 +59,6 @@ def _way(files: Sequence[TableFile], request: Request, choice: int) -> WayToRead
     sheets: list[LabelSheet] = []
     try:
         sheets = tables.lay_out(files, request, choice)
-        return WayToRead(sheets, _study(tables.assemble(sheets, request), files, request))
+        return WayToRead(sheets, completed(tables.assemble(sheets, request), files, request))
     except InputError as error:
         return WayToRead(sheets, error)
-
-
-def _study(assembly: Assembly, files: Sequence[ParsedFile[Any]], request: Request) -> Study:
-    notices = [notice for file in files for notice in file.notices]
-    study = replace(
-        assembly.study,
-        rounds=rounds_of(assembly),
-        models=tuple(models_of(assembly, request.folder)),
-        notices=once_each([*notices, *assembly.study.notices]),
-    )
-    return with_authors_words(study, request)

@@ -1,48 +1,35 @@
 """Tells the copies of one text apart, as when "Right ." occurs in many documents."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from itertools import accumulate, pairwise
+
+from reportgen.read.content.keys import grouped
+from reportgen.read.content.spelling import plain_id
+from reportgen.read.content.texts import Document, Sentence, squeezed
 
 _NEIGHBOURS = ((-1, 1), (-1,), (1,))
 
 
-def duplicates(ids: Sequence[Hashable], texts: Sequence[str]) -> dict[int, int]:
-    """The first place of each entry whose id comes again. Ids that restart tell nothing.
-
-    >>> duplicates("121", "aba"), duplicates("1212", "abac")
-    ({2: 0}, {})
-    """
-    first: dict[Hashable, int] = {}
-    found = {n: first.setdefault(name, n) for n, name in enumerate(ids) if name}
-    if any(texts[n] != texts[earlier] for n, earlier in found.items()):
-        return {}
-    return {n: earlier for n, earlier in found.items() if n != earlier}
-
-
-@dataclass(frozen=True)
 class TextOrder:
     """Squeezed texts in their order, with their ids. Only those of one `stretch` are neighbours."""
 
-    texts: Sequence[str]
-    ids: Sequence[str | None]
-    stretches: Sequence[int]
+    def __init__(self, passages: Sequence[Sentence | Document]) -> None:
+        self.texts = [squeezed(one.text or "") for one in passages]
+        self.ids = [plain_id(one.id or "") for one in passages]
+        # A stretch ends with its group or its file.
+        ends = (
+            one.about.get("group") != other.about.get("group") or one.line >= other.line
+            for one, other in pairwise(passages)
+        )
+        self.stretches = list(accumulate(ends, initial=0))
 
-    @classmethod
-    def of(cls, passages: Iterable[tuple[str, str | None, str | None, int]]) -> "TextOrder":
-        """From text, id, group and line. A stretch ends with its group or its file."""
-        listed = list(passages)
-        ends = (one[2] != other[2] or one[3] >= other[3] for one, other in pairwise(listed))
-        stretches = list(accumulate(ends, initial=0))
-        return cls([one[0] for one in listed], [one[1] for one in listed], stretches)
-
-    def ids_of_sole_texts(self) -> dict[str, str | None]:
+    def ids_of_sole_texts(self) -> dict[str, str]:
         uses = Counter(self.texts)
         return {text: n for text, n in zip(self.texts, self.ids, strict=True) if uses[text] == 1}
 
     def clue(self, n: int, by_id: bool, steps: Sequence[int]) -> Hashable:
-        """An entry's text with its id, its neighbours' texts or both; None if it lacks them."""
+        """A passage's text with its id, its neighbours' texts or both; None if it lacks them."""
         around = [n + step for step in (0, *steps)]
         if min(around) < 0 or max(around) >= len(self.texts) or (by_id and not self.ids[n]):
             return None
@@ -52,9 +39,10 @@ class TextOrder:
 
 
 def counterparts(known: TextOrder, new: TextOrder) -> dict[int, int]:
-    """For own copies of a repeated text, the known one with the same id, else the same neighbours.
+    """For new copies of a repeated text, the known one with the same id, else the same neighbours.
 
-    >>> counterparts(TextOrder("xaxb", [None] * 4, [0] * 4), TextOrder("xb", [None] * 2, [0] * 2))
+    >>> known, new = ([Document(None, t, n, ()) for n, t in enumerate(ts)] for ts in ("xaxb", "xb"))
+    >>> counterparts(TextOrder(known), TextOrder(new))
     {0: 2}
     """
     uses = Counter(known.texts), Counter(new.texts)
@@ -65,12 +53,11 @@ def counterparts(known: TextOrder, new: TextOrder) -> dict[int, int]:
         clues = [(True, steps) for steps in (*_NEIGHBOURS, ())] + clues
     found: dict[int, int] = {}
     for by_id, steps in clues:
-        alike: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for side, (listing, places) in enumerate(((new, mine), (known, theirs))):
-            for n in places:
-                alike[listing.clue(n, by_id, steps)][side].append(n)
-        for clue, (here, there) in alike.items():
-            found.update(zip(here, there, strict=True) if clue and len(here) == len(there) else ())
+        here = grouped((new.clue(n, by_id, steps), n) for n in mine)
+        there = grouped((known.clue(n, by_id, steps), n) for n in theirs)
+        for clue, copies in here.items():
+            if clue and len(copies) == len(there.get(clue, ())):
+                found.update(zip(copies, there[clue], strict=True))
         taken = set(found.values())
         theirs, mine = [n for n in theirs if n not in taken], [n for n in mine if n not in found]
     return found

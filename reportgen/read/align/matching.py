@@ -17,6 +17,7 @@ from reportgen.read.content.spelling import plain_id, tidy
 from reportgen.read.files.place import quoted
 from reportgen.read.layout.worksheet import OCCURRENCE
 
+Columns = list[Ints]
 _SCOPES = (("split", "subset"), ("split",), ("subset",), ())
 
 
@@ -54,43 +55,34 @@ class _Matcher:
         self.texts = codes_of(texts if by_ids_alone else texts.map(tidy))
 
     def run(self) -> Matching:
-        rows = self.rows
-        methods = self._methods()
-        by = {
-            method: rows.in_sheets([used == method for used in methods])
-            for method in ("id", "text", "position", OCCURRENCE)
-        }
-        self._match_by_id(by["id"])
-        if by["text"].any():
+        rows, methods = self.rows, np.array(self._methods())
+        by_id, by_text, by_position, by_occurrence = (
+            (methods == method)[rows.sheet] for method in ("id", "text", "position", OCCURRENCE)
+        )
+        self._match_by_id(by_id)
+        if by_text.any():
             nth = repeats(combined(self._streams(), self.texts))
-            self._match_by_text(by["text"] & ((self.texts >= 0) | rows.labelled), nth)
-        if by["position"].any():
-            self._match_by_position(by["position"])
-        if by[OCCURRENCE].any():
-            nth = self._stated_occurrences(by[OCCURRENCE])
-            self._match_by_text(by[OCCURRENCE] & (nth >= 0), nth)
+            self._match_by_text(by_text & ((self.texts >= 0) | rows.labelled), nth)
+        if by_position.any():
+            self._match_by_position(by_position)
+        if by_occurrence.any():
+            nth = self._stated_occurrences(by_occurrence)
+            self._match_by_text(by_occurrence & (nth >= 0), nth)
         heads = self._heads()
         renumbered = np.full(len(rows) + 1, MISSING)
         renumbered[heads] = np.arange(len(heads))
         occurrence = self._occurrences(heads, _SCOPES[0])
-        return Matching(
-            renumbered[self.item],
-            len(heads),
-            by["id"],
-            by["position"],
-            occurrence,
-            tuple(self.notices),
-        )
+        item, notices = renumbered[self.item], tuple(self.notices)
+        return Matching(item, len(heads), by_id, by_position, occurrence, notices)
 
     def _methods(self) -> list[str]:
-        """How each part's rows find their items, given what the other parts can offer."""
+        """How each sheet's rows find their items, given what the other sheets can offer."""
         sheets = self.rows.sheets
         ids_lead_to_texts = any(sheet.has("id") and sheet.has("text") for sheet in sheets)
         lead = next((key for sheet in sheets for key in ("id", "text") if sheet.has(key)), None)
         seen_ids, seen_texts = (np.zeros(len(self.rows) + 1, dtype=bool) for _ in range(2))
         methods = []
-        for position, sheet in enumerate(sheets):
-            span = self.rows.span(position)
+        for sheet, span in self.rows.spans.items():
             ids, texts = (codes[span][codes[span] >= 0] for codes in (self.ids, self.texts))
             method = next((key for key in (OCCURRENCE, "id", "text") if sheet.has(key)), "position")
             scoped = sheet.has("split") or sheet.has("subset")
@@ -128,23 +120,17 @@ class _Matcher:
                 yield chosen, stated
 
     def _settle(
-        self,
-        chosen: Ints,
-        stated: tuple[str, ...],
-        heads: Ints,
-        known: list[Ints],
-        wanted: list[Ints],
+        self, chosen: Ints, stated: tuple[str, ...], heads: Ints, known: Columns, wanted: Columns
     ) -> Ints:
         """Give rows the item with their key, or a new one. Returns how many items fit each."""
-        known_scope = [self._of_items(self.scope[role], heads) for role in stated]
-        own_scope = [self.scope[role][chosen] for role in stated]
-        found, fitting = look_up([*known, *known_scope], [*wanted, *own_scope])
+        known = [*known, *(self._of_items(self.scope[role], heads) for role in stated)]
+        scoped = [*wanted, *(self.scope[role][chosen] for role in stated)]
+        found, fitting = look_up(known, scoped)
         if stated and len(heads):
             # An item whose split or subset is not known yet fits any.
             blank = [np.full(len(chosen), MISSING)] * len(stated)
-            loose, loosely = look_up([*known, *known_scope], [*wanted, *blank])
-            found, fitting = np.where(found < 0, (loose, loosely), (found, fitting))
-        key = combined(*wanted, *own_scope)
+            found, fitting = np.where(found < 0, look_up(known, wanted + blank), (found, fitting))
+        key = combined(*scoped)
         new = chosen[first_rows(key, len(key))[key]]
         self.item[chosen] = np.where(found >= 0, np.append(heads, MISSING)[found], new)
         return fitting
@@ -161,9 +147,7 @@ class _Matcher:
             fitting = self._settle(chosen, stated, heads, [self.ids[heads]], [self.ids[chosen]])
             if (fitting > 1).any():
                 row = int(chosen[(fitting > 1).argmax()])
-                lacks = [
-                    r for r, codes in self.scope.items() if r not in stated and codes.max() >= 0
-                ]
+                lacks = [r for r in self.scope if r not in stated and self.scope[r].max() >= 0]
                 raise self.rows.error(
                     row,
                     f"the id {quoted(self.rows.column('id')[row])} fits several items, since ids "

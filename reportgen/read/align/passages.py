@@ -23,7 +23,7 @@ class SentencePlacement:
 
     starts: dict[int, int] = field(default_factory=dict)
     covered: set[int] = field(default_factory=set)
-    differing: list[int] = field(default_factory=list)
+    differing: set[int] = field(default_factory=set)
     added: list[int] = field(default_factory=list)
 
 
@@ -38,21 +38,22 @@ class CommonText:
 
     def place(self, incoming: Sequence[Sentence], *, may_add: bool) -> SentencePlacement:
         placement, position, due = SentencePlacement(), 0, 0
+        covered = placement.covered
         waiting = {key: deque(numbers) for key, numbers in self._by_characters.items()}
-        known, listings = len(self.sentences), (_listing(self.sentences), _listing(incoming))
+        known, listings = len(self.sentences), (TextOrder(self.sentences), TextOrder(incoming))
         meant = {} if _only_cut_otherwise(*listings) else counterparts(*listings)
         reserved = set(meant.values())
         while position < len(incoming):
-            others = self._candidates(incoming[position], due, waiting, placement.covered)
+            others = self._candidates(incoming[position], due, waiting, covered)
             candidates = chain(
                 [meant[position]] if position in meant else (),
                 (n for n in others if n not in reserved),
             )
-            passages = ((n, self._passage(n, incoming, position, placement)) for n in candidates)
+            passages = ((n, self._passage(n, incoming, position, covered)) for n in candidates)
             first, ends = next(((n, ends) for n, ends in passages if ends), (0, None))
             if ends:
                 due, start = ends[0], self.starts[first]
-                placement.covered.update(range(first, due))
+                covered.update(range(first, due))
                 for number in range(position, ends[1]):
                     placement.starts[number] = start
                     start += len(incoming[number].text)
@@ -62,12 +63,12 @@ class CommonText:
             version = next(
                 (n for n in versions if n < known and self._like(n, incoming[position])), None
             )
-            if version is not None and version not in placement.covered:
-                placement.differing.append(position)
+            if version is not None and version not in covered:
+                placement.differing.add(position)
                 due = version + 1
             elif may_add:
                 placement.starts[position] = self.starts[-1]
-                placement.covered.add(len(self.sentences))
+                covered.add(len(self.sentences))
                 placement.added.append(position)
                 self._add(incoming[position])
             position += 1
@@ -95,7 +96,7 @@ class CommonText:
             yield from (numbers[n] for n in range(min(_LOOK_AHEAD, len(numbers))))
 
     def _passage(
-        self, first: int, incoming: Sequence[Sentence], position: int, placement: SentencePlacement
+        self, first: int, incoming: Sequence[Sentence], position: int, covered: set[int]
     ) -> tuple[int, int] | None:
         """Reads both on from here to the next break that they share, if their characters agree."""
         read_here = read_there = 0
@@ -103,7 +104,7 @@ class CommonText:
             here, there = self.sentences[first].text, incoming[position].text
             step = min(len(here) - read_here, len(there) - read_there)
             same = here.startswith(there[read_there : read_there + step], read_here)
-            if not same or first in placement.covered:
+            if not same or first in covered:
                 return None
             done_here, read_here = divmod(read_here + step, len(here))
             done_there, read_there = divmod(read_there + step, len(there))
@@ -119,10 +120,6 @@ class CommonText:
         half, shared = max(len(one), len(other)) / 2, one & other
         named = bool(known.id) and known.id == sentence.id and any(map(str.isalnum, shared))
         return len(shared) > half or (named and len(shared) == half)
-
-
-def _listing(sentences: Sequence[Sentence]) -> TextOrder:
-    return TextOrder.of((one.text, one.id, one.group, one.line) for one in sentences)
 
 
 def _only_cut_otherwise(known: TextOrder, new: TextOrder) -> bool:

@@ -1,6 +1,6 @@
-"""The rows of all parts, one below the other, so that each later step is done once for all."""
+"""The rows of all sheets, one below the other, so that each later step is done once for all."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -18,14 +18,12 @@ class Rows:
         self.sheets = [sheet for sheet in sheets if sheet.layout.answers]
         sizes = [len(sheet.table) for sheet in self.sheets]
         self.starts = np.cumsum([0, *sizes])
+        self.spans = {s: slice(*self.starts[n : n + 2]) for n, s in enumerate(self.sheets)}
         self.sheet = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
         self._columns: dict[str, TextColumn] = {}
 
     def __len__(self) -> int:
         return len(self.sheet)
-
-    def span(self, sheet: int) -> slice:
-        return slice(self.starts[sheet], self.starts[sheet + 1])
 
     def column(self, role: str) -> TextColumn:
         if role not in self._columns:
@@ -36,17 +34,21 @@ class Rows:
     def codes(self, role: str) -> Ints:
         return codes_of(self.column(role))
 
-    def in_sheets(self, flags: Sequence[bool]) -> Flags:
-        """A flag per part, as one per row."""
-        return np.array(flags, dtype=bool)[self.sheet]
+    def in_sheets(self, wanted: Callable[[LabelSheet], bool]) -> Flags:
+        return np.array(list(map(wanted, self.sheets)), dtype=bool)[self.sheet]
+
+    def by_sheet(self, chosen: Ints) -> Iterator[tuple[LabelSheet, Ints]]:
+        """The sheets that hold any of these rows, each with its share of them."""
+        owner = self.sheet[chosen]
+        return ((self.sheets[n], chosen[owner == n]) for n in np.unique(owner))
 
     @cached_property
     def labelled(self) -> Flags:
         """Whether any cell for a label holds anything."""
         labelled = np.zeros(len(self), dtype=bool)
-        for position, sheet in enumerate(self.sheets):
+        for sheet, span in self.spans.items():
             for answers in sheet.layout.answers:
-                labelled[self.span(position)] |= sheet.table.columns[answers.column].filled
+                labelled[span] |= sheet.table.columns[answers.column].filled
         return labelled
 
     def sheet_of(self, row: int) -> LabelSheet:

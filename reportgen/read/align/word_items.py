@@ -9,17 +9,15 @@ import numpy as np
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.notices.base import Notice
-from reportgen.model.notices.reading import DuplicateRows, TextDiffers
-from reportgen.model.notices.texts import UnalignedWords, UnknownTexts
+from reportgen.model.notices.texts import UnalignedWords
 from reportgen.model.ratings import Rater
-from reportgen.read.align.copies import duplicates
-from reportgen.read.align.passages import CommonText, SentencePlacement
+from reportgen.read.align.omissions import note_unplaced, once_each
+from reportgen.read.align.passages import CommonText
 from reportgen.read.align.tokenisations import aligned
 from reportgen.read.content.texts import BLANK, Sentence, Word
 from reportgen.read.files.place import quoted
 from reportgen.read.layout.text_raters import Contribution
 
-_EXAMPLES = 3
 MAY_BE_BLANK = ("lemma", "feats")
 
 
@@ -40,12 +38,8 @@ class Annotation:
     made: Ints
 
     def cells(self, variable: str) -> list[str]:
-        return list(
-            chain.from_iterable(
-                sentence.tags.get(variable) or [""] * len(sentence.words)
-                for _, sentence in self.sentences
-            )
-        )
+        columns = (one.tags.get(variable) or [""] * len(one.words) for _, one in self.sentences)
+        return list(chain.from_iterable(columns))
 
     def tags(self, variable: str) -> list[str]:
         """The cells, empty in the sentences that a person left out of an otherwise full column."""
@@ -70,12 +64,10 @@ def placed(
     text: CommonText,
     origins: list[Contribution],
 ) -> Annotation:
-    held = [
-        (contribution, one) for contribution in contributions for one in _once_each(contribution)
-    ]
+    held = once_each((c, one) for c in contributions for one in c.content.sentences[c.who])
     placement = text.place([sentence for _, sentence in held], may_add=rater.role != "model")
     origins += [held[position][0] for position in placement.added]
-    _note_left_out(held, placement)
+    note_unplaced(held, placement.starts, placement.differing)
     order = sorted(placement.starts, key=placement.starts.__getitem__)
     words = [
         Word(word.form, word.start + offset, word.end + offset, word.fused)
@@ -88,52 +80,12 @@ def placed(
     return Annotation(rater, [held[n] for n in order], words, within, covered, nothing, nothing)
 
 
-def _once_each(contribution: Contribution) -> list[Sentence]:
-    content, sentences = contribution.content, contribution.content.sentences[contribution.who]
-    names = [one.id and (one.group, one.id) for one in sentences]
-    repeats = duplicates(names, [one.text for one in sentences])
-    for again, first in ((sentences[n], sentences[m]) for n, m in repeats.items()):
-        if (again.tags, again.heads) != (first.tags, first.heads):
-            raise content.place.error(
-                f"{quoted(again.id or '')} was annotated before, at line {first.line:,}, in "
-                'another way. Keep one version, or give each its own file and "round" in '
-                "study.yml.",
-                again.line,
-            )
-    if repeats:
-        content.skipped["repeated"] = sum(len(sentences[n].words) for n in repeats)
-    content.notice(DuplicateRows(unit="sentence"), [sentences[n].line for n in repeats])
-    return [one for n, one in enumerate(sentences) if n not in repeats]
-
-
-def _note_left_out(
-    held: Sequence[tuple[Contribution, Sentence]], placement: SentencePlacement
-) -> None:
-    differing = set(placement.differing)
-    lost: dict[tuple[Contribution, bool], list[Sentence]] = {}
-    for position, (contribution, sentence) in enumerate(held):
-        if position not in placement.starts:
-            lost.setdefault((contribution, position in differing), []).append(sentence)
-    for (contribution, differs), sentences in lost.items():
-        reason = "with another text" if differs else "that no person annotated"
-        contribution.content.skipped[reason] = sum(len(one.words) for one in sentences)
-        ids = [one.id for one in sentences[:_EXAMPLES] if one.id]
-        notice = (
-            TextDiffers(items=ids, unit="sentence", left_out=True)
-            if differs
-            else UnknownTexts(unit="sentence")
-        )
-        contribution.content.notice(notice, [one.line for one in sentences])
-
-
 def check_shared(
-    annotations: Sequence[Annotation],
-    contributions: Mapping[Rater, Sequence[Contribution]],
-    sentences: int,
+    annotations: Sequence[Annotation], contributions: Mapping[Rater, Sequence[Contribution]]
 ) -> None:
-    raters = np.bincount(np.concatenate([one.covered for one in annotations]), minlength=sentences)
+    raters = np.bincount(np.concatenate([one.covered for one in annotations]))
     for one in reversed(annotations):
-        if len(annotations) > 1 and not (raters[one.covered] > 1).any():
+        if not (raters[one.covered] > 1).any():
             contribution = contributions[one.rater][0]
             first = contribution.content.sentences[contribution.who][0]
             raise contribution.content.place.error(

@@ -11,7 +11,7 @@ from reportgen.model.notices.base import Notice
 from reportgen.model.notices.reading import IgnoredColumns, SkippedSheet, UnknownItems
 from reportgen.model.study import SourceAccount
 from reportgen.read.align.rows import Rows
-from reportgen.read.assemble.pasted import pasted_rows
+from reportgen.read.assemble.duplicates import pasted_rows
 from reportgen.read.config.request import UNNAMED_VARIABLE
 from reportgen.read.content.names import LIKE_METADATA
 from reportgen.read.content.spelling import keyword
@@ -22,7 +22,7 @@ FIRST_ROWS = 3
 
 
 class RowOutcome(IntEnum):
-    """Of the fates of a row's cells, the last in this order is the row's."""
+    """What became of a label. Of those in one row, the last in this order is the row's."""
 
     NO_LABEL = 0
     CODER_NOT_CHOSEN = 1
@@ -33,7 +33,7 @@ class RowOutcome(IntEnum):
 
 
 class RowAccount:
-    """The fate of each row, and how many labels of each part met each fate."""
+    """The outcome of each row, and how many labels of each sheet had each outcome."""
 
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
@@ -41,7 +41,7 @@ class RowAccount:
         self.labels = np.zeros((len(RowOutcome), len(rows.sheets)), dtype=np.int64)
 
     def record(self, row: Ints, outcome: RowOutcome) -> None:
-        """One label in each of these rows met this fate."""
+        """One label in each of these rows had this outcome."""
         self.outcome[row] = np.maximum(self.outcome[row], outcome)
         self.labels[outcome] += np.bincount(self.rows.sheet[row], minlength=len(self.rows.sheets))
 
@@ -58,11 +58,10 @@ class RowAccount:
         else:
             # An export's record or a printed table's row can stand for many rows here.
             account = np.full(table.numbers.max(initial=0) + 1, -1, dtype=np.int8)
-            np.maximum.at(account, table.numbers, self.outcome[self.rows.span(position)])
+            np.maximum.at(account, table.numbers, self.outcome[self.rows.spans[sheet]])
             counts = np.bincount(account[account >= 0], minlength=len(RowOutcome)).tolist()
-            skipped.update(
-                {f.name.lower().replace("_", " "): counts[f] for f in list(RowOutcome)[:-1]}
-            )
+            for outcome in list(RowOutcome)[:-1]:
+                skipped[outcome.name.lower().replace("_", " ")] += counts[outcome]
             taken, ratings = counts[RowOutcome.TAKEN], int(self.labels[RowOutcome.TAKEN, position])
             places = (len(table) if a.rows is None else a.rows.sum() for a in sheet.layout.answers)
             blanks = int(sum(places) - self.labels[:, position].sum())
@@ -99,11 +98,9 @@ class RowAccount:
                     yield IgnoredColumns(**table.place.origin, columns=ignored)
             elif len(table) and not taken:
                 yield SkippedSheet(**table.place.origin)
-        for position, sheet in enumerate(self.rows.sheets):
-            if count := int(
-                (self.outcome[self.rows.span(position)] == RowOutcome.UNKNOWN_ITEM).sum()
-            ):
-                yield UnknownItems(**sheet.table.place.origin, count=count)
+        unknown = np.flatnonzero(self.outcome == RowOutcome.UNKNOWN_ITEM)
+        for sheet, row in self.rows.by_sheet(unknown):
+            yield UnknownItems(**sheet.table.place.origin, count=len(row))
 
 
 def _reasons(sheet: LabelSheet) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """The variables beside spans: labels of whole documents, and attributes of the spans."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,15 +11,16 @@ from reportgen.model.notices.base import Notice
 from reportgen.model.notices.exports import Reason, UnscoredValues
 from reportgen.model.study import Factor, Items, Variable
 from reportgen.read.align.documents import RatersSpans
+from reportgen.read.assemble.items import inherited
 from reportgen.read.assemble.judgements import Judgements
-from reportgen.read.assemble.variables import plan_of, ratings_of
+from reportgen.read.assemble.variables import plan_of
 from reportgen.read.config.request import Request
 from reportgen.read.config.spec import VariableSpec
 from reportgen.read.content.column import TextColumn
+from reportgen.read.content.keys import grouped
 from reportgen.read.content.spelling import fold, number
 from reportgen.read.content.texts import FLAGGED, Span
 from reportgen.read.files.place import quoted
-from reportgen.read.labels.coding import code_labels
 from reportgen.read.labels.vocabulary import EMPTY_SET, Vocabulary, listed_in
 
 _CONTEXT = 60
@@ -103,10 +103,8 @@ def _attribute(name: str, marked: Sequence[RatersSpans]) -> Iterator[_Value]:
         for item, span in one.listed
         if fold(span.label) in kinds
     ]
-    labels: dict[tuple[_Unit, int], set[str]] = defaultdict(set)
-    for unit, rater, span in spans:
-        labels[unit, rater].add(fold(span.label))
-    stacked = {unit for (unit, _), found in labels.items() if len(found) > 1}
+    labels = grouped(((unit, rater), fold(span.label)) for unit, rater, span in spans)
+    stacked = {unit for (unit, _), given in labels.items() if len(set(given)) > 1}
     for unit, rater, span in spans:
         told_apart = unit._replace(label=fold(span.label)) if unit in stacked else unit
         yield _Value(told_apart, rater, dict(span.attributes).get(name), span.line)
@@ -116,16 +114,10 @@ def _comparable(
     values: Sequence[_Value], marked: Sequence[RatersSpans], of_spans: bool
 ) -> list[_Value]:
     """One value per rater on each unit that a person judged; for a range, another rater too."""
-    by_unit: dict[_Unit, dict[int, dict[str | None, _Value]]] = defaultdict(
-        lambda: defaultdict(dict)
-    )
-    for value in values:
-        by_unit[value.unit][value.rater].setdefault(value.cell, value)
     kept = []
-    for by_rater in by_unit.values():
-        clear = [
-            value for cells in by_rater.values() if len(cells) == 1 for value in cells.values()
-        ]
+    for of_unit in grouped((value.unit, value) for value in values).values():
+        by_rater = grouped((value.rater, value) for value in of_unit).values()
+        clear = [said[0] for said in by_rater if len({value.cell for value in said}) == 1]
         if len(clear) > of_spans and any(marked[v.rater].rater.role != "model" for v in clear):
             kept += clear
     return kept
@@ -143,9 +135,8 @@ def _unset(vocabulary: Vocabulary, values: Sequence[_Value]) -> str:
     """What it means to set no value: no to a flag, no rating on a scale, and else a choice."""
     cells = {value.cell for value in values if value.cell}
     meant = "no" if cells == {FLAGGED} else EMPTY_SET
-    on_a_scale = vocabulary.level not in ("nominal", "set") or all(
-        number(c) is not None for c in cells
-    )
+    numbers = all(number(cell) is not None for cell in cells)
+    on_a_scale = numbers or vocabulary.level not in ("nominal", "set")
     return "" if on_a_scale or vocabulary.excludes(meant) else meant
 
 
@@ -172,13 +163,10 @@ def _variable(
         place = marked[rater].contributions[unit.document].content.place
         return place.error(f"{vocabulary.name} is {quoted(cell or '')}, {message}", line)
 
-    coding = code_labels(judgements.cell, judgements.by("model"), vocabulary, refuse)
-    rated, n_items = coding.label >= 0, len(items or documents)
-    ratings, replies = ratings_of(
-        judgements.where(rated), np.arange(n_items), coding.label[rated], coding.scheme, n_items
-    )
-    plan = plan_of(vocabulary, coding.scheme)
-    return Variable(vocabulary.name, ratings, plan, replies, items), coding.notices
+    coded = judgements.coded(judgements.row, vocabulary, refuse)
+    plan = plan_of(vocabulary, coded.scheme)
+    variable = coded.as_variable(vocabulary.name, plan, len(items or documents))
+    return replace(variable, items=items), coded.notices
 
 
 def _ranges_as_items(units: Sequence[_Unit], documents: Items) -> Items:
@@ -193,12 +181,8 @@ def _ranges_as_items(units: Sequence[_Unit], documents: Items) -> Items:
         texts.append(f"{before}[{text[start:end]}]{after}")
     of = np.array([unit.document for unit in units])
     # Ids may restart in each split.
-    names = (
-        documents.ids if len(set(documents.ids)) == len(documents) else range(1, len(documents) + 1)
-    )
+    unique = len(set(documents.ids)) == len(documents)
+    names = documents.ids if unique else range(1, len(documents) + 1)
     by_document = documents.group or Factor(np.arange(len(documents)), tuple(map(str, names)))
-    group, subset, split = (
-        factor and replace(factor, codes=factor.codes[of])
-        for factor in (by_document, documents.subset, documents.split)
-    )
+    group, subset, split = inherited([by_document, documents.subset, documents.split], of)
     return Items(np.array(ids, dtype=object), np.array(texts, dtype=object), group, subset, split)

@@ -1,29 +1,31 @@
-"""Leaving at most one rating per item and rater."""
+"""Rows that come twice: leaving one rating per item and rater, and noticing pasted rows."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from reportgen.model.arrays import Flags, Ints
+from reportgen.model.arrays import Flags
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.reading import DuplicateRows
+from reportgen.model.notices.suspicions import MaybePastedTwice
 from reportgen.read.align.rows import Rows
-from reportgen.read.assemble.judgements import Judgements
+from reportgen.read.assemble.judgements import CodedJudgements, Judgements
 from reportgen.read.content.keys import combined, first_rows
 from reportgen.read.files.place import quoted
 from reportgen.read.labels.replies import is_no_reply
 from reportgen.read.layout.draft import ROLE_OF_KIND
+from reportgen.read.layout.sheets import LabelSheet
+
+SHORTEST_STRETCH = 8
 
 
-def find_repeats(
-    rows: Rows, judgements: Judgements, item: Ints, label: Ints
-) -> tuple[Flags, Flags]:
+def find_repeats(rows: Rows, judgements: CodedJudgements) -> tuple[Flags, Flags]:
     """Which judgements give way to another, and which say again what an earlier one said."""
-    key = combined(item, judgements.rater)
+    key, label = combined(judgements.item, judgements.rater), judgements.label
     if key.max(initial=-1) + 1 == len(key):
         return np.zeros(len(key), dtype=bool), np.zeros(len(key), dtype=bool)
     # A gold source overrules a Final column, and a retried request its failure.
-    from_gold_source = rows.in_sheets([sheet.source.kind == "gold" for sheet in rows.sheets])
+    from_gold_source = rows.in_sheets(lambda sheet: sheet.source.kind == "gold")
     strong = np.where(
         judgements.by("model"), ~judgements.cell.test(is_no_reply), from_gold_source[judgements.row]
     )
@@ -51,41 +53,55 @@ def _remedy(rows: Rows, row: int, other: int) -> str:
             "If the file has a row per rating, name its columns in study.yml, as in "
             '"header: [item, coder, label]".'
         )
-    if (
-        sheet.kind == "annotations"
-        and sheet is not rows.sheet_of(other)
-        and sheet.layout.answers[0].rater
-    ):
+    by_coders, named = sheet.kind == "annotations", sheet.layout.answers[0].rater
+    if by_coders and named and sheet is not rows.sheet_of(other):
         return (
             "If the files are different coders' and the columns questions, list those under "
             '"variables" in study.yml; if the items were labelled again, give each its "round".'
         )
-    if sheet.kind == "annotations" and not sheet.has("coder") and not sheet.layout.answers[0].rater:
-        others = ' If the rows are ratings by different people, add "unnamed: true" to the source.'
-    else:
-        others = ' If an item can have several labels, a row for each, write "level: set".'
     again = "run" if sheet.kind == "predictions" else "round"
+    others = ' If an item can have several labels, a row for each, write "level: set".'
+    if sheet.kind == "predictions":
+        others = ""
+    elif by_coders and not named and not sheet.has("coder"):
+        others = ' If the rows are ratings by different people, add "unnamed: true" to the source.'
     return (
         f'If the item was labelled again, give each time its "{again}"; if ids restart, give each '
-        'stretch its "split" or "subset": in a column of that name, or in study.yml.'
-        + others
-        * (sheet.kind != "predictions")
+        f'stretch its "split" or "subset": in a column of that name, or in study.yml.{others}'
     )
 
 
 def duplicate_notices(rows: Rows, duplicates: Flags) -> Iterator[Notice]:
-    """A notice per part that has rows which only repeat a rating."""
-    for position in np.unique(rows.sheet[duplicates]):
-        span = rows.span(position)
-        repeated = np.flatnonzero(duplicates[span]) + span.start
-        place, row = rows.sheets[position].table.place, rows.number(int(repeated[0]))
-        yield DuplicateRows(**place.origin, count=len(repeated), row=row)
+    """A notice per sheet that has rows which only repeat a rating."""
+    for sheet, repeated in rows.by_sheet(np.flatnonzero(duplicates)):
+        row = rows.number(repeated[0])
+        yield DuplicateRows(**sheet.table.place.origin, count=len(repeated), row=row)
 
 
 def is_intended(rows: Rows, judgements: Judgements) -> Flags:
     """Whether a judgement is what its source is for: gold beside each coder's label may repeat."""
-    intended = np.zeros(len(judgements.row), dtype=bool)
-    for kind, role in ROLE_OF_KIND.items():
-        of_kind = rows.in_sheets([sheet.kind == kind for sheet in rows.sheets])
-        intended |= of_kind[judgements.row] & judgements.by(role)
-    return intended
+    meant = np.array([ROLE_OF_KIND[sheet.kind] for sheet in rows.sheets])
+    roles = np.array([rater.role for rater in judgements.raters])
+    return (meant[:, None] == roles)[rows.sheet[judgements.row], judgements.rater]
+
+
+def pasted_rows(sheet: LabelSheet) -> Iterator[Notice]:
+    """A short text may well recur with the same labels, but hardly many in the same order."""
+    table, labels = sheet.saved, {answers.column for answers in sheet.layout.answers}
+    if sheet.has("id") or sheet.kind == "predictions" or table.is_worksheet:
+        return
+    others = (cells for i, cells in enumerate(table.columns) if i not in labels)
+    if not any(0.45 * len(table) < len(cells.values) < len(table) for cells in others):
+        return
+    key = combined(*(cells.codes for cells in table.columns))
+    behind = np.arange(len(key)) - first_rows(key, len(key))[key]
+    starts = np.flatnonzero(np.diff(behind, prepend=0))
+    lengths = np.diff(starts, append=len(key)) * (behind[starts] > 0)
+    if lengths.max(initial=0) >= SHORTEST_STRETCH:
+        start = starts[lengths.argmax()]
+        yield MaybePastedTwice(
+            **table.place.origin,
+            count=int(lengths.max()),
+            row=int(table.numbers[start]),
+            earlier=int(table.numbers[start - behind[start]]),
+        )

@@ -1,6 +1,6 @@
 """What the rows say of each item beside its labels, and whether they say the same."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from reportgen.model.study import Factor, Items
 from reportgen.read.align.matching import Matching
 from reportgen.read.align.rows import Rows
 from reportgen.read.content.column import TextColumn
-from reportgen.read.content.keys import combined, first_rows
+from reportgen.read.content.keys import combined, first_rows, repeats
 from reportgen.read.content.names import SPLIT_NAMES
 from reportgen.read.content.spelling import fold, keyword, natural
 from reportgen.read.files.place import quoted
@@ -29,8 +29,7 @@ def make_items(rows: Rows, matching: Matching, kept: Flags, item: Ints) -> Items
         row = first_rows(item, size, (item >= 0) & column.filled & among)
         if (row >= 0).all():
             return column.take(row)
-        padded = TextColumn.joined([column, TextColumn.constant("", 1)])
-        return padded.take(row)
+        return TextColumn.joined([column, TextColumn.constant("", 1)]).take(row)
 
     ids, texts = first("id", matching.by_id), first("text")
     cells = ids.cells
@@ -38,7 +37,7 @@ def make_items(rows: Rows, matching: Matching, kept: Flags, item: Ints) -> Items
     cells[~ids.filled] = [f"{mark}{i + 1}" for i in np.flatnonzero(~ids.filled).tolist()]
     group = first("group")
     _refuse_two_groups(rows, item, group)
-    people = rows.in_sheets([sheet.source.kind != "predictions" for sheet in rows.sheets])
+    people = rows.in_sheets(lambda sheet: sheet.source.kind != "predictions")
     return Items(
         ids=cells,
         texts=texts.cells if texts.filled.any() else None,
@@ -61,6 +60,17 @@ def factor(column: TextColumn, order: Callable[[str], Any] | None = None) -> Fac
     position = {name: i for i, name in enumerate(names)}
     codes = np.array([position.get(value, MISSING) for value in column.values])[column.codes]
     return Factor(codes, tuple(names)) if names else None
+
+
+def factors_of(about: Sequence[Mapping[str, str]]) -> list[Factor | None]:
+    """The group, the subset and the split of some texts, from what is said of each."""
+    roles = ("group", "subset", "split")
+    return [factor(TextColumn.of([said.get(role, "") for said in about])) for role in roles]
+
+
+def inherited(factors: Iterable[Factor | None], whole: Ints) -> list[Factor | None]:
+    """The factors of words or ranges, from those of the `whole` that each lies in."""
+    return [one and Factor(one.codes[whole], one.names) for one in factors]
 
 
 def _refuse_two_groups(rows: Rows, item: Ints, group: TextColumn) -> None:
@@ -101,13 +111,10 @@ def check_texts(rows: Rows, matching: Matching) -> Iterator[Notice]:
     unequal = shared[texts.codes[shared] != texts.codes[first[item[shared]]]]
     folded = texts.take(np.concatenate([unequal, first[item[unequal]]])).map(fold).codes
     differing = unequal[folded[: len(unequal)] != folded[len(unequal) :]]
-    differing = differing[
-        np.unique(combined(rows.sheet[differing], item[differing]), return_index=True)[1]
-    ]
-    for position in np.unique(rows.sheet[differing]):
-        in_sheet = differing[rows.sheet[differing] == position]
-        total = len(np.unique(item[shared[rows.sheet[shared] == position]]))
+    differing = differing[repeats(combined(rows.sheet[differing], item[differing])) == 0]
+    for sheet, in_sheet in rows.by_sheet(differing):
         row, other = int(in_sheet[0]), int(first[item[in_sheet[0]]])
+        total = len(np.unique(item[shared[rows.sheet[shared] == rows.sheet[row]]]))
         if 2 * len(in_sheet) > total:
             raise rows.error(
                 row,
@@ -117,5 +124,5 @@ def check_texts(rows: Rows, matching: Matching) -> Iterator[Notice]:
                 'give each file its own "split" or "subset" in study.yml.',
             )
         ids = [name for example in in_sheet[:EXAMPLES] if (name := rows.column("id")[example])]
-        place = rows.sheets[position].table.place
+        place = sheet.table.place
         yield TextDiffers(**place.origin, count=len(in_sheet), row=rows.number(row), items=ids)

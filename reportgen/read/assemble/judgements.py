@@ -1,25 +1,35 @@
-"""The long form: a judgement per row and column of labels, with its rater and its cell as typed."""
+"""The long form: a judgement per cell of labels, as typed, then coded, then as a variable."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from reportgen.model.arrays import Flags, Ints
+from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.errors import InputError
-from reportgen.model.ratings import Rater, Role
+from reportgen.model.ratings import CodedRatings, Rater, Role
+from reportgen.model.settings import Plan
+from reportgen.model.study import Variable
+from reportgen.read.align.documents import RatersSpans
 from reportgen.read.align.rows import Rows
+from reportgen.read.align.word_items import Annotation
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined, first_rows
 from reportgen.read.content.names import GOLD_NAMES
 from reportgen.read.content.spelling import keyword, natural, tidy
 from reportgen.read.files.place import quoted
+from reportgen.read.labels.coding import Coding, Refusal, code_labels
+from reportgen.read.labels.vocabulary import Vocabulary
 from reportgen.read.layout.draft import ROLE_OF_KIND, Answers
 from reportgen.read.layout.sheets import LabelSheet
 
 GOLD = "gold"
+Tagger = TypeVar("Tagger", Annotation, RatersSpans)
+_ROLE_ORDER = ("coder", "gold", "model")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +41,13 @@ class Judgements:
     cell: TextColumn
     raters: tuple[Rater, ...]
 
-    def where(self, keep: Flags) -> Judgements:
+    def where(self, keep: Flags) -> Self:
         if keep.all():
             return self
-        return replace(self, row=self.row[keep], rater=self.rater[keep], cell=self.cell.take(keep))
+        arrays: dict[str, Any] = {
+            k: v[keep] for k, v in vars(self).items() if type(v) is np.ndarray
+        }
+        return replace(self, cell=self.cell.take(keep), **arrays)
 
     def by(self, role: Role) -> Flags:
         return np.array([rater.role == role for rater in self.raters], dtype=bool)[self.rater]
@@ -45,20 +58,68 @@ class Judgements:
         who = "the gold label is" if rater.role == "gold" else f"{rater.name} gave"
         return rows.error(self.row[judgement], f"{who} {quoted(self.cell[judgement])}, {message}")
 
+    def coded(
+        self, item: Ints, vocabulary: Vocabulary, refuse: Refusal, senses: bool = False
+    ) -> CodedJudgements:
+        """`item` gives each judgement's, and `refuse` makes the error for one."""
+        coding = code_labels(self.cell, self.by("model"), vocabulary, refuse, senses)
+        return CodedJudgements(**vars(self), **vars(coding), item=item)
+
+
+@dataclass(frozen=True, eq=False)
+class CodedJudgements(Judgements, Coding):
+    """Judgements with their items, and the codes of their labels."""
+
+    item: Ints
+
+    def of_each_rater(self) -> list[Ints]:
+        return [self.label[self.rater == code] for code in range(len(self.raters))]
+
+    def as_variable(self, name: str, plan: Plan, n_items: int) -> Variable:
+        """Its ratings are in order of rater and item, whatever the shape of the files."""
+        rated = self.where(self.label != MISSING)
+        active = np.unique(rated.rater).tolist()
+        active.sort(key=lambda code: _ROLE_ORDER.index(self.raters[code].role))
+        recode = np.zeros(len(self.raters), dtype=np.int64)
+        recode[active] = np.arange(len(active))
+        item, rater, label = rated.item, recode[rated.rater], rated.label
+        order = np.argsort(rater * n_items + item, kind="stable")
+        invalid = order[label[order] == self.scheme.invalid]
+        keys = zip(rater[invalid].tolist(), item[invalid].tolist(), strict=True)
+        replies = dict(zip(keys, rated.cell.take(invalid).cells.tolist(), strict=True))
+        raters = tuple(self.raters[code] for code in active)
+        ratings = CodedRatings(item, rater, label, self.scheme, raters, n_items).where(order)
+        return Variable(name, ratings, plan, replies)
+
+
+def code_tags(tags: Mapping[Tagger, Sequence[str]], vocabulary: Vocabulary) -> CodedJudgements:
+    """Each rater's tags of words or labels of spans. A row is a position among one rater's."""
+    taggers, sizes = list(tags), list(map(len, tags.values()))
+    given = Judgements(
+        row=np.concatenate(list(map(np.arange, sizes))),
+        rater=np.repeat(np.arange(len(sizes)), sizes),
+        cell=TextColumn.of(list(chain.from_iterable(tags.values()))),
+        raters=tuple(tagger.rater for tagger in tags),
+    )
+
+    def refuse(n: int, message: str) -> InputError:
+        said = f"the label is {quoted(given.cell[n])}, {message}"
+        return taggers[given.rater[n]].error(given.row[n], said)
+
+    return given.coded(np.concatenate([tagger.item for tagger in tags]), vocabulary, refuse)
+
 
 def gather_judgements(rows: Rows, variables: Sequence[str]) -> dict[str, Judgements]:
     """All variables share one list of raters, in the order given."""
     raters: dict[Rater, int] = {}
     found: dict[str, list[tuple[Ints, Ints, TextColumn]]] = {name: [] for name in variables}
-    for position, sheet in enumerate(rows.sheets):
+    for sheet, span in rows.spans.items():
         for answers in sheet.layout.answers:
             column = sheet.table.columns[answers.column]
             given = _asked(sheet, column) if answers.role == "model" else column.filled
             answered = np.flatnonzero(given if answers.rows is None else given & answers.rows)
             rater = _raters(sheet, answers, answered, raters)
-            found[answers.variable].append(
-                (answered + rows.starts[position], rater, column.take(answered))
-            )
+            found[answers.variable].append((answered + span.start, rater, column.take(answered)))
     _refuse_mixed_rounds(rows, list(raters))
     judgements = {}
     for name, pieces in found.items():
@@ -84,11 +145,8 @@ def _raters(sheet: LabelSheet, answers: Answers, answered: Ints, raters: dict[Ra
     """The rater of each of these rows, who is added to `raters` when first met."""
     by_column = sheet.has("coder") and answers.rater is None and answers.role != "gold"
     by_column &= answers.role == ROLE_OF_KIND[sheet.kind]
-    names = (
-        sheet.column("coder")
-        if by_column
-        else TextColumn.constant(answers.rater or sheet.name, len(sheet.table))
-    )
+    name_of_all = TextColumn.constant(answers.rater or sheet.name, len(sheet.table))
+    names = sheet.column("coder") if by_column else name_of_all
     times = sheet.column("run" if answers.role == "model" else "round")
     key = combined(names.codes[answered], times.codes[answered])
     firsts = answered[first_rows(key, int(key.max(initial=-1)) + 1)].tolist()
@@ -123,8 +181,8 @@ def _raters(sheet: LabelSheet, answers: Answers, answered: Ints, raters: dict[Ra
 def _refuse_mixed_rounds(rows: Rows, raters: Sequence[Rater]) -> None:
     rounds = [rater.round for rater in raters if rater.role == "coder"]
     if None in rounds and any(rounds):
-        coded = [any(a.role == "coder" for a in sheet.layout.answers) for sheet in rows.sheets]
-        lacking = rows.in_sheets(coded) & rows.labelled & ~rows.column("round").filled
+        coded = rows.in_sheets(lambda sheet: any(a.role == "coder" for a in sheet.layout.answers))
+        lacking = coded & rows.labelled & ~rows.column("round").filled
         raise rows.error(
             int(lacking.argmax()),
             "these labels belong to no round, while others do. Give them one: in a round column, "

@@ -1,9 +1,9 @@
 """From the numbers beside a model's replies to each run's probabilities."""
 
-from __future__ import annotations
-
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
@@ -15,11 +15,10 @@ from reportgen.model.notices.probabilities import (
     UnlikelyReplies,
     UnusableProbabilities,
 )
-from reportgen.model.ratings import CodedRatings, Probabilities
+from reportgen.model.ratings import Probabilities, Rater
 from reportgen.model.scheme import Scheme
 from reportgen.read.align.rows import Rows
-from reportgen.read.assemble.judgements import Judgements
-from reportgen.read.content.column import TextColumn
+from reportgen.read.assemble.judgements import CodedJudgements, Judgements
 from reportgen.read.content.spelling import fold, keyword
 from reportgen.read.files.place import listed, quoted
 from reportgen.read.labels.probabilities import (
@@ -64,36 +63,27 @@ class ProbabilityReader:
     scheme: Scheme
     notices: list[Notice] = field(default_factory=list)
 
-    def by_rater(
-        self, given: Judgements, label: Ints, item_of_row: Ints, ratings: CodedRatings
-    ) -> dict[int, Probabilities]:
-        replied = given.by("model")
-        if self.scheme.level == "set" or not replied.any():
+    def by_rater(self, given: CodedJudgements) -> dict[Rater, Probabilities]:
+        if self.scheme.level == "set":
             return {}
-        given, label = given.where(replied), label[replied]
-        pieces: dict[int, list[Probabilities]] = {}
-        for position in np.unique(self.rows.sheet[given.row]).tolist():
-            here = self.rows.sheet[given.row] == position
-            replies = given.where(here)
-            row = replies.row - self.rows.starts[position]
-            confidence, shares = self._of_sheet(
-                self.rows.sheets[position], row, replies.cell, label[here]
-            )
+        given = given.where(given.by("model"))
+        pieces: dict[Rater, list[Probabilities]] = defaultdict(list)
+        for position in np.unique(self.rows.sheet[given.row]):
+            replies = given.where(self.rows.sheet[given.row] == position)
+            confidence, shares = self._of_sheet(self.rows.sheets[position], replies)
             usable = np.isfinite(confidence)
-            for rater in np.unique(replies.rater[usable]).tolist():
+            for rater in np.unique(replies.rater[usable]):
                 kept = usable & (replies.rater == rater)
-                piece = Probabilities(
-                    item_of_row[replies.row[kept]],
-                    confidence[kept],
-                    None if shares is None else shares[kept],
-                )
-                pieces.setdefault(ratings.raters.index(given.raters[rater]), []).append(piece)
-        return {rater: _joined(of_rater) for rater, of_rater in sorted(pieces.items())}
+                its_shares = None if shares is None else shares[kept]
+                piece = Probabilities(replies.item[kept], confidence[kept], its_shares)
+                pieces[given.raters[rater]].append(piece)
+        return {rater: _joined(of_rater) for rater, of_rater in pieces.items()}
 
     def _of_sheet(
-        self, sheet: LabelSheet, row: Ints, cells: TextColumn, label: Ints
+        self, sheet: LabelSheet, replies: CodedJudgements
     ) -> tuple[Floats, Floats | None]:
-        """For these rows: the confidence of the reply, NaN where none is usable, and the shares."""
+        """The confidence of each reply, NaN where none is usable, and the shares."""
+        row, cells, label = replies.row - self.rows.spans[sheet].start, replies.cell, replies.label
         confidence: Floats
         shares, stated, valid = None, _stated(sheet), label != self.scheme.invalid
         if stated:
@@ -147,9 +137,7 @@ class ProbabilityReader:
             )
         if stated.lone:
             return np.array([codes[0], 1 - codes[0]])
-        if unknown := [
-            name for name, n in zip(stated.labels, codes, strict=True) if n == scheme.invalid
-        ]:
+        if unknown := list(compress(stated.labels, codes == scheme.invalid)):
             self.notices.append(UnknownProbabilities(**place.origin, labels=unknown))
         return codes
 
@@ -170,11 +158,8 @@ class ProbabilityReader:
             )
             enough = len(above) and len(below) >= TELLING_REPLIES
             if enough and above.min() >= below.max() and np.median(below) < 0.5 < above.max():
-                self.notices.append(
-                    ProbabilityOfOneLabel(
-                        **sheet.table.place.origin, label=self.scheme.labels[high]
-                    )
-                )
+                where, positive = sheet.table.place.origin, self.scheme.labels[high]
+                self.notices.append(ProbabilityOfOneLabel(**where, label=positive))
                 shares = np.zeros((len(label), 3))
                 shares[:, high], shares[:, 1 - high] = confidence, 1 - confidence
                 return np.where(label == high, confidence, 1 - confidence), shares
@@ -186,8 +171,5 @@ def _joined(pieces: list[Probabilities]) -> Probabilities:
     item = np.concatenate([piece.item for piece in pieces])
     order, shares = np.argsort(item), [p.shares for p in pieces if p.shares is not None]
     confidence = np.concatenate([piece.confidence for piece in pieces])[order]
-    return Probabilities(
-        item[order],
-        confidence,
-        np.concatenate(shares)[order] if len(shares) == len(pieces) else None,
-    )
+    all_shares = np.concatenate(shares)[order] if len(shares) == len(pieces) else None
+    return Probabilities(item[order], confidence, all_shares)

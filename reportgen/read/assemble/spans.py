@@ -17,16 +17,15 @@ from reportgen.model.settings import Plan
 from reportgen.model.spans import Marking, Ranges, Spans
 from reportgen.model.study import Items, Study
 from reportgen.read.align.documents import RatersSpans, place_documents
-from reportgen.read.align.library import DocumentIndex
 from reportgen.read.assemble.attributes import make_variables, variable_names
-from reportgen.read.assemble.items import factor
+from reportgen.read.assemble.items import factors_of
+from reportgen.read.assemble.judgements import code_tags
 from reportgen.read.config.request import UNNAMED_VARIABLE, Request
 from reportgen.read.config.spec import VariableSpec
-from reportgen.read.content.column import TextColumn
+from reportgen.read.content.keys import grouped
 from reportgen.read.content.spelling import fold
-from reportgen.read.content.texts import AnnotatedTexts, Range, Span
+from reportgen.read.content.texts import AnnotatedTexts, Document, Span
 from reportgen.read.files.place import quoted, suggestion
-from reportgen.read.labels.tags import RatersTags, code_tags
 from reportgen.read.labels.vocabulary import TagVocabulary
 from reportgen.read.layout.text_raters import Contribution
 
@@ -38,39 +37,34 @@ _HARD_TO_MISS = 8
 
 def make_study(contributions: Mapping[Rater, Sequence[Contribution]], request: Request) -> Study:
     units = {one.content.unit for files in contributions.values() for one in files}
-    library, annotations = place_documents(contributions, in_tokens=units == {"sentence"})
+    documents, annotations = place_documents(contributions, in_tokens=units == {"sentence"})
     if not any(annotation.listed for annotation in annotations):
         raise _nothing_marked([one.content for files in contributions.values() for one in files])
     name, spec = _labels_of_spans(annotations, request)
-    coding, codes = code_tags(_labels(annotations), TagVocabulary(name, spec, request.place))
-    documents = library.documents
+    coded = code_tags(_labels(annotations), TagVocabulary(name, spec, request.place))
+    texts = np.array([one.text for one in documents], dtype=object)
     ids = np.array([one.id or str(n) for n, one in enumerate(documents, 1)], dtype=object)
-    group, subset, split = (
-        factor(TextColumn.of([one.about.get(key, "") for one in documents]))
-        for key in ("group", "subset", "split")
-    )
+    group, subset, split = factors_of([one.about for one in documents])
     spans = Spans(
-        markings=tuple(map(_marking, annotations, codes)),
-        scheme=coding.scheme,
-        lengths=np.array([len(text) for text in library.texts], dtype=int),
-        tokens=_tokens(library),
+        markings=tuple(map(_marking, annotations, coded.of_each_rater())),
+        scheme=coded.scheme,
+        lengths=np.array([len(text) for text in texts], dtype=int),
+        tokens=_tokens(documents),
         unit="token" if units == {"sentence"} else "character",
         plan=Plan(**spec.plan.model_dump()),
     )
-    items = Items(ids, np.array(library.texts, dtype=object), group, subset, split)
+    items = Items(ids, texts, group, subset, split)
     variables, notices = make_variables(annotations, items, request)
     notices += _idle_coders([one for one in annotations if one.rater.role == "coder"])
-    return Study(items, variables, task="spans", notices=(*coding.notices, *notices), spans=spans)
+    return Study(items, variables, task="spans", notices=(*coded.notices, *notices), spans=spans)
 
 
 def _idle_coders(coders: Sequence[RatersSpans]) -> Iterator[Notice]:
     """Those who marked nothing at all, or nothing in a document where the others found much."""
-    found: dict[int, list[int]] = defaultdict(list)
-    for item, document in (pair for coder in coders for pair in coder.documents.items()):
-        if document.spans:
-            found[item].append(len(document.spans))
+    marked = (pair for coder in coders for pair in coder.documents.items())
+    counts = grouped((item, len(one.spans)) for item, one in marked if one.spans)
     for coder in coders:
-        fewest = [min(found[n], default=0) for n, one in coder.documents.items() if not one.spans]
+        fewest = [min(counts.get(n, [0])) for n, one in coder.documents.items() if not one.spans]
         if not coder.listed and len(coder.documents) > 2:
             yield NothingMarked(coder=coder.rater.name, count=len(coder.documents))
         elif missed := [count for count in fewest if count >= _HARD_TO_MISS]:
@@ -101,12 +95,11 @@ def _labels_of_spans(
             f"no file has a question or an attribute {quoted(others[-1])}. "
             + (suggestion(others[-1], known) if known else 'Remove "variables".')
         )
-    return (
-        (others[0], request.variables[others[0]]) if others else (UNNAMED_VARIABLE, request.general)
-    )
+    name = others[0] if others else UNNAMED_VARIABLE
+    return name, request.variables[name] if others else request.general
 
 
-def _labels(annotations: Sequence[RatersSpans]) -> list[RatersTags]:
+def _labels(annotations: Sequence[RatersSpans]) -> dict[RatersSpans, list[str]]:
     """A value that several layers have is another label in each, as in "Holder: person"."""
     layers = defaultdict(set)
     for _, span in chain.from_iterable(annotation.listed for annotation in annotations):
@@ -114,15 +107,10 @@ def _labels(annotations: Sequence[RatersSpans]) -> list[RatersTags]:
     shared = {label for label, found in layers.items() if len(found - {None}) > 1}
 
     def label(span: Span) -> str:
-        return (
-            f"{span.layer}: {span.label}"
-            if span.layer and fold(span.label) in shared
-            else span.label
-        )
+        is_shared = span.layer and fold(span.label) in shared
+        return f"{span.layer}: {span.label}" if is_shared else span.label
 
-    return [
-        RatersTags(a.rater, [label(span) for _, span in a.listed], a.error) for a in annotations
-    ]
+    return {one: [label(span) for _, span in one.listed] for one in annotations}
 
 
 def _marking(annotation: RatersSpans, label: Ints) -> Marking:
@@ -137,12 +125,7 @@ def _marking(annotation: RatersSpans, label: Ints) -> Marking:
     return Marking(document, start, end, label, annotation.rater, documents)
 
 
-def _tokens(library: DocumentIndex) -> Ranges:
-    found: list[Sequence[Range]] = [
-        document.tokens or [token.span() for token in _TOKEN.finditer(text)]
-        for document, text in zip(library.documents, library.texts, strict=True)
-    ]
-    start, end = (
-        np.array([token for tokens in found for token in tokens], dtype=int).reshape(-1, 2).T
-    )
-    return Ranges(np.repeat(np.arange(len(found)), [len(tokens) for tokens in found]), start, end)
+def _tokens(documents: Sequence[Document]) -> Ranges:
+    tokens = [d.tokens or [t.span() for t in _TOKEN.finditer(d.text or "")] for d in documents]
+    start, end = np.array(list(chain.from_iterable(tokens)), dtype=int).reshape(-1, 2).T
+    return Ranges(np.repeat(np.arange(len(tokens)), list(map(len, tokens))), start, end)

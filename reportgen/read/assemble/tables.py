@@ -1,23 +1,23 @@
 """From tables of labels to a study's items and variables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from reportgen import progress
-from reportgen.model.arrays import Ints
-from reportgen.model.study import Items, Study, Variable
+from reportgen.model.study import Items, Model, Study, Variable
 from reportgen.read.align.frame_index import with_ids_from_index
 from reportgen.read.align.matching import match_items
 from reportgen.read.align.rows import Rows
 from reportgen.read.align.shared_keys import with_shared_keys
 from reportgen.read.assemble.account import RowAccount, RowOutcome
-from reportgen.read.assemble.alignment_doubts import alignment_doubts
-from reportgen.read.assemble.assembly import Assembly, rounds_of
+from reportgen.read.assemble.assembly import declared_model, rounds_of
 from reportgen.read.assemble.guesses import guesses_of
 from reportgen.read.assemble.items import check_texts, make_items, notes_of
 from reportgen.read.assemble.judgements import Judgements, gather_judgements
+from reportgen.read.assemble.misalignment import alignment_doubts
 from reportgen.read.assemble.variables import Rated, make_variables
 from reportgen.read.config.request import Request
 from reportgen.read.config.sources import TableFile
@@ -51,8 +51,8 @@ def lay_out(files: Sequence[TableFile], request: Request, choice: int = 0) -> li
         if any(sheet.choices > 1 for sheet in sheets):
             return sheets
         coding, request = assemble(sheets, request), _with_variables(request, sheets)
-        if present := coded_rows(replace(coding.study, rounds=rounds_of(coding))):
-            vocabularies = _vocabularies(request, coding.sheets)
+        if present := coded_rows(coding):
+            vocabularies = _vocabularies(request, sheets)
             files = [up_to_date(f, present, vocabularies) if f in worksheets else f for f in files]
     senses = request.spec.task == "senses"
     expected = Expectations(_vocabularies(request, []), request.coders or (), senses)
@@ -69,9 +69,8 @@ def _with_variables(request: Request, sheets: Sequence[LabelSheet]) -> Request:
     return replace(request, variables=dict.fromkeys(named, request.general))
 
 
-def assemble(sheets: list[LabelSheet], request: Request) -> Assembly:
-    request, senses = _with_variables(request, sheets), request.spec.task == "senses"
-    rows = Rows(sheets)
+def assemble(sheets: list[LabelSheet], request: Request) -> Study:
+    request, rows = _with_variables(request, sheets), Rows(sheets)
     vocabularies = _vocabularies(request, rows.sheets)
     progress.report("Matching items")
     matching = match_items(rows)
@@ -81,16 +80,19 @@ def assemble(sheets: list[LabelSheet], request: Request) -> Assembly:
     account = RowAccount(rows)
     everyones = gather_judgements(rows, list(vocabularies))
     judgements = _of_chosen_coders(everyones, request, account)
-    rated = make_variables(
-        account, matching, judgements, vocabularies, senses, request.settings.random_sample
-    )
+    rated = make_variables(account, matching, judgements, vocabularies, request)
     items = make_items(rows, matching, rated.kept, rated.item)
-    if senses:
+    if request.spec.task == "senses":
         _require_words(items, request.place)
-    study = Study(
+    active = {rater for variable in rated.variables for rater in variable.ratings.raters}
+    raters = [rater for rater in next(iter(judgements.values())).raters if rater in active]
+    models = dict.fromkeys(rater.name for rater in raters if rater.role == "model")
+    return Study(
         items=items,
         variables=rated.variables,
         task=request.spec.task,
+        rounds=rounds_of(raters),
+        models=tuple(_model(name, rows, judgements, rated, request.folder) for name in models),
         sources=account.accounts(sheets),
         notices=(
             *account.notices(sheets),
@@ -105,15 +107,6 @@ def assemble(sheets: list[LabelSheet], request: Request) -> Assembly:
         coders_known=all(sheet.table.coders_known for sheet in sheets),
         other_coders=_other_coders(everyones, sheets, rated.variables),
     )
-
-    active = {rater for variable in rated.variables for rater in variable.ratings.raters}
-    raters = [rater for rater in next(iter(judgements.values())).raters if rater in active]
-    specs, notes = {}, {}
-    for name in {rater.name for rater in raters if rater.role == "model"}:
-        answered = _rows_of_model(name, rows, judgements.values())
-        specs[name] = [rows.sheets[n].source.spec for n in np.unique(rows.sheet[answered])]
-        notes[name] = notes_of(rows, rated.item, answered)
-    return Assembly(study, raters, specs, notes, sheets, _on_one_gold_file(rows, rated))
 
 
 def _vocabularies(request: Request, sheets: Sequence[LabelSheet]) -> dict[str, Vocabulary]:
@@ -181,24 +174,26 @@ def _require_words(items: Items, place: Place) -> None:
         )
 
 
-def _rows_of_model(name: str, rows: Rows, judgements: Iterable[Judgements]) -> Ints:
-    """The rows in files of predictions that hold one of this model's replies."""
-    answered = np.zeros(len(rows), dtype=bool)
-    for given in judgements:
+def _model(
+    name: str, rows: Rows, judgements: Mapping[str, Judgements], rated: Rated, folder: Path
+) -> Model:
+    """With what the files of predictions that hold its replies say of it."""
+    replied = np.zeros(len(rows), dtype=bool)
+    for given in judgements.values():
         runs = np.array([(rater.role, rater.name) == ("model", name) for rater in given.raters])
-        answered[given.row[runs[given.rater]]] = True
-    return np.flatnonzero(answered & rows.in_sheets([s.kind == "predictions" for s in rows.sheets]))
+        replied[given.row[runs[given.rater]]] = True
+    answered = np.flatnonzero(replied & rows.in_sheets(lambda sheet: sheet.kind == "predictions"))
+    return replace(
+        declared_model(name, (sheet.source for sheet, _ in rows.by_sheet(answered)), folder),
+        notes=notes_of(rows, rated.item, answered),
+        on_one_gold_file=_on_one_gold_file(name, rows, rated),
+    )
 
 
-def _on_one_gold_file(rows: Rows, rated: Rated) -> set[str]:
-    """The models whose every run answered exactly the items of one gold file."""
-    gold = (rated.item[rows.span(n)] for n, s in enumerate(rows.sheets) if s.kind == "gold")
+def _on_one_gold_file(model: str, rows: Rows, rated: Rated) -> bool:
+    """Whether its every run answered exactly the items of one gold file."""
+    gold = (rated.item[span] for sheet, span in rows.spans.items() if sheet.kind == "gold")
     listed = [np.flatnonzero(np.bincount(items[items >= 0])) for items in gold]
-    fitting: dict[str, bool] = {}
-    for ratings in (variable.ratings for variable in rated.variables if listed):
-        for code, rater in enumerate(ratings.raters):
-            if rater.role == "model":
-                answered = ratings.item[ratings.rater == code]
-                fits = any(np.array_equal(answered, items) for items in listed)
-                fitting[rater.name] = fits and fitting.get(rater.name, True)
-    return {name for name, fits in fitting.items() if fits}
+    replies = (variable.ratings.of_model(model) for variable in rated.variables)
+    runs = (one.item[one.rater == run] for one in replies for run in range(len(one.raters)))
+    return all(any(np.array_equal(answered, items) for items in listed) for answered in runs)

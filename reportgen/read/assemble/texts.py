@@ -1,24 +1,24 @@
 """From files of tagged words or marked spans to a study."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from reportgen import progress
 from reportgen.model.notices.base import AtRows, Notice
-from reportgen.model.study import SourceAccount
+from reportgen.model.study import SourceAccount, Study
 from reportgen.read.assemble import spans, words
-from reportgen.read.assemble.assembly import Assembly
+from reportgen.read.assemble.assembly import declared_model, rounds_of
 from reportgen.read.config.request import Request
 from reportgen.read.config.sources import TextFile
-from reportgen.read.config.spec import SourceSpec
+from reportgen.read.content.keys import grouped
 from reportgen.read.content.texts import BLANK, AnnotatedTexts
 from reportgen.read.layout.text_raters import assign
 
 
-def assemble(files: Sequence[TextFile], request: Request) -> Assembly:
+def assemble(files: Sequence[TextFile], request: Request) -> Study:
     task = request.stated_task
     of_spans = task == "spans" or (not task and any(file.content.documents for file in files))
     for file in files:
@@ -43,19 +43,21 @@ def assemble(files: Sequence[TextFile], request: Request) -> Assembly:
             'filled in. Write "task: tokens" to compare tags alone.'
         )
     notices = [notice for file in files for notice in _added_up(file.content.notices)]
-    specs: dict[str, list[SourceSpec]] = defaultdict(list)
-    for rater in (rater for rater in contributions if rater.role == "model"):
-        specs[rater.name] += [
-            contribution.file.source.spec for contribution in contributions[rater]
-        ]
+    sources = grouped(
+        (rater.name, contribution.file.source)
+        for rater in contributions
+        for contribution in contributions[rater]
+        if rater.role == "model"
+    )
     everyone = assign(files, replace(request, coders=None)) if request.coders else ()
-    study = replace(
+    return replace(
         study,
+        rounds=rounds_of(contributions),
+        models=tuple(declared_model(name, sources[name], request.folder) for name in sources),
         sources=tuple(_accounts(files)),
         notices=(*notices, *study.notices),
         other_coders=tuple(rater.name for rater in everyone if rater not in contributions),
     )
-    return Assembly(study, list(contributions), specs)
 
 
 def _added_up(notices: Iterable[Notice]) -> list[Notice]:

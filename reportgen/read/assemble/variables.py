@@ -1,7 +1,7 @@
-"""From entries to variables: which of them count, and the ratings that they make."""
+"""From a table's judgements to variables: which of them count, and the ratings that they make."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,6 @@ import numpy as np
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.decisions import CorpusUndeclared
-from reportgen.model.ratings import CodedRatings
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import Plan
 from reportgen.model.study import Variable
@@ -19,13 +18,13 @@ from reportgen.read.assemble.account import RowAccount, RowOutcome
 from reportgen.read.assemble.duplicates import duplicate_notices, find_repeats, is_intended
 from reportgen.read.assemble.judgements import Judgements
 from reportgen.read.assemble.probabilities import ProbabilityReader, with_other_labels
+from reportgen.read.config.request import Request
 from reportgen.read.content.spelling import fold, number
 from reportgen.read.files import limits
 from reportgen.read.files.place import listed, quoted, suggestion
-from reportgen.read.labels.coding import code_labels, too_many_labels
+from reportgen.read.labels.coding import too_many_labels
 from reportgen.read.labels.vocabulary import Vocabulary
 
-_ROLE_ORDER = ("coder", "gold", "model")
 MANY_MORE, LEAST_UNCODED = 2, 100
 """With this many times the coded items, and at least so many, a model has labelled a corpus."""
 
@@ -45,17 +44,16 @@ def make_variables(
     matching: Matching,
     judgements: Mapping[str, Judgements],
     vocabularies: Mapping[str, Vocabulary],
-    senses: bool,
-    is_sample: bool,
+    request: Request,
 ) -> Rated:
     """Where the rated items are a sample, all that a model labelled are kept too."""
-    rows = account.rows
-    in_worksheet = rows.in_sheets([sheet.table.is_worksheet for sheet in rows.sheets])
+    rows, senses = account.rows, request.spec.task == "senses"
+    in_worksheet = rows.in_sheets(lambda sheet: sheet.table.is_worksheet)
     kept = _rated_items(rows, matching, judgements, vocabularies, ~in_worksheet)
     _refuse_strangers(rows, _numbered(kept, matching))
     uncoded = _answered_items(matching, judgements) & ~kept
     notices: list[Notice] = []
-    if is_sample:
+    if request.settings.random_sample:
         kept |= uncoded
     elif uncoded.sum() >= max(LEAST_UNCODED, MANY_MORE * kept.sum()):
         notices.append(CorpusUndeclared(coded=int(kept.sum()), uncoded=int(uncoded.sum())))
@@ -70,28 +68,21 @@ def make_variables(
         account.record(given.row[left_out], RowOutcome.UNKNOWN_ITEM)
         given = with_other_labels(rows, given.where(known), vocabulary)
         _refuse_new_decisions(rows, given, in_worksheet[given.row], vocabulary)
-        coding = code_labels(
-            given.cell, given.by("model"), vocabulary, partial(given.error, rows), senses
-        )
-        given, label = given.where(coding.label >= 0), coding.label[coding.label >= 0]
-        replaced, repeated = find_repeats(rows, given, item[given.row], label)
-        taken = ~replaced & ~repeated
-        for outcome, which in (
-            (RowOutcome.REPLACED, replaced),
-            (RowOutcome.DUPLICATE, repeated),
-            (RowOutcome.TAKEN, taken),
-        ):
-            account.record(given.row[which], outcome)
+        coded = given.coded(item[given.row], vocabulary, partial(given.error, rows), senses)
+        coded = coded.where(coded.label != MISSING)
+        replaced, repeated = find_repeats(rows, coded)
+        taken = coded.where(~replaced & ~repeated)
+        account.record(coded.row[replaced], RowOutcome.REPLACED)
+        account.record(coded.row[repeated], RowOutcome.DUPLICATE)
+        account.record(taken.row, RowOutcome.TAKEN)
         if repeated.any():
-            duplicates[given.row[repeated & is_intended(rows, given)]] = True
-        ratings, replies = ratings_of(
-            given.where(taken), item, label[taken], coding.scheme, int(kept.sum())
-        )
-        reader = ProbabilityReader(rows, vocabulary, coding.scheme)
-        sure = reader.by_rater(given.where(taken), label[taken], item, ratings)
-        plan = plan_of(vocabulary, coding.scheme)
-        variables.append(Variable(name, ratings, plan, replies, probabilities=sure))
-        notices += (*coding.notices, *reader.notices)
+            duplicates[coded.row[repeated & is_intended(rows, coded)]] = True
+        reader = ProbabilityReader(rows, vocabulary, coded.scheme)
+        sure = reader.by_rater(taken)
+        variable = taken.as_variable(name, plan_of(vocabulary, coded.scheme), int(kept.sum()))
+        by_code = {n: sure[r] for n, r in enumerate(variable.ratings.raters) if r in sure}
+        variables.append(replace(variable, probabilities=by_code))
+        notices += (*coded.notices, *reader.notices)
     notices += duplicate_notices(rows, duplicates)
     return Rated(tuple(variables), kept, item, tuple(notices))
 
@@ -134,8 +125,7 @@ def _rated_items(
 
 def _refuse_strangers(rows: Rows, item: Ints) -> None:
     """A prediction file or worksheet that fits no item at all is the wrong file."""
-    for position, sheet in enumerate(rows.sheets):
-        span = rows.span(position)
+    for sheet, span in rows.spans.items():
         if (sheet.kind == "predictions" or sheet.table.is_worksheet) and (item[span] < 0).all():
             key = "id" if sheet.has("id") else "text"
             unknown, others = sheet.column(key).distinct, rows.column(key).take(item >= 0).distinct
@@ -175,23 +165,6 @@ def _refuse_new_decisions(
             f"{suggestion(label, sorted(used.values()))} "
             'To add a label, declare them all under "labels" in study.yml.',
         )
-
-
-def ratings_of(
-    judgements: Judgements, item_of_row: Ints, label: Ints, scheme: Scheme, n_items: int
-) -> tuple[CodedRatings, dict[tuple[int, int], str]]:
-    """The ratings by rater and item, whatever the shape of the files, and the invalid replies."""
-    active = np.unique(judgements.rater).tolist()
-    active.sort(key=lambda code: _ROLE_ORDER.index(judgements.raters[code].role))
-    recode = np.zeros(len(judgements.raters), dtype=np.int64)
-    recode[active] = np.arange(len(active))
-    item, rater = item_of_row[judgements.row], recode[judgements.rater]
-    order = np.argsort(rater * n_items + item, kind="stable")
-    raters = tuple(judgements.raters[code] for code in active)
-    invalid = order[label[order] == scheme.invalid]
-    keys = zip(rater[invalid].tolist(), item[invalid].tolist(), strict=True)
-    replies = dict(zip(keys, judgements.cell.take(invalid).cells.tolist(), strict=True))
-    return CodedRatings(item[order], rater[order], label[order], scheme, raters, n_items), replies
 
 
 def plan_of(vocabulary: Vocabulary, scheme: Scheme) -> Plan:

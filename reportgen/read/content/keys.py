@@ -1,9 +1,23 @@
-"""Grouping and looking up rows by integer keys."""
+"""Grouping and looking up rows by their keys."""
+
+from collections.abc import Iterable
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from reportgen.model.arrays import MISSING, Flags, Ints
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+def grouped(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
+    """The values under each key, in order of appearance."""
+    groups: dict[Key, list[Value]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups
 
 
 def combined(*columns: Ints) -> Ints:

@@ -72,6 +72,14 @@ class Sentence:
     tags: dict[str, Sequence[str]]
     heads: Sequence[int] | None = None
 
+    @property
+    def about(self) -> dict[str, str]:
+        return {"group": self.group} if self.group else {}
+
+    @property
+    def judgements(self) -> object:
+        return self.tags, self.heads
+
 
 class Span(NamedTuple):
     """A labelled stretch of text. `quote` is the text that the file says its pieces cover.
