@@ -28,11 +28,12 @@ def _without_repeats(
 ) -> list[tuple[Contribution, Passage]]:
     texts = [squeezed(one.text or "") for _, one in held]
     first: dict[Hashable, int] = {}
-    repeats = {}
+    repeats: dict[int, int] = {}
     for n, (contribution, one) in enumerate(held):
         # Sentences' ids often restart, while a record is known by its id and text together.
         known_by = contribution.content.unit == "sentence" or texts[n]
-        name = plain_id(one.id or ""), *(one.about | contribution.about).items(), known_by
+        about: dict[str, str] = one.about | contribution.about
+        name = plain_id(one.id or ""), *about.items(), known_by
         if one.id and first.setdefault(name, n) != n:
             repeats[n] = first[name]
     # Ids that restart tell nothing.

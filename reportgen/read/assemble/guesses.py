@@ -25,14 +25,14 @@ def guesses_of(
     """`item` gives each row's item."""
     raters: dict[tuple[str, str], GuessedRater] = {}
     spare: list[SpareColumn] = []
-    for position, sheet in enumerate(rows.sheets[:_MOST_RATERS]):
+    for sheet in rows.sheets[:_MOST_RATERS]:
         is_own = not sheet.table.is_worksheet and sheet.table.coders_known and _own_answers(sheet)
         if not is_own or (coders_stated and sheet.kind == "annotations" and _has_columns(sheet)):
             continue
         if not (coders_stated and sheet.kind == "annotations"):
             raters |= {(rater.name, rater.role): rater for rater in _guessed_raters(sheet)}
         if len(variables) == 1 and len(spare) < _MOST_SPARE and not _are_stated(sheet):
-            spare += _spare_columns(sheet, item[rows.span(position)], variables[0].scheme)
+            spare += _spare_columns(sheet, item[rows.spans[sheet]], variables[0].scheme)
     return Guesses(tuple(raters.values()), tuple(spare[:_MOST_SPARE]), listed)
 
 

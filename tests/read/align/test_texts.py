@@ -66,6 +66,16 @@ def test_a_sentence_exported_twice_counts_once_and_two_versions_are_refused():
         compared({"a.conllu": once, "b.conllu": once + named(s1=OTHERWISE)})
 
 
+def test_a_sentence_that_two_files_of_one_rater_hold_counts_once():
+    batches = {"1.conllu": named(s1=RIGHT, s2=DOGS), "2.conllu": named(s1=RIGHT)}
+    files = {f"{coder}/{name}": text for coder in "ab" for name, text in batches.items()}
+    files["study.yml"] = "annotations: [a, b]"
+    results = compared(files)
+    assert (estimate(results, "uas").n, notices(results)["duplicate-rows"]["count"]) == (2, 1)
+    with pytest.raises(InputError, match=r'"s1" was annotated before, at b/1\.conllu, line 2'):
+        compared(files | {"b/2.conllu": named(s1=OTHERWISE)})
+
+
 def test_a_short_sentence_that_keeps_its_id_but_not_its_text_is_reported():
     files = {"a.conllu": named(s1=RIGHT, s2=DOGS), "b.conllu": named(s1=RIGHT, s2="Dog/2 bark/0")}
     assert notices(compared(files))["text-differs"]["items"] == ["s2"]
