@@ -119,13 +119,21 @@ def evaluate(expression: Expression, values: Mapping[str, Any] | None = None) ->
             return _OPERATIONS[operator](*(evaluate(operand, values) for operand in operands))
 
 
-def substitute(expression: Expression, values: Mapping[str, Any]) -> Expression:
-    """Put the numbers in. Inside a Σ, a symbol bound to an array gives one term per entry."""
+def calculate(formula: str, values: Mapping[str, Any]) -> Any:
+    """The result of a formula, for arrays of values too."""
+    return evaluate(parse(formula), values)
+
+
+def substitute(
+    expression: Expression, values: Mapping[str, Any], term: int | None = None
+) -> Expression:
+    """Put the numbers in. Inside a Σ, a symbol bound to an array gives one `term` per entry."""
     match expression:
         case Symbol(name):
-            return Number(float(values[name]))
+            value = values[name]
+            return Number(float(value[term] if np.ndim(value) else value))
         case Apply(operator, operands):
-            return Apply(operator, tuple(substitute(operand, values) for operand in operands))
+            return Apply(operator, tuple(substitute(one, values, term) for one in operands))
         case Sum(body):
             return _write_out(body, values)
     return expression
@@ -134,12 +142,7 @@ def substitute(expression: Expression, values: Mapping[str, Any]) -> Expression:
 def _write_out(body: Expression, values: Mapping[str, Any]) -> Expression:
     results = np.atleast_1d(evaluate(body, values))
     shown = len(results) if len(results) <= MOST_TERMS else FIRST_TERMS
-    # Slices, as an array that belongs to another Σ of the formula may be shorter.
-    arrays = {name: np.asarray(value) for name, value in values.items() if np.ndim(value)}
-    terms = [
-        substitute(body, {**values, **{name: a[n : n + 1].sum() for name, a in arrays.items()}})
-        for n in range(shown)
-    ]
+    terms = [substitute(body, values, term) for term in range(shown)]
     if shown < len(results):
         terms.append(Rest(float(results[shown:].sum()), len(results) - shown))
     if len(terms) > 1:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from reportgen.model.arrays import Floats, Ints
-from reportgen.model.expression import Expression, evaluate, parse, substitute
-from reportgen.model.table import Table
+from reportgen.model.expression import Expression, Symbol, evaluate, parse, substitute
+from reportgen.model.table import Column, Table
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,11 @@ class Equation:
     symbols: Expression
     numbers: Expression
     result: float
+
+    @property
+    def symbol(self) -> str:
+        assert isinstance(self.name, Symbol)
+        return self.name.name
 
     def __float__(self) -> float:
         return self.result
@@ -57,3 +63,59 @@ class Step:
 
     def __float__(self) -> float:
         return self.equations[-1].result
+
+
+class Instruction:
+    """A step as a metric words it, before its formulas are worked out.
+
+    It shows a table or the columns of one, then formulas; None stands for nothing. A symbol in a
+    formula is one of the `values`, else a column, else whatever it last stood for in any step.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        sentence: str,
+        *shown: Table | Column | Histogram | Equation | str | None,
+        **values: Any,
+    ) -> None:
+        self.title, self.sentence, self.shown, self.values = title, sentence, shown, values
+
+    @property
+    def table(self) -> Table | None:
+        if columns := tuple(one for one in self.shown if isinstance(one, Column)):
+            return Table(columns)
+        return next((one for one in self.shown if isinstance(one, Table)), None)
+
+
+Instructions = Iterator[Instruction]
+
+
+def work_out(instructions: Iterable[Instruction], **known: Any) -> Iterator[Step]:
+    """Each step in turn, with what is `known` from the start and from the steps before it.
+
+    >>> count = Instruction("Count", "", Column("Agreed", [10, 30], "a"), "A = sum(a, c)")
+    >>> divide = Instruction("Divide", "", "p = A / n")
+    >>> [float(step) for step in work_out([count, divide], n=50)]
+    [40.0, 0.8]
+    """
+    for instruction in instructions:
+        table, equations = instruction.table, []
+        columns = {
+            one.symbol: one.cells for one in (() if table is None else table.columns) if one.symbol
+        }
+        for formula in (one for one in instruction.shown if isinstance(one, str | Equation)):
+            given = known | columns | instruction.values
+            equations.append(solve(formula, **given) if isinstance(formula, str) else formula)
+            known[equations[-1].symbol] = equations[-1].result
+        # Where a formula works out one line as an example, its symbol stays the whole column's.
+        known |= instruction.values | columns
+        histogram = next((one for one in instruction.shown if isinstance(one, Histogram)), None)
+        yield Step(instruction.title, instruction.sentence, tuple(equations), table, histogram)
+
+
+def results(instructions: Iterable[Instruction], **known: Any) -> dict[str, float]:
+    """What the formulas of these steps give, by symbol."""
+    return {
+        one.symbol: one.result for step in work_out(instructions, **known) for one in step.equations
+    }

@@ -32,6 +32,14 @@ class Column:
     total: Any = None
 
 
+def summed(title: str, cells: NDArray[Any], symbol: str | None = None) -> Column:
+    return Column(title, cells, symbol, float(cells.sum()))
+
+
+def numbered(title: str, rows: int) -> Column:
+    return Column(title, [str(n + 1) for n in range(rows)])
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """The first column names the rows.

@@ -13,7 +13,8 @@ from functools import cache, partial
 import numpy as np
 
 from reportgen.metrics import registry
-from reportgen.metrics.agreement.listed import ListedAlpha, ListedKappa
+from reportgen.metrics.agreement.alpha import KrippendorffAlpha
+from reportgen.metrics.agreement.kappa import CohenKappa
 from reportgen.metrics.agreement.observed import SpecificAgreement
 from reportgen.metrics.comparison.alt_test import AdvantageProbability, CoderComparisons
 from reportgen.metrics.comparison.benchmark import benchmark, shared_items
@@ -98,8 +99,8 @@ SETS_OF_DESIGNS = {
     },
 }
 _FURTHER = {
-    "listed_alpha": ListedAlpha(),
-    "listed_kappa": ListedKappa(),
+    "listed_alpha": KrippendorffAlpha("listed"),
+    "listed_kappa": CohenKappa("listed"),
     "one_way_1": OneWayIcc(False),
     "one_way_k": OneWayIcc(True),
 }

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen.metrics import registry
-from reportgen.metrics.agreement.listed import ListedAlpha, ListedKappa
+from reportgen.metrics.agreement.alpha import KrippendorffAlpha
+from reportgen.metrics.agreement.kappa import CohenKappa
 from reportgen.metrics.agreement.observed import SpecificAgreement
 from reportgen.metrics.comparison.alt_test import (
     AdvantageProbability,
@@ -88,7 +89,7 @@ def random_study(level="nominal", labels=4, raters=2, items=60, missing=0.0, gro
 def of_coders(study):
     data = study.patterns()
     found = [(metric, data) for metric in registry.offered("coders") if metric.applies(data)]
-    further = (OneWayIcc(False), OneWayIcc(True), ListedAlpha(), ListedKappa())
+    further = (OneWayIcc(False), OneWayIcc(True), KrippendorffAlpha("listed"), CohenKappa("listed"))
     found += [(metric, data) for metric in further if metric.applies(data)]
     return [*found, (SpecificAgreement(), data.binary(0))]
 
@@ -96,7 +97,7 @@ def of_coders(study):
 def of_a_model(study):
     """The first rater is gold and the last the model."""
     data = study.patterns((0, -1))
-    metrics = (*registry.offered("model"), Macro("f1", predicted_too=True), ListedKappa())
+    metrics = (*registry.offered("model"), Macro("f1", predicted_too=True), CohenKappa("listed"))
     found = [(metric, data) for metric in metrics if metric.applies(data)]
     return found + [(metric, data.binary(0)) for metric in registry.offered("model by label")]
 

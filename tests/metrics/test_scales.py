@@ -8,7 +8,8 @@ from sklearn import metrics
 from statsmodels.stats import inter_rater
 
 import reportgen
-from reportgen.metrics.agreement.listed import ListedAlpha, ListedKappa
+from reportgen.metrics.agreement.alpha import KrippendorffAlpha
+from reportgen.metrics.agreement.kappa import CohenKappa
 from reportgen.metrics.registry import METRICS
 from reportgen.metrics.scales import ranks
 from reportgen.metrics.scales.one_way import OneWayIcc
@@ -83,7 +84,9 @@ def test_one_way_iccs_follow_from_scipys_f(missing):
 def test_without_gaps_the_one_way_interval_is_that_of_shrout_and_fleiss():
     data, settings = random_study("interval", 9, raters=3).patterns(), IntervalSettings("analytic")
     for metric in (OneWayIcc(False), OneWayIcc(True)):
-        ours, usual = (m.interval(data, settings) for m in (metric, METRICS[metric.name]))
+        ours, usual = (
+            m.estimate(data, settings=settings).interval for m in (metric, METRICS[metric.name])
+        )
         assert (ours.low, ours.high) == pytest.approx((usual.low, usual.high))
 
 
@@ -99,12 +102,14 @@ def test_listed_distances_are_krippendorffs_and_statsmodels(labels):
         value_domain=range(4),
         level_of_measurement=lambda first, second, **_: apart[first, second],
     )
-    assert ListedAlpha().estimate(study.patterns()).value == pytest.approx(theirs)
+    assert KrippendorffAlpha("listed").estimate(study.patterns()).value == pytest.approx(theirs)
     pair = study.table[(study.table[:, :2] >= 0).all(axis=1), :2]
     table = metrics.confusion_matrix(*pair.T)
     kappa = inter_rater.cohens_kappa(table, weights=apart[:4, :4], return_results=False)
-    assert ListedKappa().estimate(study.patterns((0, 1))).value == pytest.approx(kappa)
-    assert_steps_evaluate((m, study.patterns((0, 1))) for m in (ListedAlpha(), ListedKappa()))
+    assert CohenKappa("listed").estimate(study.patterns((0, 1))).value == pytest.approx(kappa)
+    assert_steps_evaluate(
+        (m, study.patterns((0, 1))) for m in (KrippendorffAlpha("listed"), CohenKappa("listed"))
+    )
 
 
 def test_specificity_is_the_recall_of_the_other_items():

@@ -3,7 +3,8 @@ import math
 import pytest
 
 from reportgen.model.expression import Apply, Number, Rest, Symbol, parse
-from reportgen.model.step import solve
+from reportgen.model.step import Instruction, results, solve
+from reportgen.model.table import Column
 
 
 def test_an_equation_keeps_its_symbols_its_numbers_and_its_result():
@@ -36,3 +37,22 @@ def test_a_divisor_that_is_zero_but_for_rounding_gives_no_value():
 def test_text_that_is_no_formula_is_refused():
     with pytest.raises(ValueError, match="not a formula"):
         parse("a[0]")
+
+
+def test_a_symbol_is_a_value_else_a_column_else_what_it_last_stood_for():
+    instructions = [
+        Instruction("", "", Column("Sizes", [1, 2], "x"), "a = sum(x, i) / n"),
+        Instruction("", "", Column("Sizes", [5, 7], "x"), "b = a * x", x=10),
+        Instruction("", "", "c = sum(x, i) + b + n", n=100),
+        Instruction("", "", "d = n"),
+    ]
+    assert results(instructions, n=2) == {"a": 1.5, "b": 15, "c": 127, "d": 100}
+
+
+def test_working_out_one_line_of_a_column_leaves_the_column_its_symbol():
+    instruction = Instruction("", "", Column("Squares", [4, 9], "s"), "s = 2 ** 2", "S = sum(s, i)")
+    assert results([instruction, Instruction("", "", "T = sum(s, i)")]) == {
+        "s": 4,
+        "S": 13,
+        "T": 13,
+    }

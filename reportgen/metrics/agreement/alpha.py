@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -16,13 +15,19 @@ from reportgen.metrics.core.distances import Distance
 from reportgen.metrics.core.families import ALPHA
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import Statistic, distinct, ratio, scatter, spread
-from reportgen.metrics.core.tables import MOST_COLUMNS, matrix_table, names, ratings_step, summed
+from reportgen.metrics.core.sums import Statistic, distinct, scatter, spread
+from reportgen.metrics.core.tables import (
+    MOST_COLUMNS,
+    label_column,
+    matrix_table,
+    names,
+    ratings_step,
+)
 from reportgen.model.arrays import Floats, Ints
 from reportgen.model.bands import KRIPPENDORFF
 from reportgen.model.estimate import Compared, Kind
-from reportgen.model.step import Equation, Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Equation, Instruction, Instructions, solve
+from reportgen.model.table import Column, summed
 
 Overlap = Literal["jaccard", "masi"] | None
 MOST_LABELS_PAIRED = 4
@@ -61,6 +66,7 @@ ALPHA_KIND = Kind(
 )
 _KINDS = {
     None: ALPHA_KIND,
+    "listed": replace(ALPHA_KIND, peers={}),
     "jaccard": replace(
         ALPHA_KIND,
         name="krippendorff_alpha_jaccard",
@@ -86,16 +92,17 @@ _KINDS = {
 
 
 class KrippendorffAlpha(RatingMetric):
-    """1 − D_o / D_e, with the scheme's level deciding the distance between labels."""
+    """1 − D_o / D_e, with the `distance` that is named, or else that of the scheme's level."""
 
     fails = "only one label was used, so no disagreement is expected and the formula gives 0/0"
 
-    def __init__(self, overlap: Overlap = None) -> None:
-        self.overlap = overlap
-        self.kind = _KINDS[overlap]
+    def __init__(self, distance: Overlap | Literal["listed"] = None) -> None:
+        self.distance, self.kind = distance, _KINDS[distance]
 
     def applies(self, data: Patterns) -> bool:
-        return not self.overlap or data.scheme.level == "set"
+        if self.distance == "listed":
+            return bool(data.scheme.distances)
+        return not self.distance or data.scheme.level == "set"
 
     def suits(self, compared: Compared, data: Patterns) -> bool:
         """Pairs have their κ where there are categories, and only sets need α label by label."""
@@ -107,7 +114,7 @@ class KrippendorffAlpha(RatingMetric):
         return data.valid()
 
     def _measure(self, data: Patterns) -> str:
-        return self.overlap or ("nominal" if data.scheme.level == "set" else data.scheme.level)
+        return self.distance or ("nominal" if data.scheme.level == "set" else data.scheme.level)
 
     def _distance(self, data: Patterns, margins: Floats) -> Distance:
         match self._measure(data):
@@ -121,6 +128,8 @@ class KrippendorffAlpha(RatingMetric):
                 return distances.Jaccard(data.scheme)
             case "masi":
                 return distances.Masi(data.scheme)
+            case "listed":
+                return distances.Listed(data.scheme)
         return distances.Nominal()
 
     def statistic(self, data: Patterns) -> Statistic:
@@ -165,89 +174,66 @@ class KrippendorffAlpha(RatingMetric):
 
         return Statistic.of(formula, np.ones(len(data)), data.sizes, plain.contributions)
 
-    def disagreements(self, data: Patterns) -> tuple[float, float]:
-        """D_o and D_e."""
-        margins = (data.count @ data.label_counts)[: len(data.scheme)]
-        distance, cells, n = (
-            self._distance(data, margins),
-            data.coincidences().tocoo(),
-            margins.sum(),
-        )
-        observed = cells.data @ distance.between(cells.row, cells.col)
-        return float(ratio(observed, n)), float(
-            ratio(distance.across(margins, margins), n * (n - 1))
-        )
-
-    def steps(self, data: Patterns) -> Iterator[Step]:
-        coincidences = data.coincidences()
-        margins = (data.count @ data.label_counts)[: len(data.scheme)]
-        used, distance = np.flatnonzero(margins), self._distance(data, margins)
-        n = solve("n = sum(n_c, c)", n_c=margins[used])
+    def steps(self, data: Patterns) -> Instructions:
+        coincidences, margins = data.coincidences(), data.margins()
+        distance = self._distance(data, margins)
         yield ratings_step(data)
         yield _pairs_step(data)
-        yield Step(
+        yield Instruction(
             "The coincidence matrix",
             "Add up the pairs of all items; each label’s total is then simply the number of "
             "ratings that gave it.",
-            (n,),
             matrix_table(
                 coincidences, data.scheme, ("First label", "Second label", "Coincidences")
             ),
+            "n = sum(n_c, c)",
+            n_c=margins[margins > 0],
         )
         upper = sparse.triu(coincidences, k=1).tocoo()
         yield from self._distance_steps(data, distance, margins, (upper.row, upper.col))
-        apart = distance.between(upper.row, upper.col)
-        observed = solve(
-            "D_o = 2 * sum(o_ck * delta_ck, c < k) / n", o_ck=upper.data, delta_ck=apart, n=n
-        )
-        yield Step(
+        yield Instruction(
             "Observed disagreement",
             "Weigh each coincidence above the diagonal by its distance, and double the sum, "
             "since the cells below the diagonal mirror them.",
-            (observed,),
+            "D_o = 2 * sum(o_ck * delta_ck, c < k) / n",
+            o_ck=upper.data,
+            delta_ck=distance.between(upper.row, upper.col),
         )
-        expected = _expected_step(data, distance, margins)
-        yield expected
-        yield Step(
+        yield _expected_step(data, distance, margins)
+        yield Instruction(
             "Compare the two",
             "α is 1 when the coders never disagree, and 0 when they disagree as much as "
             "shuffled ratings would.",
-            (solve("alpha = 1 - D_o / D_e", D_o=observed, D_e=float(expected)),),
+            "alpha = 1 - D_o / D_e",
         )
 
     def _distance_steps(
         self, data: Patterns, distance: Distance, margins: Floats, met: tuple[Ints, Ints]
-    ) -> Iterator[Step]:
+    ) -> Instructions:
         measure, used = self._measure(data), np.flatnonzero(margins)
         sentence = _WHY_THIS_DISTANCE[measure]
         if measure == "nominal" or len(used) < 2:
-            yield Step("Distances between labels", sentence)
+            yield Instruction("Distances between labels", sentence)
             return
         if measure == "ordinal":
-            yield Step(
+            yield Instruction(
                 "Rank the labels",
                 "A label’s middle rank is the number of ratings below it, plus half of its own.",
-                table=Table.of(
-                    Column("Label", names(data.scheme, used)),
-                    summed("Ratings", margins[used], "n_c"),
-                    Column("Middle rank", distances.midranks(margins)[used], "m_c"),
-                ),
+                label_column(data, used),
+                summed("Ratings", margins[used], "n_c"),
+                Column("Middle rank", distances.midranks(margins)[used], "m_c"),
             )
         few = len(used) <= MOST_COLUMNS
         first, second = (np.repeat(used, len(used)), np.tile(used, len(used))) if few else met
         cells = scatter(first, second, (len(margins),) * 2, distance.between(first, second))
         heads = ("First label", "Second label", "Distance")
-        c, k = _telling_pair(distance, met if len(met[0]) else (used[:1], used[1:2]))
         table = matrix_table(cells, data.scheme, heads, codes=used, margins=False)
-        if measure == "listed":
-            yield Step("Distances between labels", sentence, table=table)
-            return
-        yield Step(
-            "Distances between labels",
-            f"{sentence} For “{data.scheme.labels[c]}” and “{data.scheme.labels[k]}”:",
-            (_one_distance(distance, measure, c, k),),
-            table,
-        )
+        example = None
+        if measure != "listed":
+            c, k = _telling_pair(distance, met if len(met[0]) else (used[:1], used[1:2]))
+            sentence += f" For “{data.scheme.labels[c]}” and “{data.scheme.labels[k]}”:"
+            example = _one_distance(distance, measure, c, k)
+        yield Instruction("Distances between labels", sentence, table, example)
 
 
 class StabilityAlpha(KrippendorffAlpha):
@@ -282,7 +268,7 @@ def _one_distance(distance: Distance, measure: str, c: int, k: int) -> Equation:
     return solve(formula, c=low, k=high, m_c=low, m_k=high)
 
 
-def _pairs_step(data: Patterns) -> Step:
+def _pairs_step(data: Patterns) -> Instruction:
     row, first, second, times = data.pairs
     # An item with both agreeing and disagreeing pairs teaches most.
     kinds = np.diff(data.label_counts.indptr)
@@ -291,51 +277,44 @@ def _pairs_step(data: Patterns) -> Step:
     counts = data.label_counts[[example]]
     given = zip(names(data.scheme, counts.indices), counts.data, strict=True)
     ratings = ", ".join(f"{count:.0f} for “{name}”" for name, count in given)
-    return Step(
+    return Instruction(
         "Turn each item into pairs",
         f"An item with m ratings gives m(m − 1) ordered pairs, each worth 1/(m − 1), so that every "
         f"rating counts once; here is an item with the votes {ratings}.",
-        (solve("worth = 1 / (m - 1)", m=m),),
-        Table.of(
-            Column("First label", names(data.scheme, first[its_pairs])),
-            Column("Second label", names(data.scheme, second[its_pairs])),
-            summed("Pairs", times[its_pairs]),
-            summed("Adds", times[its_pairs] / (m - 1)),
-        ),
+        Column("First label", names(data.scheme, first[its_pairs])),
+        Column("Second label", names(data.scheme, second[its_pairs])),
+        summed("Pairs", times[its_pairs]),
+        summed("Adds", times[its_pairs] / (m - 1)),
+        "worth = 1 / (m - 1)",
+        m=m,
     )
 
 
-def _expected_step(data: Patterns, distance: Distance, margins: Floats) -> Step:
-    used, n = np.flatnonzero(margins), margins.sum()
+def _expected_step(data: Patterns, distance: Distance, margins: Floats) -> Instruction:
+    used = np.flatnonzero(margins)
     why = "If all ratings were shuffled, any two of them would be as likely to meet as any others"
     nominal = isinstance(distance, distances.Nominal)
     # Distances of 1 need not be written, which leaves room for a label more.
     if len(used) <= MOST_LABELS_PAIRED + nominal:
         c, k = (used[side] for side in np.triu_indices(len(used), 1))
         term = "n_c * n_k" if nominal else "n_c * n_k * delta_ck"
-        formula = f"D_e = 2 * sum({term}, c < k) / (n * (n - 1))"
-        pairs = solve(formula, n_c=margins[c], n_k=margins[k], delta_ck=distance.between(c, k), n=n)
-        return Step(
+        return Instruction(
             "Expected disagreement",
             f"{why}, so multiply the totals of every two different labels.",
-            (pairs,),
+            f"D_e = 2 * sum({term}, c < k) / (n * (n - 1))",
+            n_c=margins[c],
+            n_k=margins[k],
+            delta_ck=distance.between(c, k),
         )
-    towards = distance.towards(margins)[used]
-    return Step(
+    return Instruction(
         "Expected disagreement",
         f"{why}, so add up each label’s distance to all ratings (worked here for the first), and "
         "weigh it by the label’s own total.",
-        (
-            solve(
-                "t_1 = sum(n_k * delta_1k, k)",
-                n_k=margins[used[1:]],
-                delta_1k=distance.between(used[:1], used[1:]),
-            ),
-            solve("D_e = sum(n_c * t_c, c) / (n * (n - 1))", n_c=margins[used], t_c=towards, n=n),
-        ),
-        Table.of(
-            Column("Label", names(data.scheme, used)),
-            summed("Ratings", margins[used], "n_c"),
-            Column("Distance to all ratings", towards, "t_c"),
-        ),
+        label_column(data, used),
+        summed("Ratings", margins[used], "n_c"),
+        Column("Distance to all ratings", distance.towards(margins)[used], "t_c"),
+        "t_1 = sum(n_k * delta_1k, k)",
+        "D_e = sum(n_c * t_c, c) / (n * (n - 1))",
+        n_k=margins[used[1:]],
+        delta_1k=distance.between(used[:1], used[1:]),
     )

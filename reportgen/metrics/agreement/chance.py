@@ -3,28 +3,24 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from reportgen.metrics.agreement.observed import Gaps, item_agreement, layout_step, observed_step
-from reportgen.metrics.core.distances import Weighting
+from reportgen.metrics.core.distances import Credit
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Matrix, Statistic, ratio
 from reportgen.model.arrays import Floats
 from reportgen.model.bands import LANDIS_KOCH, MCHUGH
-from reportgen.model.estimate import Family, Kind
-from reportgen.model.step import Step, solve
+from reportgen.model.estimate import Kind
+from reportgen.model.step import Instruction, Instructions
 
-
-def corrected_kind(
-    name: str, title: str, family: Family, source: str | None, **declared: Any
-) -> Kind:
-    """Weights, or gaps in the ratings, can take such a coefficient below −1."""
-    scales, bounds = (LANDIS_KOCH, MCHUGH), (-np.inf, 1.0)
-    return Kind(name, title, family, source, scales, bounds, usual_floor=-1.0, **declared)
+corrected_kind = partial(
+    Kind, scales=(LANDIS_KOCH, MCHUGH), bounds=(-np.inf, 1.0), usual_floor=-1.0
+)
+"""Weights, or gaps in the ratings, can take such a coefficient below −1."""
 
 
 def has_categories(data: Patterns) -> bool:
@@ -32,35 +28,30 @@ def has_categories(data: Patterns) -> bool:
     return data.scheme.level != "set" and not data.scheme.continuous
 
 
-def correction_step(symbol: str, observed: float, expected: float) -> Step:
-    return Step(
-        "Correct for chance",
-        "Of the agreement that chance leaves to be reached, this is the share that was reached: "
-        "1 is perfect, and 0 is no better than chance.",
-        (solve(f"{symbol} = (p_o - p_e) / (1 - p_e)", p_o=observed, p_e=expected),),
-    )
-
-
 class ChanceCorrected(RatingMetric):
     """Its subclasses differ only in the agreement that they expect by chance."""
 
     symbol = "kappa"
-    weighting: Weighting = None
+    weighting: Credit = None
     fails = "only one label was used, so chance alone explains all agreement and the formula is 0/0"
 
-    @abstractmethod
     def usage(self, data: Patterns) -> Matrix:
         """What each pattern adds to the record of how the labels were used."""
+        return data.labels_by_rater()
 
     @abstractmethod
     def expected(self, data: Patterns, usage: Floats) -> Floats:
         """p_e, from each line of totals of `usage`."""
 
     @abstractmethod
-    def expected_steps(self, data: Patterns) -> Iterator[Step]:
-        """The last equation gives p_e."""
+    def expected_steps(self, data: Patterns) -> Instructions:
+        """The last formula gives p_e."""
 
     def applies(self, data: Patterns) -> bool:
+        if "a pair" in self.kind.requires and len(data.raters) != 2:
+            return False
+        if self.weighting == "listed":
+            return bool(data.scheme.distances)
         return has_categories(data) and (data.scheme.ordered or not self.weighting)
 
     def observed(self, data: Patterns) -> Floats:
@@ -76,11 +67,17 @@ class ChanceCorrected(RatingMetric):
 
         return Statistic.of(formula, np.ones(len(data)), self.observed(data), self.usage(data))
 
-    def observed_steps(self, data: Patterns) -> Iterator[Step]:
+    def observed_steps(self, data: Patterns) -> Instructions:
+        """The last formula gives p_o."""
         yield layout_step(data)
         yield Gaps(data, self.weighting).observed_step() if self.weighting else observed_step(data)
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
-        observed, expected = list(self.observed_steps(data)), list(self.expected_steps(data))
-        yield from observed + expected
-        yield correction_step(self.symbol, float(observed[-1]), float(expected[-1]))
+    def steps(self, data: Patterns) -> Instructions:
+        yield from self.observed_steps(data)
+        yield from self.expected_steps(data)
+        yield Instruction(
+            "Correct for chance",
+            "Of the agreement that chance leaves to be reached, this is the share that was "
+            "reached: 1 is perfect, and 0 is no better than chance.",
+            f"{self.symbol} = (p_o - p_e) / (1 - p_e)",
+        )

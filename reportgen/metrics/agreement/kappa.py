@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -11,21 +12,30 @@ import numpy as np
 from reportgen.metrics.agreement.chance import ChanceCorrected, corrected_kind, has_categories
 from reportgen.metrics.agreement.observed import Gaps, layout_step
 from reportgen.metrics.core.combined import Component, Mean
-from reportgen.metrics.core.distances import Distance, Weighting, Weights, span
+from reportgen.metrics.core.distances import Credit, Weights, span
 from reportgen.metrics.core.families import KAPPA
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import Matrix, alike, ratio, shares, tally
-from reportgen.metrics.core.tables import MOST_COLUMNS, matrix_table, names, summed
+from reportgen.metrics.core.sums import ratio, shares
+from reportgen.metrics.core.tables import (
+    MOST_COLUMNS,
+    frequencies,
+    label_column,
+    labels_given,
+    matrix_table,
+)
 from reportgen.metrics.intervals.priors import Prior, agreement_prior
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Kind
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import Column, summed
 
 MOST_CODERS_PAIRED = 10
 """With more coders, a pair gets a value only, with no interval or working."""
 
 
+_kappa_kind = partial(
+    corrected_kind, family=KAPPA, compares=("coders",), requires=("named coders",)
+)
 _COHEN = corrected_kind(
     "cohen_kappa",
     "Cohen’s κ",
@@ -43,14 +53,15 @@ _COHEN = corrected_kind(
 
 
 def _weighted_kind(weighting: str) -> Kind:
+    weighted = replace(_COHEN, source="cohen1968", lesson="ordered", peers={})
+    if weighting == "listed":
+        return weighted
     # scikit-learn spaces labels by their place in `labels`.
     call = f'metrics.cohen_kappa_score({{}}, labels=order, weights="{weighting}")'
     return replace(
-        _COHEN,
+        weighted,
         name=f"cohen_kappa_{weighting}",
         title=f"{weighting.capitalize()} κ",
-        source="cohen1968",
-        lesson="ordered",
         leads={"coders": ("ordinal",), "model": ("ordinal",)} if weighting == "quadratic" else {},
         roles=("main",),
         credit="near misses",
@@ -69,20 +80,14 @@ def rater_shares(data: Patterns, usage: Floats) -> Floats:
 class CongerKappa(ChanceCorrected):
     """Cohen's κ for any number of coders: chance agreement is averaged over their pairs."""
 
-    kind = corrected_kind(
+    kind = _kappa_kind(
         "conger_kappa",
         "Conger’s κ",
-        KAPPA,
-        "conger1980",
+        source="conger1980",
         lesson="choosing",
-        compares=("coders",),
-        requires=("named coders",),
         repeats="cohen_kappa",
         peers={"no gaps": "task.multi_kappa()"},
     )
-
-    def usage(self, data: Patterns) -> Matrix:
-        return data.labels_by_rater()
 
     def expected(self, data: Patterns, usage: Floats) -> Floats:
         each, weights = rater_shares(data, usage), Weights(data.scheme, self.weighting)
@@ -90,32 +95,27 @@ class CongerKappa(ChanceCorrected):
         others = weights.across(pooled, pooled) - weights.across(each, each).sum(axis=1)
         return ratio(others, coders * (coders - 1))
 
-    def expected_steps(self, data: Patterns) -> Iterator[Step]:
-        counts = data.rater_counts()
-        active, used = np.flatnonzero(counts.sum(axis=1)), np.flatnonzero(counts.sum(axis=0))
-        by_coder = shares(counts[active][:, used])
-        total, squares = by_coder.sum(axis=0), (by_coder**2).sum(axis=0)
-        each = [
-            Column(data.raters[coder], by_coder[n]) for n, coder in enumerate(active[:MOST_COLUMNS])
-        ]
-        yield Step(
+    def expected_steps(self, data: Patterns) -> Instructions:
+        labels, counts = labels_given(data)
+        active = np.flatnonzero(counts.sum(axis=1))
+        by_coder = shares(counts[active])
+        each = (Column(data.raters[coder], by_coder[n]) for n, coder in enumerate(active))
+        yield Instruction(
             "Each coder’s shares",
             "Take the share of each coder’s own ratings that went to each label; then, label by "
             "label, add up those shares, and their squares.",
-            table=Table.of(
-                Column("Label", names(data.scheme, used)),
-                *(each if len(active) <= MOST_COLUMNS else ()),
-                Column("Sum", total, "S_c"),
-                Column("Sum of squares", squares, "Q_c"),
-            ),
+            labels,
+            *(each if len(active) <= MOST_COLUMNS else ()),
+            Column("Sum", by_coder.sum(axis=0), "S_c"),
+            Column("Sum of squares", (by_coder**2).sum(axis=0), "Q_c"),
         )
-        formula = "p_e = sum(S_c ** 2 - Q_c, c) / (r * (r - 1))"
-        yield Step(
+        yield Instruction(
             "Expected agreement",
             f"The squared sum holds the product of every two coders’ shares; taking away each "
             f"coder’s product with themself leaves the chance that two of the r = {len(active):,} "
             "coders agree.",
-            (solve(formula, S_c=total, Q_c=squares, r=len(active)),),
+            "p_e = sum(S_c ** 2 - Q_c, c) / (r * (r - 1))",
+            r=len(active),
         )
 
 
@@ -124,119 +124,112 @@ class CohenKappa(CongerKappa):
 
     needs = "the two have no item in common"
 
-    def __init__(self, weighting: Weighting = None) -> None:
+    def __init__(self, weighting: Credit = None) -> None:
         self.weighting = weighting
         self.symbol = "kappa_w" if weighting else "kappa"
         self.kind = _weighted_kind(weighting) if weighting else _COHEN
 
-    def applies(self, data: Patterns) -> bool:
-        return len(data.raters) == 2 and super().applies(data)
+    def _has_many_credits(self, data: Patterns) -> bool:
+        """Whether the weights follow no short scale, whose every cell the steps could show."""
+        return self.weighting == "listed" or bool(self.weighting and not has_categories(data))
 
-    def observed_steps(self, data: Patterns) -> Iterator[Step]:
-        if has_categories(data) or not self.weighting:
+    def observed_steps(self, data: Patterns) -> Instructions:
+        if not self._has_many_credits(data):
             yield from super().observed_steps(data)
             return
-        credits, kind = alike(self.observed(data))
-        items = tally(kind, data.count)
         yield layout_step(data)
-        yield Step(
+        yield Instruction(
             "Observed agreement, with credit for near misses",
-            f"Give each item a credit that falls from 1 for equal labels to 0 at the scale’s full "
-            f"range, R = {span(data.scheme):g}, and average the credits.",
-            (solve("p_o = sum(w * n_w, w) / n", w=credits, n_w=items, n=data.n),),
-            Table.of(Column("Credit", credits, "w"), summed("Items", items, "n_w")),
+            "An item earns 1 less the distance between its two labels: 1 if they are equal, and 0 "
+            "unless the study lists them as near."
+            if self.weighting == "listed"
+            else "Give each item a credit that falls from 1 for equal labels to 0 at the scale’s "
+            f"full range, R = {span(data.scheme):g}, and average the credits.",
+            frequencies(data, Column("Credit", self.observed(data), "w"), "n_w"),
+            "p_o = sum(w * n_w, w) / n",
         )
 
-    def _expected_label_by_label(
-        self, data: Patterns, first: Floats, second: Floats, distance: Distance
-    ) -> Step:
-        """For a scale too long to show every cell."""
-        used = np.flatnonzero(first)
-        credits = second.sum() - distance.towards(second)[used]
-        return Step(
-            "Expected agreement, with the same credit",
-            f"Take each label’s mean credit against all labels from {data.raters[1]}, and weigh "
-            f"it by its share of those from {data.raters[0]}.",
-            (solve("p_e = sum(a_c * w_c, c)", a_c=first[used], w_c=credits),),
-            Table.of(
-                Column("Label", names(data.scheme, used)),
-                summed("Share", first[used], "a_c"),
-                Column("Mean credit", credits, "w_c"),
-            ),
-        )
-
-    def expected_steps(self, data: Patterns) -> Iterator[Step]:
-        counts = data.rater_counts()
-        used = np.flatnonzero(counts.sum(axis=0))
-        first, second = counts / data.n
-        yield Step(
+    def expected_steps(self, data: Patterns) -> Instructions:
+        labels, counts = labels_given(data)
+        yield Instruction(
             "Each one’s shares",
             f"Divide the totals in the margins by {data.n:,}: this is how often each would "
             "give each label if they kept their habits but never read the item.",
-            table=Table.of(
-                Column("Label", names(data.scheme, used)),
-                summed(data.raters[0], counts[0, used]),
-                summed("Share", first[used], "a_c"),
-                summed(data.raters[1], counts[1, used]),
-                summed("Share", second[used], "b_c"),
-            ),
+            labels,
+            summed(data.raters[0], counts[0]),
+            summed("Share", counts[0] / data.n, "a_c"),
+            summed(data.raters[1], counts[1]),
+            summed("Share", counts[1] / data.n, "b_c"),
         )
-        if self.weighting and not has_categories(data):
-            yield self._expected_label_by_label(
-                data, first[:-1], second[:-1], Weights(data.scheme, self.weighting).distance
+        first, second = data.rater_counts() / data.n
+        if self._has_many_credits(data):
+            used, distance = (
+                np.flatnonzero(first[:-1]),
+                Weights(data.scheme, self.weighting).distance,
             )
-            return
-        if not self.weighting:
-            yield Step(
+            credits = second[:-1].sum() - distance.towards(second[:-1])
+            yield Instruction(
+                "Expected agreement, with the same credit",
+                f"Take each label’s mean credit against all labels from {data.raters[1]}, and "
+                f"weigh it by its share of those from {data.raters[0]}.",
+                label_column(data, used),
+                summed("Share", first[used], "a_c"),
+                Column("Mean credit", credits[used], "w_c"),
+                "p_e = sum(a_c * w_c, c)",
+            )
+        elif self.weighting:
+            products, gaps = np.outer(first, second), Gaps(data, self.weighting)
+            yield Instruction(
+                "What chance would put in each cell",
+                "Two such guessers land in a cell with the product of its row’s and its column’s "
+                "shares.",
+                matrix_table(products, data.scheme, (*data.raters, "Share"), margins=False),
+            )
+            yield Instruction(
+                "Expected agreement, with the same credit",
+                "Add up those cells by how far apart their labels are, and weigh them as before.",
+                gaps.table(summed("Share by chance", gaps.gather(products), "e_d")),
+                "p_e = sum(w_d * e_d, d)",
+            )
+        else:
+            yield Instruction(
                 "Expected agreement",
                 "Two such guessers pick the same label with the product of their shares, so add "
                 "one product for each label.",
-                (solve("p_e = sum(a_c * b_c, c)", a_c=first[used], b_c=second[used]),),
+                "p_e = sum(a_c * b_c, c)",
             )
-            return
-        products, gaps = np.outer(first, second), Gaps(data, self.weighting)
-        yield Step(
-            "What chance would put in each cell",
-            "Two such guessers land in a cell with the product of its row’s and its column’s "
-            "shares.",
-            table=matrix_table(products, data.scheme, (*data.raters, "Share"), margins=False),
-        )
-        chance = gaps.gather(products)
-        yield Step(
-            "Expected agreement, with the same credit",
-            "Add up those cells by how far apart their labels are, and weigh them as before.",
-            (solve("p_e = sum(w_d * e_d, d)", w_d=gaps.weights, e_d=chance),),
-            gaps.table(summed("Share by chance", chance, "e_d")),
-        )
 
 
-class LightKappa(Mean):
-    """The mean of Cohen's κ over the pairs of coders."""
+class MeanKappa(Mean):
+    """The mean of Cohen's κ over these pairs of coders, or else over all that share an item."""
 
-    kind = corrected_kind(
-        "light_kappa",
-        "Light’s κ",
-        KAPPA,
-        "light1971",
-        compares=("coders",),
-        requires=("named coders",),
-        repeats="cohen_kappa",
-        peers={"no gaps, and each coder varies": "task.kappa()"},
-    )
     noun = "pair"
-    fails = "no pair of coders has a κ, as each pair used only one label"
 
-    def applies(self, data: Patterns) -> bool:
-        return has_categories(data) and len(data.raters) <= MOST_CODERS_PAIRED
+    def __init__(self, pairs: Sequence[tuple[int, int]] = ()) -> None:
+        self.pairs = pairs
 
     def components(self, data: Patterns) -> Sequence[Component]:
-        pairs = combinations(range(len(data.raters)), 2)
-        real = data.table[data.count > 0] >= 0
-        shared = [(a, b) for a, b in pairs if (real[:, a] & real[:, b]).any()]
+        real, every = data.table[data.count > 0] >= 0, combinations(range(len(data.raters)), 2)
         return [
             Component(f"{data.raters[a]} and {data.raters[b]}", CohenKappa(), (a, b))
-            for a, b in shared
+            for a, b in self.pairs or ((a, b) for a, b in every if (real[:, a] & real[:, b]).any())
         ]
 
     def priors(self, data: Patterns) -> list[Prior]:
         return agreement_prior(data)
+
+
+class LightKappa(MeanKappa):
+    """The mean of Cohen's κ over the pairs of a few coders."""
+
+    kind = _kappa_kind(
+        "light_kappa",
+        "Light’s κ",
+        source="light1971",
+        repeats="cohen_kappa",
+        peers={"no gaps, and each coder varies": "task.kappa()"},
+    )
+    fails = "no pair of coders has a κ, as each pair used only one label"
+
+    def applies(self, data: Patterns) -> bool:
+        return has_categories(data) and len(data.raters) <= MOST_CODERS_PAIRED

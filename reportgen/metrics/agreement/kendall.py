@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy import sparse
 
@@ -11,12 +9,12 @@ from reportgen.metrics.agreement.icc import ScaleMetric
 from reportgen.metrics.core.distances import midranks
 from reportgen.metrics.core.families import SCALES
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import Statistic, ratio, scatter, tally
-from reportgen.metrics.core.tables import ratings_step, summed
+from reportgen.metrics.core.sums import Statistic, ratio, scatter
+from reportgen.metrics.core.tables import frequencies, ratings_step
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Kind
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import Column, summed
 
 
 class KendallW(ScaleMetric):
@@ -44,33 +42,31 @@ class KendallW(ScaleMetric):
 
         return Statistic.of(formula, sparse.eye_array(len(data)))
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         yield ratings_step(data)
         n, k = data.n, len(data.raters)
         totals, ties = (part[0] for part in _rank_totals(data, data.count[None, :]))
-        sums, kind = np.unique(totals, return_inverse=True)
-        items = tally(kind, data.count)
-        mean = solve("M = k * (n + 1) / 2", k=k, n=n)
-        spread = solve("S = sum(f_R * (R - M) ** 2, R)", f_R=items, R=sums, M=mean)
-        yield Step(
+        yield Instruction(
             "Rank the items, coder by coder",
             f"Rank the n = {n:,} items by each of the k = {k} coders’ ratings, giving tied items "
             "their mean rank; coders who agree spread the items’ rank sums far apart.",
-            (mean, spread),
-            Table.of(Column("Sum of an item’s ranks", sums, "R"), summed("Items", items, "f_R")),
+            frequencies(data, Column("Sum of an item’s ranks", totals, "R"), "f_R"),
+            "M = k * (n + 1) / 2",
+            "S = sum(f_R * (R - M) ** 2, R)",
+            k=k,
         )
-        tied = solve("T = sum(T_j, j)", T_j=ties)
-        yield Step(
+        yield Instruction(
             "Allow for ties",
             "Each set of t items that one coder rated alike adds t³ − t, as ties narrow the "
             "spread that is possible.",
-            (tied,),
-            Table.of(Column("Coder", data.raters), summed("Sum of t³ − t", ties, "T_j")),
+            Column("Coder", data.raters),
+            summed("Sum of t³ − t", ties, "T_j"),
+            "T = sum(T_j, j)",
         )
-        yield Step(
+        yield Instruction(
             "Compare with the greatest possible spread",
             "W is 1 when all coders order the items alike, and 0 when their orders cancel out.",
-            (solve("W = 12 * S / (k ** 2 * (n ** 3 - n) - k * T)", S=spread, k=k, n=n, T=tied),),
+            "W = 12 * S / (k ** 2 * (n ** 3 - n) - k * T)",
         )
 
 

@@ -2,44 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from reportgen.metrics.core.distances import Weighting, Weights, span
+from reportgen.metrics.core.distances import Credit, Weights, span
 from reportgen.metrics.core.families import OBSERVED
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, alike, distinct, ratio, tally
-from reportgen.metrics.core.tables import contingency_step, ratings_step, summed
+from reportgen.metrics.core.tables import contingency_step, ratings_step
 from reportgen.metrics.intervals.bounds import Bounds
 from reportgen.metrics.intervals.proportions import wilson
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Kind
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import Column, Table, summed
 
 
-def item_agreement(data: Patterns, weighting: Weighting = None) -> Floats:
+def item_agreement(data: Patterns, weighting: Credit = None) -> Floats:
     """For each pattern, the mean credit of its pairs of ratings."""
     credit = Weights(data.scheme, weighting).between(data.pairs.first, data.pairs.second)
     return data.pair_totals(credit) / (data.sizes * (data.sizes - 1))
 
 
-def layout_step(data: Patterns) -> Step:
+def layout_step(data: Patterns) -> Instruction:
     return contingency_step(data) if len(data.raters) == 2 else ratings_step(data)
 
 
-def observed_step(data: Patterns) -> Step:
+def observed_step(data: Patterns) -> Instruction:
     if len(data.raters) == 2:
-        cells = data.crosstab()
-        same = cells.diagonal()[: len(data.scheme)]
-        used = (cells.sum(axis=0) + cells.sum(axis=1))[: len(data.scheme)] > 0
-        return Step(
+        same = data.crosstab().diagonal()[np.flatnonzero(data.margins())]
+        return Instruction(
             "Observed agreement",
             "Add up the items on which the two agree, label by label, and divide by all items.",
-            (solve("p_o = sum(n_cc, c) / n", n_cc=same[used], n=data.n),),
+            "p_o = sum(n_cc, c) / n",
+            n_cc=same,
         )
     pairs = data.sizes * (data.sizes - 1) // 2
     agreeing = np.rint(item_agreement(data) * pairs).astype(int)
@@ -47,23 +44,21 @@ def observed_step(data: Patterns) -> Step:
     kinds, kind = distinct(pairs * base + agreeing)
     items = tally(kind, data.count)[::-1]
     pairs, agreeing = np.divmod(kinds[::-1], base)
-    return Step(
+    return Instruction(
         "Observed agreement",
         "Within each item, compare every rating with every other and take the share of those "
         "pairs that agree; then average the shares over the items.",
-        (solve("p_o = sum(f * (a / t), i) / n", f=items, a=agreeing, t=pairs, n=data.n),),
-        Table.of(
-            Column("Pairs in the item", pairs, "t"),
-            Column("Pairs that agree", agreeing, "a"),
-            summed("Such items", items, "f"),
-        ),
+        Column("Pairs in the item", pairs, "t"),
+        Column("Pairs that agree", agreeing, "a"),
+        summed("Such items", items, "f"),
+        "p_o = sum(f * (a / t), i) / n",
     )
 
 
 class Gaps:
     """The pairs of labels on a short ordered scale, gathered by how far apart they are."""
 
-    def __init__(self, data: Patterns, weighting: Weighting) -> None:
+    def __init__(self, data: Patterns, weighting: Credit) -> None:
         self.data, self.span = data, span(data.scheme)
         self.power = 1 if weighting == "linear" else 2
         # An invalid reply is as far from every label as the ends are from each other.
@@ -82,7 +77,7 @@ class Gaps:
             Column(apart, self.sizes, "d"), Column("Weight", self.weights, "w_d"), column
         )
 
-    def observed_step(self) -> Step:
+    def observed_step(self) -> Instruction:
         row, first, second, times = self.data.pairs
         sizes, width = self.data.sizes[row], len(self.data.scheme) + 1
         amount = self.data.count[row] * times / (sizes * (sizes - 1))
@@ -90,21 +85,18 @@ class Gaps:
         formula = "w_d = 1 - d / R" if self.power == 1 else "w_d = 1 - (d / R) ** 2"
         shared = " (an item’s pairs of ratings share it equally)" * (len(self.data.raters) > 2)
         seen = items > 0
-        return Step(
+        return Instruction(
             "Observed agreement, with credit for near misses",
             f"Sort the items by how far apart their labels are{shared}, and weigh each by a "
             f"credit that falls from 1 for equal labels to 0 at the scale’s full range, "
             f"R = {self.span:g}.",
-            (
-                solve(formula, d=self.sizes[min(1, len(self.sizes) - 1)], R=self.span),
-                solve(
-                    "p_o = sum(w_d * n_d, d) / n",
-                    w_d=self.weights[seen],
-                    n_d=items[seen],
-                    n=self.data.n,
-                ),
-            ),
             self.table(summed("Items", items, "n_d")),
+            formula,
+            "p_o = sum(w_d * n_d, d) / n",
+            d=self.sizes[min(1, len(self.sizes) - 1)],
+            R=self.span,
+            w_d=self.weights[seen],
+            n_d=items[seen],
         )
 
 
@@ -122,7 +114,7 @@ class PercentAgreement(RatingMetric):
     )
 
     def statistic(self, data: Patterns) -> Statistic:
-        return Statistic.of(ratio, item_agreement(data), np.ones(len(data)))
+        return Statistic.mean(item_agreement(data))
 
     def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Bounds:
         if data.sizes.max() > 2:
@@ -130,7 +122,7 @@ class PercentAgreement(RatingMetric):
         agreed = float(data.count @ item_agreement(data))
         return wilson(agreed, data.n, settings.confidence)
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         yield layout_step(data)
         yield observed_step(data)
 
@@ -150,18 +142,20 @@ class SpecificAgreement(RatingMetric):
 
     def _pairs(self, data: Patterns) -> tuple[Floats, Floats]:
         """For each pattern, its pairs in which both ratings give the label, and just one does."""
-        given = tally(data.row, data.label == 0, len(data))
+        given = data.by_pattern(data.label == 0)
         return given * (given - 1) / 2, given * (data.sizes - given)
 
     def statistic(self, data: Patterns) -> Statistic:
         return Statistic.of(lambda both, one: ratio(2 * both, 2 * both + one), *self._pairs(data))
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         both, one = (data.count @ pairs for pairs in self._pairs(data))
-        yield Step(
+        yield Instruction(
             "Count the pairs that involve the label",
             f"Of the pairs of ratings of one item, a = {both:,.0f} have “{data.scheme.labels[0]}” "
             f"on both sides and b = {one:,.0f} on one side only; pairs without it say nothing "
             "about this label.",
-            (solve("p_s = 2 * a / (2 * a + b)", a=both, b=one),),
+            "p_s = 2 * a / (2 * a + b)",
+            a=both,
+            b=one,
         )

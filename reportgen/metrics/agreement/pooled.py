@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -12,23 +12,23 @@ from reportgen.metrics.core.distances import Weighting, Weights
 from reportgen.metrics.core.families import POOLED
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Matrix, ratio, shares, spread
-from reportgen.metrics.core.tables import names, summed
+from reportgen.metrics.core.tables import label_column
 from reportgen.model.arrays import Floats
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import summed
 
 ONE_LABEL = "the scheme has only one label, so chance alone explains all agreement"
+
+_pooled_kind = partial(corrected_kind, family=POOLED, compares=("coders",))
 
 
 class FleissKappa(ChanceCorrected):
     """All coders guess with the same shares, each the mean of the items' own shares."""
 
-    kind = corrected_kind(
+    kind = _pooled_kind(
         "fleiss_kappa",
         "Fleiss’ κ",
-        POOLED,
-        "fleiss1971",
-        compares=("coders",),
+        source="fleiss1971",
         repeats="scott_pi",
         peers={"no gaps": "inter_rater.fleiss_kappa(counts)"},
     )
@@ -40,17 +40,16 @@ class FleissKappa(ChanceCorrected):
     def expected(self, data: Patterns, usage: Floats) -> Floats:
         return (shares(usage) ** 2).sum(axis=-1)
 
-    def expected_steps(self, data: Patterns) -> Iterator[Step]:
-        step, pooled = self.shares_step(data)
-        yield step
-        yield Step(
+    def expected_steps(self, data: Patterns) -> Instructions:
+        yield self.shares_step(data)
+        yield Instruction(
             "Expected agreement",
             "Two guessers who both follow these shares pick the same label with its share "
             "squared, so add one square for each label.",
-            (solve("p_e = sum(pi_c ** 2, c)", pi_c=pooled),),
+            "p_e = sum(pi_c ** 2, c)",
         )
 
-    def shares_step(self, data: Patterns) -> tuple[Step, Floats]:
+    def shares_step(self, data: Patterns) -> Instruction:
         items = data.count @ self.usage(data)
         used = np.flatnonzero(items)
         if np.ptp(data.sizes):
@@ -59,30 +58,26 @@ class FleissKappa(ChanceCorrected):
         else:
             amounts = summed("Ratings", items[used] * data.sizes[0])
             how = f"divide its ratings by all {amounts.total:,.0f} ratings"
-        pooled = items[used] / data.n
-        table = Table.of(
-            Column("Label", names(data.scheme, used)), amounts, summed("Share", pooled, "pi_c")
+        return Instruction(
+            "The labels’ shares, over all coders",
+            f"Here it does not matter who gave a label: {how}.",
+            label_column(data, used),
+            amounts,
+            summed("Share", items[used] / data.n, "pi_c"),
         )
-        sentence = f"Here it does not matter who gave a label: {how}."
-        return Step("The labels’ shares, over all coders", sentence, table=table), pooled
 
 
 class ScottPi(FleissKappa):
     """Fleiss' κ for two coders."""
 
-    kind = corrected_kind(
+    kind = _pooled_kind(
         "scott_pi",
         "Scott’s π",
-        POOLED,
-        "scott1955",
-        compares=("coders",),
+        source="scott1955",
         requires=("a pair",),
         peers={"no gaps": "task.pi()"},
     )
     symbol = "pi"
-
-    def applies(self, data: Patterns) -> bool:
-        return len(data.raters) == 2 and super().applies(data)
 
 
 class GwetAc(FleissKappa):
@@ -93,13 +88,10 @@ class GwetAc(FleissKappa):
     def __init__(self, weighting: Weighting = None) -> None:
         self.weighting, number = weighting, 2 if weighting else 1
         self.symbol = f"AC_{number}"
-        source = "gwet2014" if weighting else "gwet2008"
-        self.kind = corrected_kind(
+        self.kind = _pooled_kind(
             f"gwet_ac{number}",
             f"Gwet’s AC{number}",
-            POOLED,
-            source,
-            compares=("coders",),
+            source="gwet2014" if weighting else "gwet2008",
             credit="near misses" if weighting else None,
         )
 
@@ -108,40 +100,33 @@ class GwetAc(FleissKappa):
         all_weights = Weights(data.scheme, self.weighting).across(every, every)
         return ratio(all_weights * (1 - super().expected(data, usage)), q * (q - 1))
 
-    def expected_steps(self, data: Patterns) -> Iterator[Step]:
-        step, pooled = self.shares_step(data)
-        yield step
-        q = len(data.scheme)
+    def expected_steps(self, data: Patterns) -> Instructions:
+        yield self.shares_step(data)
+        q, formula = len(data.scheme), "p_e = sum(pi_c * (1 - pi_c), c) / (q - 1)"
+        if self.weighting:
+            gaps = Gaps(data, self.weighting)
+            cells = gaps.gather(np.pad(np.ones((q, q)), (0, 1)))
+            yield Instruction(
+                "All the credit on offer",
+                f"Add up the weights of all {q:,} × {q:,} ordered pairs of labels.",
+                gaps.table(summed("Pairs of labels", cells, "k_d")),
+                "T = sum(w_d * k_d, d)",
+            )
+            formula = "p_e = T / (q * (q - 1)) * sum(pi_c * (1 - pi_c), c)"
         sentence = (
             "Gwet takes evenly used labels as a sign of guessing, so chance agreement shrinks as "
             f"one of the q = {q:,} labels dominates."
         )
-        if not self.weighting:
-            formula = "p_e = sum(pi_c * (1 - pi_c), c) / (q - 1)"
-            yield Step("Expected agreement", sentence, (solve(formula, pi_c=pooled, q=q),))
-            return
-        gaps = Gaps(data, self.weighting)
-        cells = gaps.gather(np.pad(np.ones((q, q)), (0, 1)))
-        total = solve("T = sum(w_d * k_d, d)", w_d=gaps.weights, k_d=cells)
-        yield Step(
-            "All the credit on offer",
-            f"Add up the weights of all {q:,} × {q:,} ordered pairs of labels.",
-            (total,),
-            gaps.table(summed("Pairs of labels", cells, "k_d")),
-        )
-        formula = "p_e = T / (q * (q - 1)) * sum(pi_c * (1 - pi_c), c)"
-        yield Step("Expected agreement", sentence, (solve(formula, T=total, pi_c=pooled, q=q),))
+        yield Instruction("Expected agreement", sentence, formula, q=q)
 
 
 class BrennanPrediger(FleissKappa):
     """Coders guess among the labels at random."""
 
-    kind = corrected_kind(
+    kind = _pooled_kind(
         "brennan_prediger",
         "Brennan–Prediger S",
-        POOLED,
-        "brennan1981",
-        compares=("coders",),
+        source="brennan1981",
         peers={
             "no gaps, and every label used": 'inter_rater.fleiss_kappa(counts, method="randolph")'
         },
@@ -152,10 +137,11 @@ class BrennanPrediger(FleissKappa):
     def expected(self, data: Patterns, usage: Floats) -> Floats:
         return np.full(len(usage), 1 / len(data.scheme))
 
-    def expected_steps(self, data: Patterns) -> Iterator[Step]:
-        yield Step(
+    def expected_steps(self, data: Patterns) -> Instructions:
+        yield Instruction(
             "Expected agreement",
             f"A guesser picks any of the q = {len(data.scheme):,} labels equally often, whatever "
             "the coders really did.",
-            (solve("p_e = 1 / q", q=len(data.scheme)),),
+            "p_e = 1 / q",
+            q=len(data.scheme),
         )

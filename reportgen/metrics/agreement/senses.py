@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,24 +13,18 @@ from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sample import Sample
 from reportgen.metrics.core.sums import Statistic, ratio, scatter, spread, tally
-from reportgen.metrics.core.tables import summed
 from reportgen.model.arrays import Floats, Ints
 from reportgen.model.bands import KRIPPENDORFF
 from reportgen.model.estimate import Kind
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import Column, summed
 
 
 class StratifiedAlpha(Metric[Patterns]):
     """α with chance taken within each word. No label is shared: `word` gives each one's word."""
 
     kind = Kind(
-        "stratified_alpha",
-        "Stratified α",
-        ALPHA,
-        "krippendorff2011",
-        (KRIPPENDORFF,),
-        (-1.0, 1.0),
+        "stratified_alpha", "Stratified α", ALPHA, "krippendorff2011", (KRIPPENDORFF,), (-1.0, 1.0)
     )
     fails = "each word was given only one sense, so the formula gives 0/0"
 
@@ -53,29 +47,21 @@ class StratifiedAlpha(Metric[Patterns]):
         counts = spread(data.row, data.label, (len(data), len(self.word)))
         return Statistic.of(formula, self._observed(data), counts)
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
-        n, expected = self._expected((data.count @ data.label_counts)[: len(self.word)])
+    def steps(self, data: Patterns) -> Instructions:
+        n, expected = self._expected(data.margins())
         share = (data.count * self._observed(data) / data.sizes)[data.row]
         observed, used = tally(self.word[data.label], share, len(n)), np.flatnonzero(n)
-        n = n[used]
-        observed, expected = observed[used] / n, expected[used] / n
-        yield Step(
+        yield Instruction(
             "Take each word alone",
             "Observed and expected disagreement are those of the word’s own α, so that chance "
             "never pairs a sense of one word with a sense of another.",
-            table=Table.of(
-                Column("Word", [self.words[word] for word in used.tolist()]),
-                summed("Ratings", n, "n_w"),
-                Column("Observed", observed, "D_o"),
-                Column("Expected", expected, "D_e"),
-            ),
+            Column("Word", [self.words[word] for word in used.tolist()]),
+            summed("Ratings", n[used], "n_w"),
+            Column("Observed", observed[used] / n[used], "D_o"),
+            Column("Expected", expected[used] / n[used], "D_e"),
         )
         formula = "alpha = 1 - sum(n_w * D_o, w) / sum(n_w * D_e, w)"
-        yield Step(
-            "Pool the words",
-            "Each word counts as often as it was rated.",
-            (solve(formula, n_w=n, D_o=observed, D_e=expected),),
-        )
+        yield Instruction("Pool the words", "Each word counts as often as it was rated.", formula)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,12 +83,11 @@ class MeanConsent(Metric[Consent]):
         self.signs = {"human": (1, 0), "model": (0, 1), "gap": (-1, 1)}[side]
 
     def statistic(self, data: Consent) -> Statistic:
-        amount = self.signs[0] * data.human + self.signs[1] * data.model
-        return Statistic.of(ratio, amount, np.ones(len(data)))
+        return Statistic.mean(self.signs[0] * data.human + self.signs[1] * data.model)
 
-    def steps(self, data: Consent) -> Iterator[Step]:
-        totals = {"H": data.count @ data.human, "M": data.count @ data.model, "n": data.n}
-        yield Step("Average over the items", self.sentence, (solve(self.formula, **totals),))
+    def steps(self, data: Consent) -> Instructions:
+        human, model = data.count @ data.human, data.count @ data.model
+        yield Instruction("Average over the items", self.sentence, self.formula, H=human, M=model)
 
 
 _SIDES = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -13,16 +13,13 @@ from reportgen.metrics.core.families import UNITIZING
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.sample import Sample
 from reportgen.metrics.core.sums import Matrix, Statistic, ratio, spread, tally
-from reportgen.metrics.core.tables import summed
 from reportgen.metrics.scores.spans import along, overlapping
 from reportgen.model.arrays import Floats, Ints
 from reportgen.model.bands import KRIPPENDORFF
 from reportgen.model.estimate import Kind
 from reportgen.model.spans import Ranges
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
-
-_EXPECTED = "D_e = 2 * sum(n_l * w_l, l) / (L * (m * L * (m * L - 1) - Q))"
+from reportgen.model.step import Instruction, Instructions, results, solve
+from reportgen.model.table import Column, summed
 
 
 class LabelSpans(NamedTuple):
@@ -132,24 +129,19 @@ class UnitizingAlpha(Metric[Continuum]):
         parts = (p for u in data.labels for p in (u.shifted + u.alone, *u[-3:]))
         return Statistic.of(formula, data.lengths, *parts)
 
-    def steps(self, data: Continuum) -> Iterator[Step]:
-        length = float(data.count @ data.lengths)
+    def steps(self, data: Continuum) -> Instructions:
         if len(data.labels) == 1:
-            yield from _label_steps(data, data.labels[0], length)
+            yield from _label_steps(data, data.labels[0])
             return
-        each = [
-            [float(step) for step in _label_steps(data, units, length)][:2] for units in data.labels
-        ]
-        observed, expected = np.array(each).reshape(-1, 2).T
-        yield Step(
+        each = [results(_label_steps(data, units)) for units in data.labels]
+        observed, expected = (np.array([one[symbol] for one in each]) for symbol in ("D_o", "D_e"))
+        yield Instruction(
             "Add up the labels’ disagreements",
             "Each label’s observed and expected disagreement is worked out under its own α.",
-            (solve("alpha = 1 - sum(D_o, c) / sum(D_e, c)", D_o=observed, D_e=expected),),
-            Table.of(
-                Column("Label", [units.name for units in data.labels]),
-                summed("Observed", observed, "D_o"),
-                summed("Expected", expected, "D_e"),
-            ),
+            Column("Label", [units.name for units in data.labels]),
+            summed("Observed", observed, "D_o"),
+            summed("Expected", expected, "D_e"),
+            "alpha = 1 - sum(D_o, c) / sum(D_e, c)",
         )
 
 
@@ -157,42 +149,40 @@ def _disagreements(units: LabelSpans, m: int, length: Floats, *totals: Floats) -
     cost, spans, gaps, gap_lengths = totals
     weights = units.weights(spans, units.places(gaps, gap_lengths))
     pairs = m * length * (m * length - 1) - spans @ (units.sizes * (units.sizes - 1))
-    return 2 * cost / (m * (m - 1) * length**2), 2 * (spans * weights).sum(axis=-1) / (
-        length * pairs
-    )
+    observed = 2 * cost / (m * (m - 1) * length**2)
+    return observed, 2 * (spans * weights).sum(axis=-1) / (length * pairs)
 
 
-def _label_steps(data: Continuum, units: LabelSpans, length: float) -> Iterator[Step]:
+def _label_steps(data: Continuum, units: LabelSpans) -> Instructions:
     shifted, alone, spans, gaps, gap_lengths = (data.count @ part for part in units[2:])
-    sizes, study = units.sizes, {"m": data.coders, "L": length}
-    observed = solve("D_o = 2 * (S + A) / (m * (m - 1) * L ** 2)", S=shifted, A=alone, **study)
-    yield Step(
+    length = float(data.count @ data.lengths)
+    yield Instruction(
         "Observed disagreement",
         f"The m = {data.coders} raters marked L = {length:,.0f} {data.unit}s. For each pair of "
         "raters, two overlapping spans cost the squared difference of their starts plus that of "
         "their ends, in all S; a span that overlaps none costs its squared length, in all A.",
-        (observed,),
+        "D_o = 2 * (S + A) / (m * (m - 1) * L ** 2)",
+        S=shifted,
+        A=alone,
+        m=data.coders,
+        L=length,
     )
     places = units.places(gaps, gap_lengths)
-    weights = units.weights(spans, places)
     formula = "w_l = (N - 1) * (2 * l ** 3 - 3 * l ** 2 + l) / 3 + l ** 2 * G_l"
-    first = solve(formula, N=spans.sum(), l=sizes[0], G_l=places[0])
-    inside = solve("Q = sum(n_l * l * (l - 1), l)", n_l=spans, l=sizes)
-    expected = solve(_EXPECTED, n_l=spans, w_l=weights, Q=inside, **study)
-    yield Step(
+    yield Instruction(
         "Expected disagreement",
         f"Slide each of the N = {spans.sum():,.0f} spans past every other span, and through every "
         "place in a gap where it fits. Its weight adds up those costs; the first is worked here.",
-        (first, inside, expected),
-        Table.of(
-            Column("Length", sizes, "l"),
-            summed("Spans", spans, "n_l"),
-            Column("Places in gaps", places, "G_l"),
-            Column("Weight", weights, "w_l"),
-        ),
+        Column("Length", units.sizes, "l"),
+        summed("Spans", spans, "n_l"),
+        Column("Places in gaps", places, "G_l"),
+        Column("Weight", units.weights(spans, places), "w_l"),
+        solve(formula, N=spans.sum(), l=units.sizes[0], G_l=places[0]),
+        "Q = sum(n_l * l * (l - 1), l)",
+        "D_e = 2 * sum(n_l * w_l, l) / (L * (m * L * (m * L - 1) - Q))",
     )
-    yield Step(
+    yield Instruction(
         "Compare the two",
         "α is 1 when the spans coincide, and 0 when they agree no better than if strewn at random.",
-        (solve("alpha = 1 - D_o / D_e", D_o=observed, D_e=expected),),
+        "alpha = 1 - D_o / D_e",
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,8 +15,8 @@ from reportgen.model.arrays import MISSING, Floats, Ints
 from reportgen.model.estimate import Estimate, Interval, Kind, Scope
 from reportgen.model.ratings import CodedRatings
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions, Step, solve, work_out
+from reportgen.model.table import Column
 
 SMOOTHING = 0.1
 """Added to every count, so that no slip is impossible just because it was never seen."""
@@ -53,7 +52,7 @@ class ExpectedRight:
         return Interval(low, high, "wilson", settings.confidence, caveat)
 
     def interval_steps(self, settings: IntervalSettings) -> tuple[Step, ...]:
-        return tuple(self._bounds(settings).steps())
+        return tuple(work_out(self._bounds(settings).steps()))
 
     def _bounds(self, settings: IntervalSettings) -> Bounds:
         return wilson(self.right, self.n, settings.confidence).within((0, 1), self.right / self.n)
@@ -133,7 +132,7 @@ class DawidSkene:
         totals = tally(ratings.rater, right, coders), np.bincount(ratings.rater, minlength=coders)
         return [ExpectedRight(float(hits), int(n)) for hits, n in zip(*totals, strict=True)]
 
-    def steps(self, item: int, name: str) -> Iterator[Step]:
+    def steps(self, item: int, name: str) -> Instructions:
         """How one item's two most probable labels are weighed."""
         scheme, ratings = self.ratings.scheme, self.ratings.where(self.ratings.item == item)
         probabilities = self.probabilities[np.searchsorted(self.items, item)]
@@ -141,33 +140,33 @@ class DawidSkene:
         chances = self.confusions[ratings.rater, :, ratings.label]
         factors = chances[:, best] / chances[:, rival]
         first, second = scheme.labels[best], scheme.labels[rival]
-        yield Step(
+        yield Instruction(
             "Weigh each rating",
             f"These are the ratings of item {name}. Each counts by how much likelier that coder is "
             f"to give it if the item is “{first}” than if it is “{second}”. A factor near 1 says "
             "nothing.",
-            table=Table.of(
-                Column("Coder", [ratings.raters[coder].name for coder in ratings.rater]),
-                Column("Gave", names(scheme, ratings.label)),
-                Column(f"Chance if “{first}”", chances[:, best]),
-                Column(f"Chance if “{second}”", chances[:, rival]),
-                Column("Factor", factors),
-            ),
+            Column("Coder", [ratings.raters[coder].name for coder in ratings.rater]),
+            Column("Gave", names(scheme, ratings.label)),
+            Column(f"Chance if “{first}”", chances[:, best]),
+            Column(f"Chance if “{second}”", chances[:, rival]),
+            Column("Factor", factors),
         )
         product = float(np.exp(min(np.log(factors).sum(), 300)))
-        odds = solve(
-            "odds = F * (pi_1 / pi_2)", F=product, pi_1=self.shares[best], pi_2=self.shares[rival]
-        )
         others = max(0.0, 1 - probabilities[best] - probabilities[rival])
         several = np.count_nonzero(self.shares) > 2
         formula = "P = (1 - r) * (odds / (1 + odds))" if several else "P = odds / (1 + odds)"
-        yield Step(
+        yield Instruction(
             "Multiply",
             "The product F of the factors, times the ratio of the two labels’ shares among all "
             f"items, gives the odds of “{first}” against “{second}”, and so its probability."
             + " The other labels together have the probability r."
             * bool(several),
-            (odds, solve(formula, odds=odds, r=others)),
+            "odds = F * (pi_1 / pi_2)",
+            formula,
+            F=product,
+            pi_1=self.shares[best],
+            pi_2=self.shares[rival],
+            r=others,
         )
 
 
@@ -193,4 +192,4 @@ class ItemWeighing:
         return ()
 
     def steps(self) -> tuple[Step, ...]:
-        return tuple(self.model.steps(self.item, self.name))
+        return tuple(work_out(self.model.steps(self.item, self.name)))

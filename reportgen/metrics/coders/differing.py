@@ -7,7 +7,7 @@ items speaks neither for nor against whoever got it.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,13 +17,12 @@ from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.metrics.coders.rest import AgainstTheRest, Preference, distance_to_others, items_of
 from reportgen.metrics.core.distances import unit_values
 from reportgen.metrics.core.families import CODERS
-from reportgen.metrics.core.metric import Calculation
+from reportgen.metrics.core.metric import Calculation, p_value_kind
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import ratio, scatter, tally
+from reportgen.metrics.core.sums import ratio, scatter
 from reportgen.model.arrays import Floats
-from reportgen.model.estimate import Kind
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import Column
 
 FALSE_ALARMS = 0.05
 """The greatest share of studies with coders all alike in which any coder is named."""
@@ -134,26 +133,23 @@ def _exchange_test(data: Patterns, score: Floats) -> Floats:
     """Three lines with a column per coder: the excess, its standard deviation, and its chance."""
 
     def item_mean(amount: Floats) -> Floats:
-        return (tally(data.row, amount, len(data)) / data.sizes)[data.row]
-
-    def by_coder(amount: Floats) -> Floats:
-        return tally(data.rater, data.count[data.row] * amount, len(data.raters))
+        return (data.by_pattern(amount) / data.sizes)[data.row]
 
     excess = score - item_mean(score)
     excess[np.abs(excess) < 1e-12] = 0
     squares = item_mean(excess**2)
-    total, variance = by_coder(excess), by_coder(squares)
+    total, variance = data.by_rater(excess), data.by_rater(squares)
     deviation = np.sqrt(variance)
     # A total moves in steps. Half of a typical one is the correction for continuity.
     step = np.zeros(len(data))
     np.maximum.at(step, data.row, np.abs(excess))
     with np.errstate(all="ignore"):
-        z = (total - by_coder(step[data.row] * squares) / variance * 0.75) / deviation
+        z = (total - data.by_rater(step[data.row] * squares) / variance * 0.75) / deviation
         # With a long tail the normal curve would name coders far too often: match the skew too.
-        skew = np.maximum(by_coder(item_mean(excess**2 * excess)) / deviation**3, 0.01)
+        skew = np.maximum(data.by_rater(item_mean(excess**2 * excess)) / deviation**3, 0.01)
         shape = 4 / skew**2
         chance = special.gammaincc(shape, np.maximum(shape + z * np.sqrt(shape), 0))
-    if data.groups is not None and data.groups.shape[0] > 1:
+    if data.n_groups > 1:
         chance = np.fmax(chance, _chance_by_group(data, excess))
     return np.stack([total, deviation, np.where(variance > 0, chance, 1.0)])
 
@@ -173,14 +169,7 @@ def _chance_by_group(data: Patterns, excess: Floats) -> Floats:
 class CoderTest(Calculation[Patterns]):
     """The p-value of one coder's evidence, adjusted for all the tests of all the coders."""
 
-    kind = Kind(
-        "coder_p",
-        "p-value of differing, adjusted",
-        CODERS,
-        written="p-value",
-        roles=("no interval",),
-    )
-
+    kind = p_value_kind("coder_p", "p-value of differing, adjusted", CODERS)
     needs = AgainstTheRest.needs
 
     def __init__(self, evidence: Evidence, coder: int) -> None:
@@ -192,31 +181,31 @@ class CoderTest(Calculation[Patterns]):
     def value(self, data: Patterns) -> float:
         return self.evidence.p_value
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         evidence = self.evidence
         tests = (evidence.disagreement, evidence.leaning)
         leaning = "Ratings higher or lower, with the scale’s range as 1"
         if evidence.favoured is not None:
             leaning = f"Times “{data.scheme.choices[evidence.favoured]}”"
         aside = f" Coders left out for differing more: {evidence.aside:,}." * bool(evidence.aside)
-        yield Step(
+        yield Instruction(
             "Exchange the ratings within each item",
             "If the coders were alike, any of an item’s ratings could have been this coder’s. The "
             "excess is how far their total lies above the mean of all such exchanges, and P is "
             f"the chance of one as large.{aside}",
-            table=Table.of(
-                Column("Total of", ["Disagreement with the others", leaning]),
-                Column("Excess", [test.total for test in tests]),
-                Column("Standard deviation", [test.deviation for test in tests]),
-                Column("Chance", [test.chance for test in tests], "P_i"),
-                Column("Tests allowed for", [test.tests for test in tests], "k_i"),
-            ),
+            Column("Total of", ["Disagreement with the others", leaning]),
+            Column("Excess", [test.total for test in tests]),
+            Column("Standard deviation", [test.deviation for test in tests]),
+            Column("Chance", [test.chance for test in tests], "P_i"),
+            Column("Tests allowed for", [test.tests for test in tests], "k_i"),
         )
         known = {f"k_{n}": test.tests for n, test in enumerate(tests, 1)}
         chances = {f"P_{n}": test.chance for n, test in enumerate(tests, 1)}
-        yield Step(
+        yield Instruction(
             "Allow for all that was looked at",
             "Among many coders, someone stands out by luck. So each chance is multiplied by the "
             "number of coders, by the two kinds of test, and by the ways of leaning.",
-            (solve("p = min(1, k_1 * P_1, k_2 * P_2)", **known, **chances),),
+            "p = min(1, k_1 * P_1, k_2 * P_2)",
+            **known,
+            **chances,
         )

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy import special
 
 from reportgen.metrics.agreement.chance import has_categories
-from reportgen.metrics.agreement.kappa import CohenKappa
+from reportgen.metrics.agreement.kappa import CohenKappa, rater_shares
 from reportgen.metrics.core.families import CODERS
-from reportgen.metrics.core.metric import Calculation, RatingMetric
+from reportgen.metrics.core.metric import Calculation, RatingMetric, p_value_kind
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import Statistic, dense, ratio, scatter, shares
-from reportgen.metrics.core.tables import contingency_step, names, summed
+from reportgen.metrics.core.sums import Statistic, dense, ratio, scatter
+from reportgen.metrics.core.tables import contingency_step, label_column, labels_given
 from reportgen.metrics.intervals.bounds import Bounds
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Kind
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import Column, summed
 
 MOST_LABELS = 500
 
@@ -39,7 +37,7 @@ class KappaMax(RatingMetric):
 
     def statistic(self, data: Patterns) -> Statistic:
         def formula(usage: Floats) -> Floats:
-            first, second = shares(usage.reshape(len(usage), 2, -1)).transpose(1, 0, 2)
+            first, second = rater_shares(data, usage).swapaxes(0, 1)
             expected = (first * second).sum(axis=-1)
             return ratio(np.minimum(first, second).sum(axis=-1) - expected, 1 - expected)
 
@@ -52,41 +50,29 @@ class KappaMax(RatingMetric):
             return bounds.then("Reach up to 1", why, "L", "1")
         return bounds
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
-        counts = data.rater_counts()
-        used = np.flatnonzero(counts.sum(axis=0))
-        first, second = counts[:, used]
-        most = solve("p_max = sum(m_c, c) / n", m_c=np.minimum(first, second), n=data.n)
-        yield Step(
+    def steps(self, data: Patterns) -> Instructions:
+        labels, (first, second) = labels_given(data)
+        yield Instruction(
             "The most that they could agree",
             "Two coders can agree on a label at most as often as the one who gave it less.",
-            (most,),
-            Table.of(
-                Column("Label", names(data.scheme, used)),
-                summed(data.raters[0], first, "a_c"),
-                summed(data.raters[1], second, "b_c"),
-                summed("The smaller", np.minimum(first, second), "m_c"),
-            ),
+            labels,
+            summed(data.raters[0], first, "a_c"),
+            summed(data.raters[1], second, "b_c"),
+            summed("The smaller", np.minimum(first, second), "m_c"),
+            "p_max = sum(m_c, c) / n",
         )
-        expected = solve("p_e = sum(a_c * b_c, c) / n ** 2", a_c=first, b_c=second, n=data.n)
-        yield Step(
+        yield Instruction(
             "Correct for chance",
             "This is κ’s formula, with that ceiling in the place of the observed agreement.",
-            (expected, solve("kappa_max = (p_max - p_e) / (1 - p_e)", p_max=most, p_e=expected)),
+            "p_e = sum(a_c * b_c, c) / n ** 2",
+            "kappa_max = (p_max - p_e) / (1 - p_e)",
         )
 
 
 class StuartMaxwell(Calculation[Patterns]):
     """Tests whether two coders' shares differ. With two labels it is McNemar's χ²."""
 
-    kind = Kind(
-        "stuart_maxwell_p",
-        "Stuart–Maxwell p-value",
-        CODERS,
-        "stuart1955",
-        written="p-value",
-        roles=("no interval",),
-    )
+    kind = p_value_kind("stuart_maxwell_p", "Stuart–Maxwell p-value", CODERS, "stuart1955")
     needs = CohenKappa.needs
 
     def applies(self, data: Patterns) -> bool:
@@ -96,7 +82,7 @@ class StuartMaxwell(Calculation[Patterns]):
         """The differences d between the totals, x with V x = d, and the rank of V."""
         shape = (len(data), len(data.scheme))
         moves = scatter(data.row, data.label, shape, 1 - 2 * data.rater)
-        if data.groups is None or data.groups.shape[0] == 1:
+        if data.n_groups < 2:
             variance = dense(moves.T @ moves.multiply(data.count[:, None]))
         else:
             variance = dense((data.groups @ moves).T @ (data.groups @ moves))
@@ -108,26 +94,25 @@ class StuartMaxwell(Calculation[Patterns]):
         difference, solution, rank = self._solved(data)
         return float(special.chdtrc(rank, max(0.0, difference @ solution))) if rank else 1.0
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         difference, solution, rank = self._solved(data)
-        used = np.flatnonzero(data.rater_counts().sum(axis=0))
-        unit = "item" if data.groups is None or data.groups.shape[0] == 1 else "group"
+        used = np.flatnonzero(data.margins())
+        unit = "item" if data.n_groups < 2 else "group"
         yield contingency_step(data)
-        yield Step(
+        yield Instruction(
             "Weigh the differences between the totals",
             f"Each label’s d is the total from {data.raters[0]} minus that from {data.raters[1]}. "
             f"The weights x solve V x = d, where V adds up the products of those differences "
             f"{unit} by {unit}; Q is the χ² statistic.",
-            (solve("Q = sum(d_c * x_c, c)", d_c=difference[used], x_c=solution[used].round(12)),),
-            Table.of(
-                Column("Label", names(data.scheme, used)),
-                Column("Difference", difference[used], "d_c"),
-                Column("Weight", solution[used].round(12), "x_c"),
-            ),
+            label_column(data, used),
+            Column("Difference", difference[used], "d_c"),
+            Column("Weight", solution[used].round(12), "x_c"),
+            "Q = sum(d_c * x_c, c)",
         )
-        yield Step(
+        yield Instruction(
             "Look Q up",
             "If the two used the labels equally often, this is the chance of so large a Q, from "
             f"the χ² distribution with {rank} degree{'s' * (rank != 1)} of freedom.",
-            (solve("p = P", P=self.value(data)),),
+            "p = P",
+            P=self.value(data),
         )

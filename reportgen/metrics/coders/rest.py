@@ -7,8 +7,7 @@ coder's value at once; summed by pattern for one coder, they give that coder's i
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,13 +18,15 @@ from reportgen.metrics.core.families import CODERS
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, batches, dense, distinct, ratio, scatter, tally
-from reportgen.metrics.core.tables import names, summed
+from reportgen.metrics.core.tables import label_column
 from reportgen.metrics.intervals.priors import AGREEING, DISAGREEING, Prior
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Kind
 from reportgen.model.scheme import Scheme
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import Column, summed
+
+_leaning_kind = partial(Kind, family=CODERS, written="signed", better="nearer zero")
 
 
 def distance_for(scheme: Scheme) -> distances.Distance:
@@ -47,15 +48,15 @@ def distance_to_others(data: Patterns) -> Floats:
 
 def mean_of_others(data: Patterns, score: Floats) -> Floats:
     """For each rating, the mean score of the other ratings of its item."""
-    return (tally(data.row, score, len(data))[data.row] - score) / (data.sizes[data.row] - 1)
+    return (data.by_pattern(score)[data.row] - score) / (data.sizes[data.row] - 1)
 
 
 def items_of(data: Patterns, coder: int) -> Patterns:
-    return data.where(tally(data.row, data.rater == coder, len(data)) > 0)
+    return data.where(data.by_pattern(data.rater == coder) > 0)
 
 
 def ratings_by_coder(data: Patterns) -> Floats:
-    return tally(data.rater, data.count[data.row], len(data.raters))
+    return data.by_rater()
 
 
 def _towards(distance: distances.Distance, rest: Floats, coder: Floats) -> Floats:
@@ -84,13 +85,7 @@ class AgainstTheRest(RatingMetric):
 
     def select(self, data: Patterns) -> Patterns:
         """The coder becomes the first rater. Who the others are does not matter."""
-        data = items_of(data, self.coder)
-        order = np.lexsort((data.label, data.rater != self.coder, data.row))
-        row = data.row[order]
-        turn = np.arange(len(row)) - np.searchsorted(row, row)
-        raters = (data.raters[self.coder], *["another"] * int(turn.max(initial=1)))
-        lined_up = replace(data, row=row, rater=turn, label=data.label[order], raters=raters)
-        return lined_up.keeping(row >= 0)
+        return items_of(data, self.coder).lined_up(self.coder)
 
     def statistic(self, data: Patterns) -> Statistic:
         given = np.flatnonzero(data.rater == 0)
@@ -124,7 +119,7 @@ class KappaWithRest(AgainstTheRest):
         apart = gather @ distance_to_others(data)
         return Statistic.of(formula, gather.sum(axis=1), apart, gather @ label, others)
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         totals, name = self.totals(data), data.raters[0]
         coder, rest = totals[2:].reshape(2, -1) / data.n
         used = np.flatnonzero(coder + rest > 1e-12)
@@ -134,31 +129,28 @@ class KappaWithRest(AgainstTheRest):
             meaning = "the mean squared distance to the other coders, with the scale’s range as 1"
         else:
             meaning = "the mean MASI distance to the other coders’ sets"
-        observed = solve("D_o = d / n", d=totals[1], n=data.n)
-        yield Step(
+        yield Instruction(
             "Observed disagreement",
             f"On each of the {data.n:,} items that {name} shares, take {meaning}; these add up "
             "to d.",
-            (observed,),
+            "D_o = d / n",
+            d=totals[1],
         )
         towards = _towards(distance_for(data.scheme), rest[None], coder[None])[0]
-        expected = solve("D_e = sum(a_c * t_c, c)", a_c=coder[used], t_c=towards[used])
-        yield Step(
+        yield Instruction(
             "Expected disagreement",
             "If all kept their habits but never read the items, each of this coder’s labels would "
             "meet the labels of the rest in proportion to their shares.",
-            (expected,),
-            Table.of(
-                Column("Label", names(data.scheme, used)),
-                summed(f"Share, {name}", coder[used], "a_c"),
-                summed("Share, the rest", rest[used]),
-                Column("Disagreement with the rest", towards[used], "t_c"),
-            ),
+            label_column(data, used),
+            summed(f"Share, {name}", coder[used], "a_c"),
+            summed("Share, the rest", rest[used]),
+            Column("Disagreement with the rest", towards[used], "t_c"),
+            "D_e = sum(a_c * t_c, c)",
         )
-        yield Step(
+        yield Instruction(
             "Correct for chance",
             "1 is perfect agreement with the rest, and 0 is no better than chance.",
-            (solve("kappa = 1 - D_o / D_e", D_o=observed, D_e=expected),),
+            "kappa = 1 - D_o / D_e",
         )
 
 
@@ -181,27 +173,22 @@ class Leaning(AgainstTheRest):
             gather @ mean_of_others(data, score),
         )
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         _, coder, rest = self.totals(data)
-        yield Step(
+        yield Instruction(
             "Compare on the same items",
             f"Of the n = {data.n:,} items that {data.raters[0]} shares, "
             f"{self.sums_in_words(data)}.",
-            (solve("Delta = (a - b) / n", a=coder, b=rest, n=data.n),),
+            "Delta = (a - b) / n",
+            a=coder,
+            b=rest,
         )
 
 
 class Preference(Leaning):
     """By how much a coder's share of one label exceeds the others' on the same items."""
 
-    kind = Kind(
-        "label_preference",
-        "Share beyond the rest’s",
-        CODERS,
-        bounds=(-1.0, 1.0),
-        written="signed",
-        better="nearer zero",
-    )
+    kind = _leaning_kind("label_preference", "Share beyond the rest’s", bounds=(-1.0, 1.0))
 
     def __init__(self, choice: int, coder: int = 0) -> None:
         self.choice, self.coder = choice, coder
@@ -219,14 +206,7 @@ class Preference(Leaning):
 class Severity(Leaning):
     """By how much a coder rates higher than the others, on the same items."""
 
-    kind = Kind(
-        "severity",
-        "Rating beyond the rest’s",
-        CODERS,
-        bounds=(-np.inf, np.inf),
-        written="signed",
-        better="nearer zero",
-    )
+    kind = _leaning_kind("severity", "Rating beyond the rest’s", bounds=(-np.inf, np.inf))
 
     def scores(self, data: Patterns) -> Floats:
         return data.scheme.values[data.label]

@@ -6,7 +6,6 @@ sums, and none needs a new analysis.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -17,9 +16,9 @@ from reportgen.metrics.agreement.alpha import KrippendorffAlpha
 from reportgen.metrics.coders.rest import distance_to_others
 from reportgen.metrics.core.families import CODERS
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import batches, dense, distinct, ratio, scatter, tally
+from reportgen.metrics.core.sums import batches, dense, distinct, ratio, scatter
 from reportgen.model.arrays import Floats, Ints
-from reportgen.model.step import Step
+from reportgen.model.step import Instructions
 
 MOST_LEVELS_MERGED = 12
 
@@ -30,13 +29,13 @@ class AlphaWithout(KrippendorffAlpha):
     needs = "without this coder, no item has two ratings"
 
     def __init__(self, alpha: KrippendorffAlpha, coder: int) -> None:
-        super().__init__(alpha.overlap)
+        super().__init__(alpha.distance)
         self.coder, self.kind = coder, replace(alpha.kind, family=CODERS)
 
     def select(self, data: Patterns) -> Patterns:
         return data.among([other for other in range(len(data.raters)) if other != self.coder])
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         """The study's α has laid the ratings out, and shown how they become pairs."""
         return islice(super().steps(data), 2, None)
 
@@ -73,14 +72,13 @@ def alpha_without_each(alpha: KrippendorffAlpha, data: Patterns) -> Floats:
 
 def items_without_each(data: Patterns) -> Ints:
     """For each coder, the items that keep two ratings without them."""
-    lost = tally(data.rater, (data.count * (data.sizes == 2))[data.row], len(data.raters))
+    lost = data.by_rater((data.sizes == 2)[data.row])
     return data.n - np.rint(lost).astype(int)
 
 
 def merged(data: Patterns, kept: int, dropped: int) -> Patterns:
     """The same ratings, with one label in the place of another."""
-    label = np.where(data.label == dropped, kept, data.label)
-    return replace(data, label=label).keeping(np.ones(len(label), dtype=bool))
+    return data.changed(label=np.where(data.label == dropped, kept, data.label))
 
 
 def best_merger(data: Patterns) -> tuple[int, int, float] | None:
@@ -110,7 +108,7 @@ def best_merger(data: Patterns) -> tuple[int, int, float] | None:
 
 def most_disputed(alpha: KrippendorffAlpha, data: Patterns, most: int) -> tuple[Ints, float]:
     """The items whose ratings lie furthest apart, and α of all the other items."""
-    disagreement = tally(data.row, distance_to_others(data), len(data)) / data.sizes
+    disagreement = data.by_pattern(distance_to_others(data)) / data.sizes
     items, rows = data.members()
     worst = np.argsort(-disagreement[rows], kind="stable")[:most]
     worst = worst[disagreement[rows[worst]] > 0]

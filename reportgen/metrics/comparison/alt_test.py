@@ -5,7 +5,6 @@ The raters are the coders first, and then the model's runs.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,8 +18,8 @@ from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, mean_of_defined, ratio, scatter, tally
 from reportgen.model.arrays import MISSING, Flags, Floats, Ints
 from reportgen.model.estimate import Kind
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions, solve
+from reportgen.model.table import Column
 
 LEAST_ITEMS = 30
 FALSE_DISCOVERIES = 0.05
@@ -77,17 +76,15 @@ class CoderComparisons:
         with np.errstate(all="ignore"):
             return np.nan_to_num(special.stdtr(n - 1, (mean - epsilon) / spread * n**0.5), nan=1.0)
 
-    def step(self) -> Step:
-        return Step(
+    def step(self) -> Instruction:
+        return Instruction(
             "Leave each coder out in turn",
             "On each item, the coder who is left out and the model are both set against the "
             "remaining coders; whoever matches them at least as well wins, so both win a tie.",
-            table=Table.of(
-                Column("Coder left out", self.names),
-                Column("Items", self.total(), "n_j"),
-                Column("Coder wins", self.total(self.coder_wins), "h_j"),
-                Column("Model wins", self.total(self.model_wins), "f_j"),
-            ),
+            Column("Coder left out", self.names),
+            Column("Items", self.total(), "n_j"),
+            Column("Coder wins", self.total(self.coder_wins), "h_j"),
+            Column("Model wins", self.total(self.model_wins), "f_j"),
         )
 
 
@@ -127,7 +124,7 @@ class WinningRate(Calculation[Patterns]):
             return np.nan
         return float(yekutieli(self.comparisons.p_values(self.epsilon))[1].mean())
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         comparisons = self.comparisons
         if not comparisons.names:
             return
@@ -137,25 +134,25 @@ class WinningRate(Calculation[Patterns]):
         first = int(spread.argmax())
         known = {"d_j": mean[first], "s_j": spread[first], "n_j": comparisons.total()[first]}
         t = solve("t = (d_j - epsilon) / (s_j / sqrt(n_j))", epsilon=self.epsilon, **known)
-        yield Step(
+        yield Instruction(
             f"Test each coder’s lead against ε = {self.epsilon:g}",
             f"A one-sided t-test (worked for {comparisons.names[first]}) asks whether the lead "
             "per item is below ε; as there are several tests, the model passes those up to the "
             "largest p-value within its Benjamini–Yekutieli threshold.",
-            (t,) if spread[first] else (),
-            Table.of(
-                Column("Coder", comparisons.names),
-                Column("Lead", mean, "d_j"),
-                Column("Deviation", spread, "s_j"),
-                Column("p-value", p_values),
-                Column("Threshold", thresholds),
-                Column("Passed", ["yes" if passed else "no" for passed in beaten]),
-            ),
+            Column("Coder", comparisons.names),
+            Column("Lead", mean, "d_j"),
+            Column("Deviation", spread, "s_j"),
+            Column("p-value", p_values),
+            Column("Threshold", thresholds),
+            Column("Passed", ["yes" if passed else "no" for passed in beaten]),
+            t if spread[first] else None,
         )
-        yield Step(
+        yield Instruction(
             "The share of tests passed",
             "The test’s authors accept a model that passes against half of the coders or more.",
-            (solve("omega = passed / coders", passed=beaten.sum(), coders=len(beaten)),),
+            "omega = passed / coders",
+            passed=beaten.sum(),
+            coders=len(beaten),
         )
 
 
@@ -177,14 +174,9 @@ class AdvantageProbability(Metric[Patterns]):
         )
         return Statistic.of(lambda wins, n: mean_of_defined(ratio(wins, n)), *parts)
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
-        comparisons = self.comparisons
-        if not comparisons.names:
-            return
-        yield comparisons.step()
-        wins, n = comparisons.total(comparisons.model_wins), comparisons.total()
-        yield Step(
-            "Average the model’s share of wins",
-            "Every coder counts equally, however many items they rated.",
-            (solve("rho = sum(f_j / n_j, j) / r", f_j=wins, n_j=n, r=len(n)),),
-        )
+    def steps(self, data: Patterns) -> Instructions:
+        if coders := len(self.comparisons.names):
+            yield self.comparisons.step()
+            why = "Every coder counts equally, however many items they rated."
+            formula = "rho = sum(f_j / n_j, j) / r"
+            yield Instruction("Average the model’s share of wins", why, formula, r=coders)

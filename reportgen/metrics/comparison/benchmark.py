@@ -5,8 +5,9 @@ The raters are the coders first, and then the model's runs.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -17,13 +18,13 @@ from reportgen.metrics.core.distances import Weighting, Weights, span
 from reportgen.metrics.core.families import BENCHMARK
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import Matrix, Statistic, alike, ratio, shares, tally
-from reportgen.metrics.core.tables import names, ratings_step, summed
+from reportgen.metrics.core.sums import Statistic, shares, tally
+from reportgen.metrics.core.tables import frequencies, labels_given, ratings_step
 from reportgen.metrics.intervals.priors import Prior, agreement_prior
 from reportgen.model.arrays import MISSING, Floats, Ints
 from reportgen.model.estimate import Kind
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import Column, summed
 
 NOTHING_SHARED = "no item has two coders and a reply from the model"
 GAP = Kind(
@@ -34,11 +35,12 @@ GAP = Kind(
     written="signed",
     roles=("main",),
 )
+_side_kind = partial(corrected_kind, family=BENCHMARK, source="conger1980", roles=("main",))
 
 
 def shared_items(data: Patterns, coders: int) -> Patterns:
     """The items with two or more coders and a reply."""
-    people = tally(data.row, data.rater < coders, len(data))
+    people = data.by_pattern(data.rater < coders)
     return data.where((people >= 2) & (data.sizes > people))
 
 
@@ -52,45 +54,38 @@ def labels_of(data: Patterns, rater: int) -> Ints:
 class CodersAmongThemselves(CongerKappa):
     """Conger's κ, with quadratic weights on an ordered scale."""
 
-    kind = corrected_kind(
-        "benchmark_human", "Coders with each other", BENCHMARK, "conger1980", roles=("main",)
-    )
+    kind = _side_kind("benchmark_human", "Coders with each other")
     needs = NOTHING_SHARED
 
     def __init__(self, weighting: Weighting) -> None:
         self.weighting = weighting
 
-    def observed_steps(self, data: Patterns) -> Iterator[Step]:
+    def observed_steps(self, data: Patterns) -> Instructions:
         if not self.weighting:
             yield from super().observed_steps(data)
             return
         yield ratings_step(data)
         yield _squared_differences_step(data, self.observed(data), "its coders’ labels")
 
-    def expected_steps(self, data: Patterns) -> Iterator[Step]:
+    def expected_steps(self, data: Patterns) -> Instructions:
         if not self.weighting:
             yield from super().expected_steps(data)
             return
-        step, means, variances = _moments_step(data)
-        yield step
-        known = {"m_g": means, "v_g": variances, "r": len(means)}
-        centre = solve("M = sum(m_g, g) / r", **known)
-        formula = "D_e = 2 * sum(v_g, g) / r + 2 * sum((m_g - M) ** 2, g) / (r - 1)"
-        expected = solve(formula, M=centre, **known)
-        yield Step(
+        yield _moments_step(data)
+        yield Instruction(
             "Expected agreement",
             "Two coders who guessed would differ by the spread of each one’s labels and by the "
             "distance between their means.",
-            (centre, expected, solve("p_e = 1 - D_e / R ** 2", D_e=expected, R=span(data.scheme))),
+            "M = sum(m_g, g) / r",
+            "D_e = 2 * sum(v_g, g) / r + 2 * sum((m_g - M) ** 2, g) / (r - 1)",
+            "p_e = 1 - D_e / R ** 2",
         )
 
 
 class ModelWithCoders(ChanceCorrected):
     """The same formula over the pairs of the model, which is the last rater, and a coder."""
 
-    kind = corrected_kind(
-        "benchmark_model", "Model with the coders", BENCHMARK, "conger1980", roles=("main",)
-    )
+    kind = _side_kind("benchmark_model", "Model with the coders")
     needs = NOTHING_SHARED
 
     def __init__(self, weighting: Weighting) -> None:
@@ -119,68 +114,59 @@ class ModelWithCoders(ChanceCorrected):
         credit = weights.between(data.label[people], reply[row])
         return tally(row, credit, len(data)) / (data.sizes - 1)
 
-    def usage(self, data: Patterns) -> Matrix:
-        return data.labels_by_rater()
-
     def expected(self, data: Patterns, usage: Floats) -> Floats:
         habits = rater_shares(data, usage)
         coders = shares(habits[:, :-1].sum(axis=1))
         return Weights(data.scheme, self.weighting).across(coders, habits[:, -1])
 
-    def observed_steps(self, data: Patterns) -> Iterator[Step]:
+    def observed_steps(self, data: Patterns) -> Instructions:
         yield ratings_step(data)
         if self.weighting:
             yield _squared_differences_step(data, self.observed(data), "the reply and each coder")
             return
-        agreeing, kind = alike(self.observed(data))
-        items = tally(kind, data.count)
-        yield Step(
+        yield Instruction(
             "Observed agreement",
             "For each item take the share of its coders who gave the model’s label, and average "
             "the shares over the items.",
-            (solve("p_o = sum(f * s, i) / n", f=items, s=agreeing, n=data.n),),
-            Table.of(Column("Share of coders", agreeing, "s"), summed("Such items", items, "f")),
+            frequencies(
+                data, Column("Share of coders", self.observed(data), "s"), "f", "Such items"
+            ),
+            "p_o = sum(f * s, i) / n",
         )
 
-    def expected_steps(self, data: Patterns) -> Iterator[Step]:
-        habits = shares(data.rater_counts())
+    def expected_steps(self, data: Patterns) -> Instructions:
         if self.weighting:
-            yield from self._expected_on_a_scale(data, invalid=habits[-1, -1])
+            yield from self._expected_on_a_scale(data)
             return
-        used = np.flatnonzero(habits.sum(axis=0))
-        coders, model = shares(habits[:-1].sum(axis=0))[used], habits[-1, used]
-        yield Step(
+        labels, counts = labels_given(data)
+        habits = shares(counts)
+        yield Instruction(
             "Expected agreement",
             "A guessing model meets a guessing coder on a label with the product of its own "
             "share and the coders’ mean share.",
-            (solve("p_e = sum(a_c * b_c, c)", a_c=coders, b_c=model),),
-            Table.of(
-                Column("Label", names(data.scheme, used)),
-                summed("Coders’ mean share", coders, "a_c"),
-                summed("Model’s share", model, "b_c"),
-            ),
+            labels,
+            summed("Coders’ mean share", shares(habits[:-1].sum(axis=0)), "a_c"),
+            summed("Model’s share", habits[-1], "b_c"),
+            "p_e = sum(a_c * b_c, c)",
         )
 
-    def _expected_on_a_scale(self, data: Patterns, invalid: float) -> Iterator[Step]:
-        step, means, variances = _moments_step(data)
-        yield step
+    def _expected_on_a_scale(self, data: Patterns) -> Instructions:
+        yield _moments_step(data)
+        (_, means, variances), invalid = _moments(data), shares(data.rater_counts())[-1, -1]
         valid = "(v + sum(v_g + (m_g - m) ** 2, g) / r)"
-        expected = solve(
+        yield Instruction(
+            "Expected agreement",
+            "A guessing model (m, v) and a guessing coder would differ by the spread of each "
+            "one’s labels and by the distance between their means"
+            + ("; the share s of invalid replies is off by the whole range." if invalid else "."),
             f"D_e = (1 - s) * {valid} + s * R ** 2" if invalid else f"D_e = {valid}",
+            "p_e = 1 - D_e / R ** 2",
             m_g=means[:-1],
             v_g=variances[:-1],
             r=len(means) - 1,
             m=means[-1],
             v=variances[-1],
             s=invalid,
-            R=span(data.scheme),
-        )
-        yield Step(
-            "Expected agreement",
-            "A guessing model (m, v) and a guessing coder would differ by the spread of each "
-            "one’s labels and by the distance between their means"
-            + ("; the share s of invalid replies is off by the whole range." if invalid else "."),
-            (expected, solve("p_e = 1 - D_e / R ** 2", D_e=expected, R=span(data.scheme))),
         )
 
 
@@ -225,33 +211,38 @@ def benchmark(data: Patterns, coders: int) -> tuple[RatingMetric, RatingMetric, 
     return human, model, Gap(GAP, *sides)
 
 
-def _squared_differences_step(data: Patterns, credit: Floats, between: str) -> Step:
+def _squared_differences_step(data: Patterns, credit: Floats, between: str) -> Instruction:
     reach = span(data.scheme)
-    squares, kind = alike((1 - credit) * reach**2)
-    items = tally(kind, data.count)
-    observed = solve("D_o = sum(f * d, i) / n", f=items, d=squares, n=data.n)
-    return Step(
+    squares = Column("Mean squared difference", (1 - credit) * reach**2, "d")
+    return Instruction(
         "Observed agreement, with credit for near misses",
         f"For each item take the mean squared difference between {between}; average those, and "
         f"compare with the square of the scale’s range, R = {reach:g}.",
-        (observed, solve("p_o = 1 - D_o / R ** 2", D_o=observed, R=reach)),
-        Table.of(Column("Mean squared difference", squares, "d"), summed("Such items", items, "f")),
+        frequencies(data, squares, "f", "Such items"),
+        "D_o = sum(f * d, i) / n",
+        "p_o = 1 - D_o / R ** 2",
+        R=reach,
     )
 
 
-def _moments_step(data: Patterns) -> tuple[Step, Floats, Floats]:
+def _moments(data: Patterns) -> tuple[list[str], Floats, Floats]:
+    """The raters who rated, with the mean and the variance of each one's valid labels."""
     counts, values = data.rater_counts(), data.scheme.values
     active = np.flatnonzero(counts.sum(axis=1))
     habits = shares(counts[active, :-1])
     means = habits @ values
-    variances = np.nan_to_num(
-        ratio((habits * (values - means[:, None]) ** 2).sum(1), habits.sum(1))
-    )
-    table = Table.of(
-        Column("Rater", [data.raters[rater] for rater in active]),
+    variances = (habits * (values - means[:, None]) ** 2).sum(axis=1)
+    return [data.raters[rater] for rater in active], means, variances
+
+
+def _moments_step(data: Patterns) -> Instruction:
+    raters, means, variances = _moments(data)
+    scored = "" if data.scheme.numeric else ", counting labels as 1, 2, 3 and so on"
+    return Instruction(
+        "Each one’s habits",
+        f"Take the mean and variance of each one’s labels{scored}.",
+        Column("Rater", raters),
         Column("Mean", means, "m_g"),
         Column("Variance", variances, "v_g"),
+        r=len(raters),
     )
-    scored = "" if data.scheme.numeric else ", counting labels as 1, 2, 3 and so on"
-    sentence = f"Take the mean and variance of each one’s labels{scored}."
-    return Step("Each one’s habits", sentence, table=table), means, variances

@@ -3,26 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 from scipy import special
 
-from reportgen.metrics.core.combined import Component, Difference, over_runs
+from reportgen.metrics.core.combined import FAVOURS, Component, Difference, over_runs
 from reportgen.metrics.core.families import COMPARISON
-from reportgen.metrics.core.metric import Calculation, RatingMetric
+from reportgen.metrics.core.metric import Calculation, RatingMetric, p_value_kind
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, alike, ratio, shares, tally
-from reportgen.metrics.core.tables import summed
 from reportgen.metrics.intervals.priors import Prior
 from reportgen.metrics.scores.classification import Accuracy
 from reportgen.metrics.scores.f1 import Macro
 from reportgen.model.arrays import MISSING, Floats
-from reportgen.model.estimate import Kind
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import Column, summed
 
 NOTHING_SHARED = "no item with gold was answered by both models"
 MOST_TERMS_WRITTEN = 40
@@ -49,18 +47,16 @@ class Rivals:
     def shared_items(self, data: Patterns) -> Patterns:
         return data.where(np.isfinite(sum(self.scores(data))) & (data.table[:, 0] != MISSING))
 
-    def step(self, data: Patterns) -> Step:
+    def step(self, data: Patterns) -> Instruction:
         scores, kind = np.unique(np.stack(self.scores(data), axis=1), axis=0, return_inverse=True)
         runs = any(len(raters) > 1 for raters in self.runs)
-        return Step(
+        return Instruction(
             "Score each item for both models",
             "A right answer scores 1 and a wrong one 0"
             + (", averaged over a model’s runs" if runs else "")
             + "; only items on which the two score differently can tell them apart.",
-            table=Table.of(
-                *(Column(name, scores[::-1, side]) for side, name in enumerate(self.names)),
-                summed("Items", tally(kind.ravel(), data.count)[::-1]),
-            ),
+            *(Column(name, scores[::-1, side]) for side, name in enumerate(self.names)),
+            summed("Items", tally(kind.ravel(), data.count)[::-1]),
         )
 
 
@@ -85,13 +81,15 @@ class AccuracyDifference(RatingMetric):
     def priors(self, data: Patterns) -> list[Prior]:
         return [Prior(([0], runs), 0.5, 0.5) for runs in self.rivals.runs]
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         yield self.rivals.step(data)
         first, second = (data.count @ score for score in self.rivals.scores(data))
-        yield Step(
+        yield Instruction(
             "Subtract the accuracies",
-            "A difference above 0 favours {}, and one below 0 {}.".format(*self.rivals.names),
-            (solve("Delta = right_1 / n - right_2 / n", right_1=first, right_2=second, n=data.n),),
+            FAVOURS.format(*self.rivals.names),
+            "Delta = right_1 / n - right_2 / n",
+            right_1=first,
+            right_2=second,
         )
 
 
@@ -111,13 +109,11 @@ def macro_f1_difference(rivals: Rivals) -> Difference:
 class McNemar(Calculation[Patterns]):
     """The exact two-sided test; with groups or runs, signs are flipped by group or item."""
 
-    kind = Kind(
+    kind = p_value_kind(
         "mcnemar_p",
         "p-value",
         COMPARISON,
         "mcnemar1947",
-        written="p-value",
-        roles=("no interval",),
         peers={"two models, no groups": "mcnemar(right, exact=True).pvalue"},
     )
     needs = NOTHING_SHARED
@@ -154,28 +150,35 @@ class McNemar(Calculation[Patterns]):
     def value(self, data: Patterns) -> float:
         return min(1.0, 2 * self.tail(self.leads(data)))
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         yield self.rivals.step(data)
         leads = self.leads(data)
         ahead, behind = int((leads > 0).sum()), int((leads < 0).sum())
         units = "items" if data.groups is None else "groups"
-        tally = (
+        standing = (
             f"{self.rivals.names[0]} is ahead in {ahead:,} {units} and behind in {behind:,}; if "
             "the two were equally good, which one leads would be a toss of a coin"
         )
         if np.allclose(np.abs(leads), 1) and len(leads) <= MOST_TERMS_WRITTEN:
             formula = "p = min(1, 2 * sum(binom(m, i), i) / 2 ** m)"
-            p = solve(formula, m=len(leads), i=np.arange(min(ahead, behind) + 1))
-            why = f"{tally}, so count the ways in which m tosses split at least as unevenly."
-            yield Step("How likely is so uneven a split?", why, (p,))
+            why = f"{standing}, so count the ways in which m tosses split at least as unevenly."
+            yield Instruction(
+                "How likely is so uneven a split?",
+                why,
+                formula,
+                m=len(leads),
+                i=np.arange(min(ahead, behind) + 1),
+            )
             return
         sizes, kind = alike(leads)
-        yield Step(
+        yield Instruction(
             "How likely is so large a lead?",
-            f"{tally}, and P is the chance that such tosses give one side a total lead of "
+            f"{standing}, and P is the chance that such tosses give one side a total lead of "
             f"{abs(leads.sum()):.4g} or more.",
-            (solve("p = min(1, 2 * P)", P=self.tail(leads)),),
-            Table.of(Column("Lead", sizes), summed(units.capitalize(), np.bincount(kind) * 1.0)),
+            Column("Lead", sizes),
+            summed(units.capitalize(), np.bincount(kind) * 1.0),
+            "p = min(1, 2 * P)",
+            P=self.tail(leads),
         )
 
 
@@ -197,17 +200,17 @@ class Holm(Calculation[Patterns]):
         upto, factors = self._raised()
         return min(1.0, float((upto * factors).max()))
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         upto, factors = self._raised()
         largest = int((upto * factors).argmax())
-        yield Step(
+        yield Instruction(
             "Allow for several tests",
             f"Sort all {len(self.family)} p-values, multiply the smallest by {len(self.family)} "
             "and each next by one less, and take the largest product up to this test’s own.",
-            (solve("p_Holm = min(1, k * p)", k=factors[largest], p=upto[largest]),),
-            Table.of(
-                Column("p-value", upto, "p"),
-                Column("Factor", factors, "k"),
-                Column("Product", upto * factors),
-            ),
+            Column("p-value", upto, "p"),
+            Column("Factor", factors, "k"),
+            Column("Product", upto * factors),
+            "p_Holm = min(1, k * p)",
+            k=factors[largest],
+            p=upto[largest],
         )

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-
-import numpy as np
 
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import Statistic, mean_of_defined, spread
+from reportgen.metrics.core.sums import Statistic, mean_of_defined
 from reportgen.metrics.intervals.priors import Prior
 from reportgen.model.arrays import MISSING, Floats
 from reportgen.model.estimate import Kind
-from reportgen.model.step import Equation, Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Equation, Instruction, Instructions
+from reportgen.model.table import Column
+
+FAVOURS = "A difference above 0 favours {}, and one below 0 {}."
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,10 @@ class Component:
     def priors(self, data: Patterns) -> list[Prior]:
         cast = {place: [rater] for place, rater in enumerate(self.raters)}
         return [prior.recast(cast) for prior in self.metric.priors(data.among(self.raters))]
+
+    def statistic(self, data: Patterns) -> Statistic:
+        among = data.among(self.raters)
+        return self.metric.statistic(among).lifted(among.source_rows)
 
     def last_equation(self, data: Patterns) -> Equation | None:
         estimate = self.metric.estimate(data.among(self.raters))
@@ -47,20 +51,8 @@ class Combined(RatingMetric):
         """From a column per component to one value per line."""
 
     def statistic(self, data: Patterns) -> Statistic:
-        formulas, blocks = [], []
-        for component in self.components(data):
-            among = data.among(component.raters)
-            statistic = component.metric.statistic(among)
-            rows = np.flatnonzero(among.source_rows != MISSING)
-            lift = spread(rows, among.source_rows[rows], (len(data), len(among)))
-            formulas.append(statistic.formula)
-            blocks.append(lift @ statistic.contributions)
-
-        def formula(*totals: Floats) -> Floats:
-            values = [each(sums) for each, sums in zip(formulas, totals, strict=True)]
-            return self.combine(np.stack(values, axis=-1))
-
-        return Statistic.of(formula, *blocks)
+        each = [component.statistic(data) for component in self.components(data)]
+        return Statistic.combining(self.combine, each)
 
     def priors(self, data: Patterns) -> list[Prior]:
         return [prior for component in self.components(data) for prior in component.priors(data)]
@@ -79,7 +71,7 @@ class Mean(Combined):
     def combine(self, values: Floats) -> Floats:
         return mean_of_defined(values)
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         components = self.components(data)
         equations = [component.last_equation(data) for component in components]
         names = [component.name for component in components]
@@ -88,19 +80,41 @@ class Mean(Combined):
 
 def averaging_steps(
     noun: str, title: str, names: Sequence[str], equations: Sequence[Equation | None]
-) -> Iterator[Step]:
+) -> Instructions:
     """From the last equation of each pair or run that has a value, to the mean of those."""
     found = tuple(equation for equation in equations if equation)
     values = [equation.result if equation else math.nan for equation in equations]
-    yield Step(
+    yield Instruction(
         f"Take each {noun} alone",
         f"Each {noun} is scored on its own items, in the order of the table.",
-        found,
-        Table.of(Column(noun.capitalize(), names), Column(title, values, "x_i")),
+        Column(noun.capitalize(), names),
+        Column(title, values, "x_i"),
+        *found,
     )
     left_out = " that have a value" if len(found) < len(names) else ""
-    mean = solve("mean = sum(x_i, i) / N", x_i=[e.result for e in found], N=len(found))
-    yield Step("Average them", f"All {noun}s{left_out} count equally.", (mean,))
+    yield average_step(f"All {noun}s{left_out} count equally.", found)
+
+
+def average_step(sentence: str, equations: Sequence[Equation]) -> Instruction:
+    values = [equation.result for equation in equations]
+    return Instruction(
+        "Average them", sentence, "mean = sum(x_i, i) / N", x_i=values, N=len(values)
+    )
+
+
+def subtracting_steps(
+    units: str, shared: str, names: Sequence[str], first: Equation, second: Equation
+) -> Instructions:
+    """From the last equation of each side, to the first minus the second."""
+    yield Instruction(
+        f"Score both sides on the same {units}",
+        f"First {names[0]}, then {names[1]}, each on the {shared} that they share.",
+        first,
+        second,
+    )
+    yield Instruction(
+        "Subtract", FAVOURS.format(*names), "Delta = x_1 - x_2", x_1=first, x_2=second
+    )
 
 
 class MeanOverRuns(Mean):
@@ -113,10 +127,7 @@ class MeanOverRuns(Mean):
         self.needs, self.fails = metric.needs, metric.fails
 
     def applies(self, data: Patterns) -> bool:
-        return all(
-            self.metric.applies(data.among(component.raters))
-            for component in self.components(data)[:1]
-        )
+        return self.metric.applies(data.among(self.components(data)[0].raters))
 
     def select(self, data: Patterns) -> Patterns:
         return data.where(data.table[:, 0] != MISSING)
@@ -151,18 +162,8 @@ class Difference(Combined):
     def combine(self, values: Floats) -> Floats:
         return values[:, 0] - values[:, 1]
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         first, second = (component.last_equation(data) for component in self.sides)
-        if not first or not second:
-            return
-        names = [component.name for component in self.sides]
-        yield Step(
-            "Score both sides on the same items",
-            f"First {names[0]}, then {names[1]}, each on the {data.n:,} items that they share.",
-            (first, second),
-        )
-        yield Step(
-            "Subtract",
-            f"A difference above 0 favours {names[0]}, and one below 0 {names[1]}.",
-            (solve("Delta = x_1 - x_2", x_1=first, x_2=second),),
-        )
+        if first and second:
+            names = [component.name for component in self.sides]
+            yield from subtracting_steps("items", f"{data.n:,} items", names, first, second)

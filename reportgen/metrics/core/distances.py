@@ -14,7 +14,11 @@ from reportgen.model.errors import InputError
 from reportgen.model.scheme import Scheme
 
 Weighting = Literal["linear", "quadratic"] | None
+Credit = Weighting | Literal["listed"]
+"""How near misses count: by a scale's weights, or by the distances that a study lists."""
 
+DISTANCES = "distances"
+"""The variant of an estimate that takes the listed distances."""
 MOST_VALUES_PAIRED = 10_000
 """The cost of a distance with no short cut grows with the square of the distinct values."""
 
@@ -93,7 +97,8 @@ class Listed(Distance):
         return 1 - self.nearness[first, second] if first.size else np.zeros(first.shape)
 
     def towards(self, amounts: Floats) -> Floats:
-        return amounts.sum(axis=-1, keepdims=True) - amounts @ self.nearness
+        near = amounts.reshape(-1, amounts.shape[-1]) @ self.nearness
+        return amounts.sum(axis=-1, keepdims=True) - near.reshape(amounts.shape)
 
 
 class Pairwise(Distance):
@@ -199,7 +204,7 @@ def unit_values(scheme: Scheme) -> Floats:
 class Weights:
     """Credit for a pair of labels: 1 if equal, down to 0 if furthest apart or invalid."""
 
-    def __init__(self, scheme: Scheme, weighting: Weighting | Literal["listed"] = None) -> None:
+    def __init__(self, scheme: Scheme, weighting: Credit = None) -> None:
         self.invalid = scheme.invalid
         self.distance: Distance = Nominal()
         if weighting == "listed":

@@ -8,20 +8,21 @@ from typing import Any
 
 import numpy as np
 
+from reportgen.metrics.core.combined import Difference, average_step, subtracting_steps
 from reportgen.metrics.core.families import COMPARISON
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.sample import Sample
 from reportgen.metrics.core.sums import Matrix, Statistic, dense, mean_of_defined
-from reportgen.metrics.core.tables import summed
 from reportgen.metrics.intervals.bounds import Bounds, widest
 from reportgen.metrics.intervals.proportions import jeffreys_f1, wilson
 from reportgen.model.arrays import Floats, Texts
-from reportgen.model.estimate import Kind
-from reportgen.model.expression import evaluate, parse
+from reportgen.model.estimate import Family, Kind, MetricRole
+from reportgen.model.expression import calculate
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Equation, Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Equation, Instruction, Instructions, solve
+from reportgen.model.table import Column, Table, numbered, summed
 
+SYMBOLS = {"precision": "P", "recall": "R", "f1": "F_1"}
 FORMULAS = {"precision": "M / N_2", "recall": "M / N_1", "f1": "2 * M / (N_1 + N_2)"}
 _WHY = {
     "precision": "Of those that {1} has, what share does {0} have too?",
@@ -51,8 +52,8 @@ class Tallies(Sample):
         return self.unit
 
     def row_names(self) -> Column:
-        numbers = [str(n + 1) for n in range(len(self))]
-        return Column(self.unit.capitalize(), numbers if self.ids is None else self.ids)
+        title = self.unit.capitalize()
+        return numbered(title, len(self)) if self.ids is None else Column(title, self.ids)
 
     def totals(self) -> list[Floats]:
         return [counts.sum(axis=0) for counts in (self.both, self.first, self.second)]
@@ -74,20 +75,18 @@ class Criterion:
 class MatchScore(Metric[Tallies]):
     """Precision, recall or F1 from counts pooled over the units; with several pairs, their mean."""
 
-    def __init__(self, kind: Kind, symbol: str, criterion: Criterion, score: str = "f1") -> None:
-        self.kind, self.symbol, self.criterion, self.score = kind, symbol, criterion, score
-        self.needs = "the raters have no text in common"
+    needs = "the raters have no text in common"
+
+    def __init__(self, kind: Kind, criterion: Criterion, score: str = "f1") -> None:
+        self.kind, self.criterion, self.score = kind, criterion, score
+        self.symbol = kind.title if kind.title.isupper() else SYMBOLS[score]
         who = {"precision": "the model", "recall": "the reference"}.get(score)
         self.fails = f"{who} has no such " if who else "neither rater has any such "
         self.fails += criterion.things
 
-    def declaring(self, kind: Kind) -> MatchScore:
-        """The same score under another name."""
-        return MatchScore(kind, self.symbol, self.criterion, self.score)
-
     def of_totals(self, both: Floats, first: Floats, second: Floats) -> Floats:
         counts = {"M": both, "N_1": first, "N_2": second}
-        return mean_of_defined(evaluate(parse(FORMULAS[self.score]), counts))
+        return mean_of_defined(calculate(FORMULAS[self.score], counts))
 
     def statistic(self, data: Tallies) -> Statistic:
         return Statistic.of(self.of_totals, data.both, data.first, data.second)
@@ -120,32 +119,39 @@ class MatchScore(Metric[Tallies]):
     def equation(self, both: float, first: float, second: float) -> Equation:
         return solve(f"{self.symbol} = {FORMULAS[self.score]}", M=both, N_1=first, N_2=second)
 
-    def steps(self, data: Tallies) -> Iterator[Step]:
+    def steps(self, data: Tallies) -> Instructions:
         totals, things = data.totals(), self.criterion.things
         title = f"Count the {things} and the matches"
         rule = f"Two {things} match if {self.criterion.rule}."
         if len(data.pairs) == 1:
             pooled = f" The counts of {data.n:,} {data.unit}s are added up." * (data.n > 1)
-            yield Step(title, rule + pooled, table=_counts_of_a_pair(data))
+            yield Instruction(title, rule + pooled, _counts_of_a_pair(data))
             why = _WHY[self.score].format(*data.pairs[0])
-            yield Step("Divide", why, (self.equation(*(total[0] for total in totals)),))
+            yield Instruction("Divide", why, self.equation(*(total[0] for total in totals)))
             return
         each = [self.equation(*counts) for counts in zip(*totals, strict=True)]
         known = [equation for equation in each if np.isfinite(equation.result)]
-        yield Step(
+        yield Instruction(
             title,
             f"{rule} Each pair is scored on the {data.unit}s that both have, in the table’s order.",
-            tuple(known[:MOST_PAIRS_WORKED]),
-            Table.of(
-                Column("Pair", [" and ".join(pair) for pair in data.pairs]),
-                Column("First has", totals[1], "N_1"),
-                Column("Second has", totals[2], "N_2"),
-                Column("Matches", totals[0], "M"),
-                Column("Score", [equation.result for equation in each], "x_i"),
-            ),
+            Column("Pair", [" and ".join(pair) for pair in data.pairs]),
+            Column("First has", totals[1], "N_1"),
+            Column("Second has", totals[2], "N_2"),
+            Column("Matches", totals[0], "M"),
+            Column("Score", [equation.result for equation in each], "x_i"),
+            *known[:MOST_PAIRS_WORKED],
         )
-        mean = solve("mean = sum(x_i, i) / N", x_i=[e.result for e in known], N=len(known))
-        yield Step("Average them", "All pairs that have a value count equally.", (mean,))
+        yield average_step("All pairs that have a value count equally.", known)
+
+
+def match_scores(
+    name: str, title: str, family: Family, criterion: Criterion, *roles: MetricRole
+) -> Iterator[MatchScore]:
+    """F1, which has these roles, then precision and recall. Each stands for the {} in `name`."""
+    yield MatchScore(Kind(name.format("f1"), f"{title} F1", family, roles=roles), criterion)
+    for score in ("precision", "recall"):
+        kind = Kind(name.format(score), f"{title} {score}", family, roles=("part",))
+        yield MatchScore(kind, criterion, score)
 
 
 def _counts_of_a_pair(data: Tallies) -> Table:
@@ -155,7 +161,7 @@ def _counts_of_a_pair(data: Tallies) -> Table:
         totals = (Column(title, counts.sum(axis=0), symbol) for title, counts, symbol in sides)
         return Table.of(Column(f"{data.unit.capitalize()}s", [f"All {data.n:,}"]), *totals)
     lines = (summed(title, dense(counts)[:, 0], symbol) for title, counts, symbol in sides)
-    return Table.of(Column(data.unit.capitalize(), data.ids), *lines)
+    return Table.of(data.row_names(), *lines)
 
 
 def benchmark_kinds(of: Kind | None = None) -> tuple[Kind, Kind, Kind]:
@@ -177,10 +183,10 @@ def benchmark_kinds(of: Kind | None = None) -> tuple[Kind, Kind, Kind]:
 class MatchDifference(Metric[Tallies]):
     """A score over the first `pairs` pairs, minus the same over the others."""
 
-    fails = "one of the two sides has no value"
+    needs, fails = MatchScore.needs, Difference.fails
 
     def __init__(self, kind: Kind, score: MatchScore, names: tuple[str, str], pairs: int) -> None:
-        self.kind, self.score, self.names, self.needs = kind, score, names, score.needs
+        self.kind, self.score, self.names = kind, score, names
         self.sides = slice(pairs), slice(pairs, None)
 
     def statistic(self, data: Tallies) -> Statistic:
@@ -190,15 +196,6 @@ class MatchDifference(Metric[Tallies]):
 
         return Statistic.of(formula, data.both, data.first, data.second)
 
-    def steps(self, data: Tallies) -> Iterator[Step]:
-        one, other = (list(self.score.steps(data.of_pairs(side)))[-1] for side in self.sides)
-        yield Step(
-            f"Score both sides on the same {data.unit}s",
-            f"First {self.names[0]}, then {self.names[1]}, each on the {data.n:,} that they share.",
-            (one.equations[-1], other.equations[-1]),
-        )
-        yield Step(
-            "Subtract",
-            "A difference above 0 favours {}, and one below 0 {}.".format(*self.names),
-            (solve("Delta = x_1 - x_2", x_1=float(one), x_2=float(other)),),
-        )
+    def steps(self, data: Tallies) -> Instructions:
+        one, other = (self.score.last_equation(data.of_pairs(side)) for side in self.sides)
+        return subtracting_steps(f"{data.unit}s", f"{data.n:,}", self.names, one, other)

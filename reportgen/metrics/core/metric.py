@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Generic, Self, TypeVar
 
 from reportgen.metrics.core.patterns import Patterns
@@ -17,9 +17,11 @@ from reportgen.metrics.intervals.bounds import Bounds, widest
 from reportgen.metrics.intervals.priors import Prior, agreement_prior, with_priors
 from reportgen.model.estimate import Compared, Estimate, Interval, Kind, Scope
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Step
+from reportgen.model.step import Equation, Instructions, Step, work_out
 
 Data = TypeVar("Data", bound=Sample)
+
+p_value_kind = partial(Kind, written="p-value", roles=("no interval",))
 
 MOST_ROWS_DRAWN = 2000
 MOST_TOTALS_DRAWN = 5000
@@ -46,8 +48,8 @@ class Calculation(ABC, Generic[Data]):
         """NaN where it is undefined."""
 
     @abstractmethod
-    def steps(self, data: Data) -> Iterator[Step]:
-        """The last equation of the last step gives the value."""
+    def steps(self, data: Data) -> Instructions:
+        """The last formula of the last step gives the value. The symbol n counts the items."""
 
     def applies(self, data: Data) -> bool:
         return True
@@ -67,21 +69,17 @@ class Calculation(ABC, Generic[Data]):
         """Why this interval may cover less often than it claims."""
         return None
 
-    def interval(self, data: Data, settings: IntervalSettings) -> Interval | None:
-        if (bounds := self.bounds(data, settings)) is None:
-            return None
-        low, high = map(float, bounds)
-        return Interval(
-            low, high, bounds.method, settings.confidence, self.caveat(data, bounds.method)
-        )
+    def declaring(self, kind: Kind) -> Self:
+        """The same calculation under another name."""
+        other = copy(self)
+        other.kind = kind
+        return other
 
     def uncorrected(self) -> Self:
         """The calculation as it was in revision 1, by which that revision's bundles are checked."""
         if self.kind.usual_floor is None:
             return self
-        earlier = copy(self)
-        earlier.kind = replace(self.kind, bounds=self.kind.limits(0.0), usual_floor=None)
-        return earlier
+        return self.declaring(replace(self.kind, bounds=self.kind.limits(0.0), usual_floor=None))
 
     def estimate(
         self, data: Data, scope: Scope | None = None, settings: IntervalSettings | None = None
@@ -92,6 +90,9 @@ class Calculation(ABC, Generic[Data]):
         value = self.value(data) if data.n else math.nan
         known = self.valued(value, data.n, scope or Scope())
         return replace(known, settings=settings, working=Worked(self, data))
+
+    def last_equation(self, data: Data) -> Equation:
+        return self.estimate(data).steps[-1].equations[-1]
 
     def valued(self, value: float, n: int, scope: Scope) -> Estimate:
         """An estimate with no interval or working, of a value that may be NaN."""
@@ -118,10 +119,9 @@ class Metric(Calculation[Data]):
         return None
 
     def caveat(self, data: Data, method: str) -> str | None:
-        groups = data.groups.shape[0] if data.groups is not None else None
-        if groups == 1:
+        if data.n_groups == 1:
             return "all items are in one group, and are treated as independent"
-        if groups == 2:
+        if data.n_groups == 2:
             return "two groups say little about how groups differ"
         return None
 
@@ -210,16 +210,21 @@ class Worked:
     data: Sample
 
     def interval(self, settings: IntervalSettings) -> Interval | None:
-        return self.calculation.interval(self.data, settings)
+        if (bounds := self.calculation.bounds(self.data, settings)) is None:
+            return None
+        caveat = self.calculation.caveat(self.data, bounds.method)
+        return Interval(
+            float(bounds.low), float(bounds.high), bounds.method, settings.confidence, caveat
+        )
 
     def interval_steps(self, settings: IntervalSettings) -> tuple[Step, ...]:
         bounds = self.calculation.bounds(self.data, settings)
-        return tuple(bounds.steps()) if bounds else ()
+        return tuple(work_out(bounds.steps())) if bounds else ()
 
     def steps(self) -> tuple[Step, ...]:
         """Up to the step at which a division by zero ends the calculation."""
         steps = []
-        for step in self.calculation.steps(self.data):
+        for step in work_out(self.calculation.steps(self.data), n=self.data.n):
             steps.append(step)
             if any(math.isnan(equation.result) for equation in step.equations):
                 break

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from reportgen.metrics.core.sample import Origin, Sample
-from reportgen.metrics.core.sums import Matrix, Sparse, distinct, scatter, spread, tally
+from reportgen.metrics.core.sums import Matrix, Sparse, distinct, runs, scatter, spread, tally
 from reportgen.model.arrays import MISSING, Flags, Floats, Ints, Texts
 from reportgen.model.ratings import CodedRatings
 from reportgen.model.scheme import Scheme, spelt_together
@@ -148,8 +148,23 @@ class Patterns(Sample):
         """One label (code 0) against all the others; for sets, present against absent."""
         name = self.scheme.choices[choice]
         scheme = Scheme((name, f"not {name}"), declared=True)
-        label = np.where(self.scheme.holds(choice)[self.label], 0, 1)
-        return replace(self, scheme=scheme, label=label).keeping(np.ones(len(label), dtype=bool))
+        return self.changed(
+            scheme=scheme, label=np.where(self.scheme.holds(choice), 0, 1)[self.label]
+        )
+
+    def changed(self, **changes: Any) -> Patterns:
+        """With other labels or raters for the same ratings, collapsed again."""
+        return replace(self, **changes).keeping(np.ones(len(self.row), dtype=bool))
+
+    def lined_up(self, first: int | None = None) -> Patterns:
+        """Each item's ratings in the order of their labels, whoever gave them, after `first`'s."""
+        order = np.lexsort((self.label, self.rater != first, self.row))
+        row = self.row[order]
+        turn = np.arange(len(row)) - np.searchsorted(row, row)
+        raters = self.raters
+        if first is not None:
+            raters = (raters[first], *["another"] * int(turn.max(initial=1)))
+        return self.changed(row=row, rater=turn, label=self.label[order], raters=raters)
 
     def imagining(self, raters: Ints, labels: Ints, weights: Floats) -> Patterns:
         """With imagined items added, each a line of `raters` and of their `labels`."""
@@ -180,6 +195,18 @@ class Patterns(Sample):
         """How often each pattern holds each code, the invalid one included."""
         return scatter(self.row, self.label, (len(self), len(self.scheme) + 1))
 
+    def margins(self) -> Floats:
+        """How often each label was given."""
+        return (self.count @ self.label_counts)[: len(self.scheme)]
+
+    def by_pattern(self, amount: Any) -> Floats:
+        """For each pattern, the total of an amount that is given for each rating."""
+        return tally(self.row, amount, len(self))
+
+    def by_rater(self, amount: Any = 1.0) -> Floats:
+        """For each rater, the total over the items of an amount that is given for each rating."""
+        return tally(self.rater, self.count[self.row] * amount, len(self.raters))
+
     def labels_by_rater(self) -> Matrix:
         """For each pattern, a 1 at rater × (number of codes) + code."""
         width = len(self.scheme) + 1
@@ -196,10 +223,8 @@ class Patterns(Sample):
         cells, given = np.unique(self.row * width + self.label, return_counts=True)
         row, labels = np.divmod(cells, width)
         kinds = np.bincount(row, minlength=len(self))
-        partners = kinds[row]
-        first = np.repeat(np.arange(len(row)), partners)
-        offset = np.arange(len(first)) - np.repeat(np.cumsum(partners) - partners, partners)
-        second = (np.cumsum(kinds) - kinds)[row[first]] + offset
+        ends = np.cumsum(kinds)
+        first, second = runs((ends - kinds)[row], ends[row])
         times = given[first] * (given[second] - 1.0 * (first == second))
         real = times > 0
         first, second = first[real], second[real]

@@ -10,7 +10,7 @@ import numpy as np
 
 from reportgen.metrics.core.sums import Sparse, distinct, scatter
 from reportgen.model.arrays import MISSING, Floats, Ints, Texts
-from reportgen.model.table import Column
+from reportgen.model.table import Column, numbered
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,10 @@ class Origin:
     slot: Ints
     groups: Ints | None = None
     ids: Texts | None = None
+
+    def names(self, items: Ints) -> list[str]:
+        """The ids of these items, or else their numbers."""
+        return list(map(str, items + 1 if self.ids is None else self.ids[items]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +58,7 @@ class Sample:
 
     def row_names(self) -> Column:
         """What tells the rows apart, for the working of an interval."""
-        return Column("Kind of item", [str(n + 1) for n in range(len(self))])
+        return numbered("Kind of item", len(self))
 
     def ungrouped(self) -> Self:
         return replace(self, origin=replace(self.origin, groups=None))
@@ -64,14 +68,14 @@ class Sample:
         """How many items of each row each group holds; None where items are independent."""
         return self._grouping and self._grouping[0]
 
+    @property
+    def n_groups(self) -> int:
+        return 0 if self.groups is None else self.groups.shape[0]
+
     def group_names(self) -> Column:
         """Each group by its first item, which a reader can look up."""
         assert self._grouping
-        first, ids = self._grouping[1], self.origin.ids
-        return Column(
-            f"Group, by its first {self.row_noun}",
-            (first + 1).astype(str) if ids is None else ids[first],
-        )
+        return Column(f"Group, by its first {self.row_noun}", self.origin.names(self._grouping[1]))
 
     @cached_property
     def _grouping(self) -> tuple[Sparse, Ints] | None:

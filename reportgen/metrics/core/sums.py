@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from reportgen.model.arrays import Floats, Ints
+from reportgen.model.arrays import MISSING, Floats, Ints
 
 Sparse = Any
 Matrix = Any
@@ -47,6 +47,21 @@ class Statistic:
         return cls(np.hstack([dense(block) for block in blocks], dtype=float), over)
 
     @classmethod
+    def mean(cls, amount: Any) -> Statistic:
+        """The mean over the items of an amount that is given for each row."""
+        return cls.of(ratio, amount, np.ones(len(amount)))
+
+    @classmethod
+    def combining(cls, combine: Callable[[Floats], Floats], each: Sequence[Statistic]) -> Statistic:
+        """One value from several statistics of the same rows; `combine` gets a column for each."""
+
+        def formula(*totals: Floats) -> Floats:
+            values = [one.formula(sums) for one, sums in zip(each, totals, strict=True)]
+            return combine(np.stack(values, axis=-1))
+
+        return cls.of(formula, *(one.contributions for one in each))
+
+    @classmethod
     def linear(cls, value: float, influence: Floats) -> Statistic:
         """A value that moves by the mean of the rows' influences, which is 0 in the sample itself.
 
@@ -64,6 +79,12 @@ class Statistic:
 
     def at(self, weights: Floats) -> float:
         return float(self.formula(self.totals(weights[None, :]))[0])
+
+    def lifted(self, rows: Ints) -> Statistic:
+        """The same over a sample in which each row counts as one of `rows` here, or `MISSING`."""
+        used = np.flatnonzero(rows != MISSING)
+        lift = spread(used, rows[used], (len(rows), self.contributions.shape[0]))
+        return Statistic(lift @ self.contributions, self.formula)
 
 
 def ratio(top: Any, bottom: Any) -> Floats:
@@ -117,6 +138,13 @@ def alike(values: Floats) -> tuple[Floats, Ints]:
     relative = values / (np.abs(values).max(initial=0) or 1)
     _, first, position = np.unique(relative.round(11), return_index=True, return_inverse=True)
     return values[first], position
+
+
+def runs(low: Ints, high: Ints) -> tuple[Ints, Ints]:
+    """Every number from each `low` up to its `high`, and the position of the range it is from."""
+    sizes = np.maximum(high - low, 0)
+    owner = np.repeat(np.arange(len(low)), sizes)
+    return owner, np.arange(len(owner)) + (low - np.cumsum(sizes) + sizes)[owner]
 
 
 def batches(length: int, width: int) -> list[slice]:

@@ -9,11 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import Sparse
+from reportgen.metrics.core.sums import Sparse, alike, tally
 from reportgen.model.arrays import MISSING, Floats, Ints, Texts, spelt
 from reportgen.model.scheme import Scheme
-from reportgen.model.step import Step
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction
+from reportgen.model.table import Column, Table, summed
 
 MOST_COLUMNS = 12
 """A wider matrix is listed cell by cell."""
@@ -26,13 +26,25 @@ def names(scheme: Scheme, codes: Ints | None = None) -> Texts:
     return spelt([*scheme.labels, INVALID], np.arange(len(scheme)) if codes is None else codes)
 
 
-def summed(title: str, cells: Floats, symbol: str | None = None) -> Column:
-    return Column(title, cells, symbol, float(cells.sum()))
+def label_column(data: Patterns, codes: Ints) -> Column:
+    return Column("Label", names(data.scheme, codes))
 
 
-def codes_in(matrix: Sparse) -> Ints:
-    """The codes whose row or column holds anything."""
-    return np.flatnonzero(matrix.sum(axis=0) + matrix.sum(axis=1))
+def labels_given(data: Patterns) -> tuple[Column, Floats]:
+    """The labels in use, and a line for each rater with how often they gave each."""
+    counts = data.rater_counts()
+    used = np.flatnonzero(counts.sum(axis=0))
+    return label_column(data, used), counts[:, used]
+
+
+def frequencies(data: Patterns, of_rows: Column, symbol: str, title: str = "Items") -> Table:
+    """The different values in a column with a cell per pattern, and the items that have each."""
+    values, kind = alike(np.asarray(of_rows.cells))
+    return Table.of(replace(of_rows, cells=values), summed(title, tally(kind, data.count), symbol))
+
+
+def scored_as(data: Patterns) -> str:
+    return "" if data.scheme.numeric else " Labels count as their positions 1, 2, 3 and so on."
 
 
 def matrix_table(
@@ -45,42 +57,43 @@ def matrix_table(
 ) -> Table:
     """Cells by two labels. `heads` names the rows, the columns and what a cell holds."""
     cells = sparse.csr_array(cells)
-    codes = codes_in(cells) if codes is None else codes
+    if codes is None:
+        codes = np.flatnonzero(cells.sum(axis=0) + cells.sum(axis=1))
+    make = summed if margins else Column
     if len(codes) > MOST_COLUMNS:
         listed = cells.tocoo()
         return Table.of(
             Column(heads[0], names(scheme, listed.row)),
             Column(heads[1], names(scheme, listed.col)),
-            summed(heads[2], listed.data) if margins else Column(heads[2], listed.data),
+            make(heads[2], listed.data),
         )
     rows = codes[codes != scheme.invalid]
     grid = cells[rows][:, codes].toarray()
-    make = summed if margins else Column
     columns = [make(name, grid[:, place]) for place, name in enumerate(names(scheme, codes))]
     if margins:
         columns.append(summed("Total", grid.sum(axis=1)))
     return Table((Column(heads[0], names(scheme, rows)), *columns), across=heads[1])
 
 
-def contingency_step(data: Patterns) -> Step:
+def contingency_step(data: Patterns) -> Instruction:
     first, second = data.raters
-    return Step(
+    return Instruction(
         "Count the pairs of labels",
         f"Each of the {data.n:,} items goes into one cell, by the label from {first} and the "
         f"label from {second}; where the two are the same, they agree.",
-        table=matrix_table(data.crosstab(), data.scheme, (first, second, "Items")),
+        matrix_table(data.crosstab(), data.scheme, (first, second, "Items")),
     )
 
 
-def ratings_step(data: Patterns) -> Step:
+def ratings_step(data: Patterns) -> Instruction:
     """A line per item in a small study, else a line per pattern, the commonest first."""
     if data.n <= MOST_ITEMS_LISTED:
         items, rows = data.members()
-        ids = items + 1 if data.origin.ids is None else data.origin.ids[items]
-        lead, tail = Column("Item", [str(name) for name in ids]), None
+        lead, tail = Column("Item", data.origin.names(items)), None
         sentence = f"These are the {data.n} items with two or more ratings."
     else:
-        data = data if len(data.raters) <= MOST_COLUMNS else _whoever_rated(data)
+        # A crowd's table names no coders, so items with the same labels become one pattern.
+        data = data if len(data.raters) <= MOST_COLUMNS else data.lined_up()
         rows = np.argsort(-data.count, kind="stable")
         lead = Column("Pattern", np.arange(1, len(rows) + 1))
         tail = summed("Items", data.count[rows])
@@ -88,16 +101,7 @@ def ratings_step(data: Patterns) -> Step:
             f"The {data.n:,} items with two or more ratings were rated in {len(rows):,} "
             "different ways; items rated alike share a line."
         )
-    table = Table.of(lead, *_rating_columns(data, rows), tail)
-    return Step("Lay out the ratings", sentence, table=table)
-
-
-def _whoever_rated(data: Patterns) -> Patterns:
-    """Items with the same labels become one pattern, as a crowd's table names no coders."""
-    order = np.lexsort((data.label, data.row))
-    row = data.row[order]
-    turn = np.arange(len(row)) - np.searchsorted(row, row)
-    return replace(data, row=row, rater=turn, label=data.label[order]).keeping(row >= 0)
+    return Instruction("Lay out the ratings", sentence, lead, *_rating_columns(data, rows), tail)
 
 
 def _rating_columns(data: Patterns, rows: Ints) -> list[Column]:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from reportgen.model.step import Step, solve
+from reportgen.model.step import Instruction, Instructions, solve
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,7 @@ class Bounds:
     method: str
     low: float = np.nan
     high: float = np.nan
-    steps: Callable[[], Iterable[Step]] = tuple
+    steps: Callable[[], Iterable[Instruction]] = tuple
 
     def __iter__(self) -> Iterator[float]:
         return iter((self.low, self.high))
@@ -29,31 +30,25 @@ class Bounds:
     def has_width(self) -> bool:
         return bool(self.high - self.low > 1e-9)
 
-    def then(self, title: str, why: str, low: str, high: str, **values: float) -> Bounds:
+    def then(self, title: str, why: str, low: str, high: str, **values: Any) -> Bounds:
         """New bounds by two formulas, in which `L` and `U` stand for these."""
         known = {"L": self.low, "U": self.high, **values}
         ends = solve(f"lower = {low}", **known), solve(f"upper = {high}", **known)
-        last = Step(title, why, ends)
+        last = Instruction(title, why, *ends)
         return Bounds(self.method, ends[0].result, ends[1].result, lambda: (*self.steps(), last))
 
     def within(self, limits: tuple[float, float], value: float) -> Bounds:
         """Cut to the range that the metric can take, and stretched to hold its value."""
-        low, high = min(value, max(limits[0], self.low)), max(value, min(limits[1], self.high))
+        least, most = limits
+        low, high = min(value, max(least, self.low)), max(value, min(most, self.high))
         if np.allclose((low, high), (self.low, self.high), rtol=1e-12, atol=1e-12):
             return replace(self, low=low, high=high)
-        return self.then(
-            "Keep within range",
-            "No bound may lie beyond what the measure can be, or on the wrong side of its value x.",
-            "min(L, x)" if low == value < self.low else "max(L, least)" if low > self.low else "L",
-            "max(U, x)"
-            if high == value > self.high
-            else "min(U, most)"
-            if high < self.high
-            else "U",
-            x=value,
-            least=limits[0],
-            most=limits[1],
+        lower = "min(L, x)" if low < self.low else "max(L, least)" if low > self.low else "L"
+        upper = "max(U, x)" if high > self.high else "min(U, most)" if high < self.high else "U"
+        why = (
+            "No bound may lie beyond what the measure can be, or on the wrong side of its value x."
         )
+        return self.then("Keep within range", why, lower, upper, x=value, least=least, most=most)
 
 
 def widest(*each: Bounds, why: str) -> Bounds:
@@ -64,9 +59,9 @@ def widest(*each: Bounds, why: str) -> Bounds:
     known = [one for one in each if not np.isnan((one.low, one.high)).any()] or [each[0]]
     lowest, highest = min(known, key=lambda one: one.low), max(known, key=lambda one: one.high)
 
-    def steps() -> Iterator[Step]:
+    def steps() -> Instructions:
         if len(known) > 1:
-            yield Step("More than one interval", why)
+            yield Instruction("More than one interval", why)
         for n, one in enumerate(known, 1):
             for step in one.steps() if one in (known[0], lowest, highest) else ():
                 yield _of_interval(step, n) if n > 1 else step
@@ -75,23 +70,21 @@ def widest(*each: Bounds, why: str) -> Bounds:
             highs = {f"U_{n}": one.high for n, one in enumerate(known, 1)}
             low = solve(f"lower = min({', '.join(lows)})", **lows)
             high = solve(f"upper = max({', '.join(highs)})", **highs)
-            yield Step("Take the outer bounds", "The interval covers them all.", (low, high))
+            yield Instruction("Take the outer bounds", "The interval covers them all.", low, high)
 
-    low, high = (
-        np.fmin.reduce([one.low for one in each]),
-        np.fmax.reduce([one.high for one in each]),
-    )
-    return Bounds(each[0].method, low, high, steps)
+    low, high = np.transpose([tuple(one) for one in each])
+    return Bounds(each[0].method, np.fmin.reduce(low), np.fmax.reduce(high), steps)
 
 
-def _of_interval(step: Step, number: int) -> Step:
+def _of_interval(step: Instruction, number: int) -> Instruction:
     """The step, saying which interval it is for. One within the second is numbered as 2.2.
 
-    >>> _of_interval(_of_interval(Step("Draw", ""), 3), 2).title
+    >>> _of_interval(_of_interval(Instruction("Draw", ""), 3), 2).title
     'Draw, for interval 2.3'
     """
     title, _, inner = step.title.partition(", for interval ")
-    return replace(step, title=f"{title}, for interval {number}" + f".{inner}" * bool(inner))
+    title += f", for interval {number}" + f".{inner}" * bool(inner)
+    return Instruction(title, step.sentence, *step.shown, **step.values)
 
 
 def tails(confidence: float) -> tuple[float, float]:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from scipy import special
 
 from reportgen.metrics.intervals.bounds import Bounds, percent, tails
-from reportgen.model.expression import evaluate, parse
-from reportgen.model.step import Step, solve
+from reportgen.model.expression import calculate
+from reportgen.model.step import Instruction, Instructions
 
 _REACH = "z * sqrt(k * (n - k) / n + z ** 2 / 4)"
 _WILSON = "(k + z ** 2 / 2 - r) / (n + z ** 2)", "(k + z ** 2 / 2 + r) / (n + z ** 2)"
@@ -17,22 +15,21 @@ _WILSON = "(k + z ** 2 / 2 - r) / (n + z ** 2)", "(k + z ** 2 / 2 + r) / (n + z 
 def wilson(hits: float, tries: float, confidence: float) -> Bounds:
     """Wilson's bounds, mended for a count near either end as by Brown, Cai and DasGupta (2001)."""
     known = {"k": hits, "n": tries, "z": special.ndtri(tails(confidence)[1])}
-    known["r"] = evaluate(parse(_REACH), known)
+    known["r"] = calculate(_REACH, known)
 
-    def steps() -> Iterator[Step]:
-        yield Step(
+    def steps() -> Instructions:
+        yield Instruction(
             "Wilson’s bounds",
             f"They take in every share under which k = {hits:,.6g} of n = {tries:,.6g} would be no "
             f"surprise. The middle {percent(confidence)} of a normal distribution lies within "
             f"z = {known['z']:.3f} of its mean.",
-            (
-                solve(f"r = {_REACH}", **known),
-                solve(f"lower = {_WILSON[0]}", **known),
-                solve(f"upper = {_WILSON[1]}", **known),
-            ),
+            f"r = {_REACH}",
+            f"lower = {_WILSON[0]}",
+            f"upper = {_WILSON[1]}",
+            **known,
         )
 
-    low, high = (float(evaluate(parse(formula), known)) for formula in _WILSON)
+    low, high = (float(calculate(formula, known)) for formula in _WILSON)
     bounds = Bounds("wilson", low, high, steps)
     few = 2 if tries <= 50 else 3
     counts = {"G_1": hits, "G_2": tries - hits}
@@ -56,12 +53,15 @@ def jeffreys_f1(hits: float, misses: float, confidence: float) -> Bounds:
     """F1 is 2q / (1 + q) of the proportion q = hits / (hits + misses), with Jeffreys' prior."""
     low, high = special.betaincinv(hits + 0.5, misses + 0.5, tails(confidence))
 
-    def steps() -> Iterator[Step]:
-        yield Step(
+    def steps() -> Instructions:
+        yield Instruction(
             "The share of matches",
             "F1 follows from q, the share of matches among all that either side has. What q could "
             "be is a beta distribution, whose two numbers are the counts with a half added.",
-            (solve("a = matches + 0.5", matches=hits), solve("b = others + 0.5", others=misses)),
+            "a = matches + 0.5",
+            "b = others + 0.5",
+            matches=hits,
+            others=misses,
         )
 
     return Bounds("beta", low, high, steps).then(

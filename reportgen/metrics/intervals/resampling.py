@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -10,14 +10,13 @@ from scipy import sparse, special
 
 from reportgen.metrics.core.sample import Sample
 from reportgen.metrics.core.sums import Sparse, Statistic, batches, dense, scatter
-from reportgen.metrics.core.tables import summed
 from reportgen.metrics.intervals import working
 from reportgen.metrics.intervals.bounds import Bounds, tails
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Kind
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Step
-from reportgen.model.table import Column
+from reportgen.model.step import Instructions
+from reportgen.model.table import Column, numbered, summed
 
 MOST_CELLS = 20_000_000
 """With more units × totals, the jackknife deletes random blocks of units and not single ones."""
@@ -47,14 +46,11 @@ def bayesian(
             "Each draw shares the items out afresh among the rows, at random but about as they "
             "were, as another sample might have fallen."
         )
-        if weights is None:
-            return why, [sample.row_names(), summed("Items", sample.count)]
-        why += " A few imagined items keep a study that agreed by luck from claiming certainty."
-        return why, [
-            sample.row_names(),
-            summed("Items", sample.count),
-            summed("With imagined", weights),
-        ]
+        columns = [sample.row_names(), summed("Items", sample.count)]
+        if weights is not None:
+            why += " A few imagined items keep a study that agreed by luck from claiming certainty."
+            columns.append(summed("With imagined", weights))
+        return why, columns
 
     return _percentiles("bayesian", statistic, statistic.contributions, draw, rows, settings)
 
@@ -111,7 +107,7 @@ def jackknife(
     below, above = value - limits[0], limits[1] - value
     bends = 1e-12 < min(below, above) < np.inf
 
-    def steps() -> Iterator[Step]:
+    def steps() -> Instructions:
         unit, names = _named(sample, units, in_blocks)
         kept = Column(names.title, np.asarray(names.cells, dtype=object)[defined])
         yield from working.jackknife(unit, kept, copies, values)
@@ -137,7 +133,7 @@ def analytic(statistic: Statistic, sample: Sample, settings: IntervalSettings) -
     value, t = statistic.at(sample.count), _student(n, settings)
     error = np.sqrt(linearised_variance(statistic, sample))
 
-    def steps() -> Iterator[Step]:
+    def steps() -> Instructions:
         yield working.linearised(*_named(sample, units), copies, _influence(statistic, sample))
         yield working.symmetric(value, error, t, working.student(t, n, settings.confidence))
 
@@ -177,7 +173,7 @@ def _named(sample: Sample, units: Sparse, in_blocks: bool = False) -> tuple[str,
         return sample.row_noun, sample.row_names()
     if not in_blocks:
         return "group", sample.group_names()
-    return "random block", Column("Block", [str(n + 1) for n in range(units.shape[0])])
+    return "random block", numbered("Block", units.shape[0])
 
 
 def _blocks(copies: Floats, blocks: int, seed: int) -> Sparse:
@@ -211,7 +207,7 @@ def _percentiles(
     if not np.isfinite(values).any():
         return Bounds(method)
 
-    def steps() -> Iterator[Step]:
+    def steps() -> Instructions:
         yield working.first_draws(*rows(), first, values)
         yield working.percentiles(values, settings.confidence)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +12,6 @@ from reportgen.metrics.core.families import PROBABILITIES
 from reportgen.metrics.core.metric import Calculation
 from reportgen.metrics.core.sample import Origin
 from reportgen.metrics.core.sums import Statistic, ratio, spread, tally
-from reportgen.metrics.core.tables import summed
 from reportgen.metrics.intervals.bounds import Bounds
 from reportgen.metrics.probabilities.forecasts import (
     NO_FORECAST,
@@ -24,8 +22,8 @@ from reportgen.metrics.probabilities.forecasts import (
 from reportgen.model.arrays import Flags, Floats, Ints
 from reportgen.model.estimate import Kind
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import Column, summed
 
 BINS = 10
 IF_CALIBRATED = "if-calibrated"
@@ -122,19 +120,17 @@ class CalibrationError(ProbabilityMetric[Confidences]):
             B=noise,
         )
 
-    def steps(self, data: Confidences) -> Iterator[Step]:
+    def steps(self, data: Confidences) -> Instructions:
         bins = data.bins
-        yield Step(
+        yield Instruction(
             "Compare confidence and hits, bin by bin",
             "Sort the replies by confidence into ten bins. In each, the confidences add up to the "
             "number of right replies that the model claims; count how far that is from the truth.",
-            (solve("ECE = sum(abs(c - r), b) / n", c=bins.claimed, r=bins.right, n=data.n),),
-            Table.of(
-                Column("Confidence", bins.names),
-                summed("Items", bins.items),
-                summed("Claimed right", bins.claimed, "c"),
-                summed("Right", bins.right, "r"),
-            ),
+            Column("Confidence", bins.names),
+            summed("Items", bins.items),
+            summed("Claimed right", bins.claimed, "c"),
+            summed("Right", bins.right, "r"),
+            "ECE = sum(abs(c - r), b) / n",
         )
 
 
@@ -147,15 +143,13 @@ class ErrorIfCalibrated(Calculation[Confidences]):
     def value(self, data: Confidences) -> float:
         return float(data.gaps_by_chance.sum() / data.n)
 
-    def steps(self, data: Confidences) -> Iterator[Step]:
-        yield Step(
+    def steps(self, data: Confidences) -> Instructions:
+        yield Instruction(
             "The gaps that chance would leave",
             "If each reply were right with exactly its stated probability, a bin’s hits would "
             "still miss the claimed number by g on average, as tosses of a coin miss one half.",
-            (solve("ECE_0 = sum(g, b) / n", g=data.gaps_by_chance, n=data.n),),
-            Table.of(
-                Column("Confidence", data.bins.names),
-                summed("Items", data.bins.items),
-                summed("Expected gap", data.gaps_by_chance, "g"),
-            ),
+            Column("Confidence", data.bins.names),
+            summed("Items", data.bins.items),
+            summed("Expected gap", data.gaps_by_chance, "g"),
+            "ECE_0 = sum(g, b) / n",
         )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,7 +13,6 @@ from reportgen.metrics.core.families import PROBABILITIES
 from reportgen.metrics.core.metric import Calculation
 from reportgen.metrics.core.sample import Origin
 from reportgen.metrics.core.sums import Statistic, ratio, shares, tally
-from reportgen.metrics.core.tables import summed
 from reportgen.metrics.probabilities.forecasts import (
     ProbabilityMetric,
     WithImagined,
@@ -23,8 +21,8 @@ from reportgen.metrics.probabilities.forecasts import (
 )
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Kind
-from reportgen.model.step import Equation, Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Equation, Instruction, Instructions, solve
+from reportgen.model.table import Column, summed
 
 TRUE_SHARES = "true-shares"
 NOTHING_SHARED = "no item has two coders and the model’s shares of the labels"
@@ -87,28 +85,24 @@ class ShareDistance(ProbabilityMetric[LabelDistributions]):
         """The distance d for one item."""
 
     def statistic(self, data: LabelDistributions) -> Statistic:
-        return Statistic.of(ratio, self.between(shares(data.votes), data.model), np.ones(len(data)))
+        return Statistic.mean(self.between(shares(data.votes), data.model))
 
-    def steps(self, data: LabelDistributions) -> Iterator[Step]:
-        coders, model, count = (
-            shares(data.votes[data.real]),
-            data.model[data.real],
-            data.count[data.real],
-        )
+    def steps(self, data: LabelDistributions) -> Instructions:
+        coders, model = shares(data.votes[data.real]), data.model[data.real]
         distances, used = self.between(coders, model), coders[0] + model[0] > 0
-        yield Step(
+        yield Instruction(
             "Compare the shares on each item",
             f"For each label, h is the share of the item’s coders who chose it and m the model’s "
             f"share. {self.how} Here is the first line.",
-            self.worked(coders[0, used], model[0, used]),
-            Table.of(
-                data.real_names(), Column("Distance", distances, "d"), summed("Items", count, "f")
-            ),
+            data.real_names(),
+            Column("Distance", distances, "d"),
+            summed("Items", data.count[data.real], "f"),
+            *self.worked(coders[0, used], model[0, used]),
         )
-        yield Step(
+        yield Instruction(
             "Average the distances",
             "0 means the same shares on every item, and 1 never a label in common.",
-            (solve(f"{self.symbol} = sum(f * d, i) / n", f=count, d=distances, n=data.n),),
+            f"{self.symbol} = sum(f * d, i) / n",
         )
 
 
@@ -131,10 +125,8 @@ class JensenShannon(ShareDistance):
     kind = Kind(
         "jensen_shannon", "Jensen–Shannon distance", PROBABILITIES, "lin1991", better="lower"
     )
-    symbol, how = (
-        "JS",
-        "Each side is compared with the mean of the two, on the labels that it uses.",
-    )
+    symbol = "JS"
+    how = "Each side is compared with the mean of the two, on the labels that it uses."
 
     def between(self, first: Floats, second: Floats) -> Floats:
         middle = (first + second) / 2
@@ -169,22 +161,16 @@ class IfSharesWereKnown(Calculation[LabelDistributions]):
         _, items, distances = self._expected(data)
         return float(items @ distances / data.n)
 
-    def steps(self, data: LabelDistributions) -> Iterator[Step]:
+    def steps(self, data: LabelDistributions) -> Instructions:
         votes, items, distances = self._expected(data)
         split = [" to ".join(f"{n:.0f}" for n in line[line > 0]) for line in votes]
-        yield Step(
+        yield Instruction(
             "The distance that few coders leave",
             "An item’s coders are a sample, and miss the shares that very many would give. For "
             "each way in which they voted, d is their mean distance from true shares simulated to "
             "fit those votes, the labels’ overall shares and the coders’ agreement.",
-            (
-                solve(
-                    f"{self.distance.symbol}_0 = sum(f * d, i) / n", f=items, d=distances, n=data.n
-                ),
-            ),
-            Table.of(
-                Column("Votes", split),
-                Column("Distance", distances, "d"),
-                summed("Items", items, "f"),
-            ),
+            Column("Votes", split),
+            Column("Distance", distances, "d"),
+            summed("Items", items, "f"),
+            f"{self.distance.symbol}_0 = sum(f * d, i) / n",
         )

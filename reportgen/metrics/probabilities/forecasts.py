@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -11,13 +11,13 @@ import numpy as np
 from reportgen.metrics.core.combined import averaging_steps
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.sample import Origin, Sample
-from reportgen.metrics.core.sums import Statistic, mean_of_defined, spread, tally
+from reportgen.metrics.core.sums import Statistic, mean_of_defined, tally
 from reportgen.metrics.core.tables import MOST_ITEMS_LISTED
 from reportgen.metrics.intervals import resampling
 from reportgen.metrics.intervals.bounds import Bounds
 from reportgen.model.arrays import Floats, Ints
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Step, solve
+from reportgen.model.step import Instructions
 from reportgen.model.table import Column
 
 MOST_ROWS_DRAWN = 600
@@ -48,8 +48,7 @@ class WithImagined(Sample):
         if self.n > MOST_ITEMS_LISTED:
             return Column("Line", rows + 1)
         items, row = self.members()
-        ids = items + 1 if self.origin.ids is None else self.origin.ids[items]
-        return Column("Item", [", ".join(map(str, ids[row == one])) for one in rows])
+        return Column("Item", [", ".join(self.origin.names(items[row == one])) for one in rows])
 
 
 def merged(origin: Origin, lines: Floats) -> tuple[tuple[Floats, Origin, Ints], Ints]:
@@ -146,17 +145,11 @@ class MeanOfRuns(Metric[RunSamples]):
         return float(np.mean([self.metric.value(run) for run in data.runs.values()]))
 
     def statistic(self, data: RunSamples) -> Statistic:
-        each, blocks = [self.metric.statistic(run) for run in data.runs.values()], []
         example = np.unique(data.lookup, return_index=True)[1]
-        for statistic, run in zip(each, data.runs.values(), strict=True):
-            lift = spread(np.arange(len(data)), run.lookup[example], (len(data), len(run)))
-            blocks.append(lift @ statistic.contributions)
-
-        def formula(*totals: Floats) -> Floats:
-            values = [one.formula(sums) for one, sums in zip(each, totals, strict=True)]
-            return mean_of_defined(np.stack(values, axis=-1))
-
-        return Statistic.of(formula, *blocks)
+        each = [
+            self.metric.statistic(run).lifted(run.lookup[example]) for run in data.runs.values()
+        ]
+        return Statistic.combining(mean_of_defined, each)
 
     def for_independent_items(self, data: RunSamples, settings: IntervalSettings) -> Bounds:
         runs = (run.ungrouped() for run in data.runs.values())
@@ -165,18 +158,13 @@ class MeanOfRuns(Metric[RunSamples]):
     def bayesian(self, data: RunSamples, settings: IntervalSettings) -> Bounds:
         return _averaged([self.metric.bayesian(run, settings) for run in data.runs.values()])
 
-    def steps(self, data: RunSamples) -> Iterator[Step]:
-        last = {
-            name: self.metric.estimate(run).steps[-1].equations[-1]
-            for name, run in data.runs.items()
-        }
-        return averaging_steps("run", self.kind.title, list(last), list(last.values()))
+    def steps(self, data: RunSamples) -> Instructions:
+        equations = [self.metric.last_equation(run) for run in data.runs.values()]
+        return averaging_steps("run", self.kind.title, list(data.runs), equations)
 
 
 def _averaged(each: Sequence[Bounds]) -> Bounds:
     lows, highs = zip(*each, strict=True)
-    known = {"L": lows, "U": highs, "N": len(each)}
-    ends = solve("lower = sum(L, i) / N", **known), solve("upper = sum(U, i) / N", **known)
     why = "Each run has its bounds, as worked for the first. Repeating a model adds no certainty."
-    last = Step("Average the runs’ bounds", why, ends)
-    return Bounds(each[0].method, ends[0].result, ends[1].result, lambda: (*each[0].steps(), last))
+    ends = "sum(L, i) / N", "sum(U, i) / N"
+    return each[0].then("Average the runs’ bounds", why, *ends, L=lows, U=highs, N=len(each))

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from reportgen.metrics.core.families import PROBABILITIES
 from reportgen.metrics.core.sums import Statistic, ratio
-from reportgen.metrics.core.tables import summed
 from reportgen.metrics.probabilities.forecasts import Forecasts, ProbabilityMetric
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Kind
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions, solve
+from reportgen.model.table import Column, summed
 
 
 class Brier(ProbabilityMetric[Forecasts]):
@@ -25,27 +22,25 @@ class Brier(ProbabilityMetric[Forecasts]):
         return np.maximum((data.shares**2).sum(axis=1) - 2 * data.of_gold + 1, 0)
 
     def statistic(self, data: Forecasts) -> Statistic:
-        return Statistic.of(ratio, self._losses(data), np.ones(len(data)))
+        return Statistic.mean(self._losses(data))
 
-    def steps(self, data: Forecasts) -> Iterator[Step]:
+    def steps(self, data: Forecasts) -> Instructions:
         losses, count = self._losses(data)[data.real], data.count[data.real]
         others = np.delete(data.shares[0], data.gold[0])
-        yield Step(
+        yield Instruction(
             "Square each item’s errors",
             "The gold label should have had 1 and each other label 0. Add up the squares of what "
             "the model is off by, as here for the first line.",
-            (solve("b = (1 - p) ** 2 + sum(q ** 2, c)", p=data.of_gold[0], q=others[others > 0]),),
-            Table.of(
-                data.real_names(),
-                Column("Probability of gold", data.of_gold[data.real], "p"),
-                Column("Squared errors", losses, "b"),
-                summed("Items", count, "f"),
-            ),
+            data.real_names(),
+            Column("Probability of gold", data.of_gold[data.real], "p"),
+            Column("Squared errors", losses, "b"),
+            summed("Items", count, "f"),
+            solve("b = (1 - p) ** 2 + sum(q ** 2, c)", p=data.of_gold[0], q=others[others > 0]),
         )
-        yield Step(
+        yield Instruction(
             "Average them",
             "0 is perfect, and 2 is being sure of a wrong label every time.",
-            (solve("Brier = sum(f * b, i) / n", f=count, b=losses, n=data.n),),
+            "Brier = sum(f * b, i) / n",
         )
 
 
@@ -64,16 +59,14 @@ class LogLoss(ProbabilityMetric[Forecasts]):
 
         return Statistic.of(formula, losses, possible, ~possible & (data.count > 0))
 
-    def steps(self, data: Forecasts) -> Iterator[Step]:
+    def steps(self, data: Forecasts) -> Instructions:
         given, count = data.of_gold[data.real], data.count[data.real]
-        yield Step(
+        yield Instruction(
             "Average the surprise",
             "Only the probability of the gold label counts. Its logarithm grows without limit as "
             "that nears 0, so one confident mistake costs a lot.",
-            (solve("loss = sum(f * ln(1 / p), i) / n", f=count, p=given, n=data.n),),
-            Table.of(
-                data.real_names(),
-                Column("Probability of gold", given, "p"),
-                summed("Items", count, "f"),
-            ),
+            data.real_names(),
+            Column("Probability of gold", given, "p"),
+            summed("Items", count, "f"),
+            "loss = sum(f * ln(1 / p), i) / n",
         )

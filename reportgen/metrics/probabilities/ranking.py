@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,6 @@ from reportgen.metrics.core.distances import midranks
 from reportgen.metrics.core.families import PROBABILITIES
 from reportgen.metrics.core.sample import Origin
 from reportgen.metrics.core.sums import Statistic, distinct, ratio, spread, tally
-from reportgen.metrics.core.tables import summed
 from reportgen.metrics.intervals.bounds import Bounds, widest
 from reportgen.metrics.probabilities.forecasts import (
     MOST_ROWS_DRAWN,
@@ -22,8 +20,8 @@ from reportgen.metrics.probabilities.forecasts import (
 from reportgen.model.arrays import Flags, Floats, Ints
 from reportgen.model.estimate import Kind
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import Column, summed
 
 IMAGINED_PLACES = 10
 
@@ -114,21 +112,20 @@ class Auroc(RankingMetric):
         beaten, beating = 1 - midranks(lacking) / lacking.sum(), midranks(having) / having.sum()
         return (beaten - value) / having.sum(), (beating - value) / lacking.sum()
 
-    def steps(self, data: RankedItems) -> Iterator[Step]:
+    def steps(self, data: RankedItems) -> Instructions:
         having, lacking = data.by_place()
         used, beaten = having > 0, lacking.sum() - midranks(lacking)
-        known = {"a": having[used], "b": beaten[used], "P": having.sum(), "N": lacking.sum()}
-        yield Step(
+        yield Instruction(
             "Count the pairs that are in the right order",
             f"Set each of the P = {having.sum():,.0f} items with the label against the N = "
             f"{lacking.sum():,.0f} without it, and count those with a lower probability; a tie "
             "counts half. Guessing would put half of all pairs in the right order.",
-            (solve("AUROC = sum(a * b, i) / (P * N)", **known),),
-            Table.of(
-                Column("Probability", data.lowest[used]),
-                summed("Items with the label", having[used], "a"),
-                Column("Others ranked lower", beaten[used], "b"),
-            ),
+            Column("Probability", data.lowest[used]),
+            summed("Items with the label", having[used], "a"),
+            Column("Others ranked lower", beaten[used], "b"),
+            "AUROC = sum(a * b, i) / (P * N)",
+            P=having.sum(),
+            N=lacking.sum(),
         )
 
 
@@ -157,19 +154,17 @@ class AveragePrecision(RankingMetric):
         )
         return (precision + gain - value) / having.sum(), -loss / having.sum()
 
-    def steps(self, data: RankedItems) -> Iterator[Step]:
+    def steps(self, data: RankedItems) -> Instructions:
         having, lacking = data.by_place()
         used, found, taken = having > 0, np.cumsum(having), np.cumsum(having + lacking)
-        known = {"a": having[used], "h": found[used], "t": taken[used], "P": having.sum()}
-        yield Step(
+        yield Instruction(
             "Average the precision down the list",
             f"Go down the items from the most probable. At each of the P = {having.sum():,.0f} "
             "with the label, take the share of all so far that have it.",
-            (solve("AP = sum(a * (h / t), i) / P", **known),),
-            Table.of(
-                Column("Probability", data.lowest[used]),
-                summed("Items with the label", having[used], "a"),
-                Column("With it so far", found[used], "h"),
-                Column("All so far", taken[used], "t"),
-            ),
+            Column("Probability", data.lowest[used]),
+            summed("Items with the label", having[used], "a"),
+            Column("With it so far", found[used], "h"),
+            Column("All so far", taken[used], "t"),
+            "AP = sum(a * (h / t), i) / P",
+            P=having.sum(),
         )

@@ -7,7 +7,6 @@ The corrected share is prediction-powered inference, with the model's weight tun
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +15,6 @@ import numpy as np
 from reportgen.metrics.core.families import PREVALENCE
 from reportgen.metrics.core.metric import Calculation
 from reportgen.metrics.core.sums import Statistic, tally
-from reportgen.metrics.core.tables import summed
 from reportgen.metrics.intervals import resampling
 from reportgen.metrics.intervals.bounds import Bounds, widest
 from reportgen.metrics.intervals.proportions import wilson
@@ -32,8 +30,8 @@ from reportgen.metrics.sampling.counts import (
 from reportgen.model.arrays import Flags, Floats
 from reportgen.model.estimate import Estimate, Kind, Scope
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Equation, Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Equation, Instruction, Instructions, results, solve
+from reportgen.model.table import Column, summed
 
 IMAGINED = 0.5
 """The items that an interval adds for each way in which gold and the model can meet."""
@@ -109,7 +107,7 @@ def _imagined_coded(data: LabelCounts) -> list[float]:
     return imagined
 
 
-def _table_step(data: LabelCounts) -> Step:
+def _table_step(data: LabelCounts) -> Instruction:
     """A line for each share of the model's runs: with one run, for yes and for no."""
     shares, line = np.unique(-data.model, return_inverse=True)
     wording = {1.0: "This label", 0.0: "Another"}
@@ -118,53 +116,45 @@ def _table_step(data: LabelCounts) -> Step:
     def items(title: str, rows: Flags) -> Column:
         return summed(title, tally(line, data.count * rows))
 
-    return Step(
+    return Instruction(
         "Count",
         "Sort the items that the model labelled by its reply, and by their gold if they have any.",
-        table=Table.of(
-            Column("The model’s reply", replies),
-            items("Gold is this label", data.people == THIS),
-            items("Gold is another", data.people == OTHER),
-            items("No gold", ~data.coded),
-        ),
+        Column("The model’s reply", replies),
+        items("Gold is this label", data.people == THIS),
+        items("Gold is another", data.people == OTHER),
+        items("No gold", ~data.coded),
     )
 
 
-def _weight_step(moments: SampleMoments) -> Step:
+def _weight_step(moments: SampleMoments) -> Instruction:
     n, rest = moments.n, moments.N
     if not (rest and moments.variance > 1e-11):
         why = "The model’s replies do not vary, or there are no other items, so they add nothing."
-        return Step("Weigh the model", why, (solve("w = 0"),))
-    both, overall = (
-        moments.covariance + moments.y * moments.f,
-        n * moments.f + rest * moments.f_rest,
-    )
+        return Instruction("Weigh the model", why, "w = 0")
+    both = moments.covariance + moments.y * moments.f
+    overall = n * moments.f + rest * moments.f_rest
     shares = {"p_both": both, "p_gold": moments.y, "p_model": moments.f}
     covariance = solve("C = p_both - p_gold * p_model", **shares)
     variance = solve("V = p_all * (1 - p_all)", p_all=overall / (n + rest))
     if not np.isclose(variance.result, moments.variance):
         # The shares of several runs vary less than single replies would.
         variance = solve("V = V_runs", V_runs=moments.variance)
-    return Step(
+    return Instruction(
         "Weigh the model",
         "The more often gold and the model both give the label, beyond chance (their covariance C "
         "on the n coded items), the more weight the model gets. V is the variance of its replies "
         "over all items, and N the number without gold.",
-        (
-            covariance,
-            variance,
-            _within("w = C / ((1 + n / N) * V)", "1", C=covariance, V=variance, n=n, N=rest),
-        ),
+        covariance,
+        variance,
+        _within("w = C / ((1 + n / N) * V)", "1", C=covariance, V=variance, n=n, N=rest),
     )
 
 
 def _within(formula: str, most: str, **known: Any) -> Equation:
     """The equation, with its limits written out only where they take effect."""
     name, right = formula.split(" = ")
-    plain, limited = (
-        solve(formula, **known),
-        solve(f"{name} = min({most}, max(0, {right}))", **known),
-    )
+    plain = solve(formula, **known)
+    limited = solve(f"{name} = min({most}, max(0, {right}))", **known)
     return plain if abs(plain.result - limited.result) < 1e-12 else limited
 
 
@@ -185,7 +175,7 @@ class Prevalence(FromSample):
         why = "The model gets no weight, so the interval is no narrower than the sample’s own."
         return widest(bounds, SampleShare().of_case(data, effect, settings), why=why)
 
-    def steps(self, data: LabelCounts) -> Iterator[Step]:
+    def steps(self, data: LabelCounts) -> Instructions:
         moments = data.moments()
         yield _table_step(data)
         shares = {
@@ -193,23 +183,19 @@ class Prevalence(FromSample):
             "p_model": solve("p_model = b / n", b=moments.f * moments.n, n=moments.n),
             "p_rest": solve("p_rest = c / N", c=moments.f_rest * moments.N, N=max(moments.N, 1)),
         }
-        yield Step(
+        yield Instruction(
             "Three shares",
             "Of the n coded items, a have the label in gold and b from the model; of the N "
             "others, c have it from the model.",
-            tuple(shares.values()),
+            *shares.values(),
         )
         weighing = _weight_step(moments)
         yield weighing
-        yield Step(
+        yield Instruction(
             "Correct the sample’s share",
             "If the model finds the label more often in the rest than in the sample, the sample "
             "was short of it by luck. The model’s own bias is on both sides, and cancels.",
-            (
-                _within(
-                    "p = p_gold + w * (p_rest - p_model)", "1", w=weighing.equations[-1], **shares
-                ),
-            ),
+            _within("p = p_gold + w * (p_rest - p_model)", "1", **results([weighing]), **shares),
         )
 
 
@@ -229,11 +215,13 @@ class SampleShare(FromSample):
         n = float(moments.n) / effect
         return wilson(float(moments.y) * n, n, settings.confidence)
 
-    def steps(self, data: LabelCounts) -> Iterator[Step]:
-        yield Step(
+    def steps(self, data: LabelCounts) -> Instructions:
+        yield Instruction(
             "Count in the sample",
             "Of the n coded items, a have the label in gold.",
-            (solve("p = a / n", a=data.count @ data.gold, n=data.moments().n),),
+            "p = a / n",
+            a=data.count @ data.gold,
+            n=data.moments().n,
         )
 
 
@@ -246,11 +234,12 @@ class ModelShare(Calculation[LabelCounts]):
     def value(self, data: LabelCounts) -> float:
         return float(data.count @ data.model) / data.n
 
-    def steps(self, data: LabelCounts) -> Iterator[Step]:
-        yield Step(
+    def steps(self, data: LabelCounts) -> Instructions:
+        yield Instruction(
             "Count the model’s replies",
             "Of all n items, b have the label from the model, rightly or not.",
-            (solve("p = b / n", b=data.count @ data.model, n=data.n),),
+            "p = b / n",
+            b=data.count @ data.model,
         )
 
 
@@ -270,23 +259,20 @@ class ItemsGained(FromSample):
     def formula(self, moments: SampleMoments) -> Floats:
         return moments.items_gained
 
-    def steps(self, data: LabelCounts) -> Iterator[Step]:
+    def steps(self, data: LabelCounts) -> Instructions:
         moments = data.moments()
-        weighing = _weight_step(moments)
-        yield weighing
+        yield _weight_step(moments)
         known = {"n": moments.n, "N": max(moments.N, 1), "V": moments.variance}
         alone = solve("V_1 = p * (1 - p) / n", p=moments.y, **known)
         corrected = solve(
             "V_2 = R / n + w ** 2 * V / N", R=moments.residual_variance, w=moments.weight, **known
         )
-        yield Step(
+        yield Instruction(
             "Compare the two variances",
             "The first is that of the sample’s share p, and the second that of the corrected "
             "share, where R is the variance of gold minus w times the reply. A variance falls in "
             "proportion to the number of coded items.",
-            (
-                alone,
-                corrected,
-                _within("gain = n * (V_1 / V_2 - 1)", "N", V_1=alone, V_2=corrected, **known),
-            ),
+            alone,
+            corrected,
+            _within("gain = n * (V_1 / V_2 - 1)", "N", V_1=alone, V_2=corrected, **known),
         )

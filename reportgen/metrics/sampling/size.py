@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -22,8 +21,8 @@ from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Estimate, Interval, Kind, Scope
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions, Step, work_out
+from reportgen.model.table import Column
 
 POWER = 0.8
 """The share of studies of the planned size that settle the target."""
@@ -75,8 +74,8 @@ class LikeThese(Population):
 
     def __init__(self, data: Sample) -> None:
         self.data = data.ungrouped()
-        if data.groups is not None and data.groups.shape[0] > 1:
-            self.data, self.group_size = data, data.n / data.groups.shape[0]
+        if data.n_groups > 1:
+            self.data, self.group_size = data, data.n / data.n_groups
         self.least = max(LEAST_ITEMS, math.ceil(3 * self.group_size))
 
     def draw(self, items: int, random: np.random.Generator) -> Sample:
@@ -85,9 +84,7 @@ class LikeThese(Population):
             return replace(
                 data, count=1.0 * random.multinomial(items, data.count / data.count.sum())
             )
-        drawn = data.groups[
-            random.integers(data.groups.shape[0], size=round(items / self.group_size))
-        ]
+        drawn = data.groups[random.integers(data.n_groups, size=round(items / self.group_size))]
         cells = drawn.tocoo()
         group, row = (np.repeat(codes, cells.data.astype(int)) for codes in (cells.row, cells.col))
         origin = Origin(np.arange(len(row)), row, group)
@@ -221,48 +218,48 @@ class ItemsNeeded:
     def interval_steps(self, settings: IntervalSettings) -> tuple[Step, ...]:
         reaches, z = self._reaches(self.trials[-1]), special.ndtri(tails(settings.confidence)[1])
         spread = {"s": reaches.std(ddof=1), "M": reaches.mean(), "B": len(reaches), "z": z}
-        factor = solve("f = exp(z * 2 * s / (M * sqrt(B)))", **spread)
-        low = solve("lower = floor(n / f)", n=self.items, f=factor)
-        high = solve("upper = max(ceil(n * f), lower + 1)", n=self.items, f=factor, lower=low)
         why = (
             "The margins of the B simulated studies have the mean M and the spread s, and the "
             "items needed go by the square of the margin. This takes the assumptions for true."
         )
-        return (Step("What another seed could change", why, (factor, low, high)),)
+        ends = "lower = floor(n / f)", "upper = max(ceil(n * f), lower + 1)"
+        factor = "f = exp(z * 2 * s / (M * sqrt(B)))"
+        step = Instruction("What another seed could change", why, factor, *ends)
+        return tuple(work_out([step], n=self.items, **spread))
 
     def steps(self) -> tuple[Step, ...]:
-        return tuple(self._steps())
+        return tuple(work_out(self._steps()))
 
-    def _steps(self) -> Iterator[Step]:
+    def _steps(self) -> Instructions:
         last, reach = self.trials[-1], "half the width of its interval"
         if self.side:
             reach = (
                 "how far its interval reaches towards the target, plus the margin by which "
                 f"{POWER:.0%} of studies stay near the true value"
             )
-        yield Step(
+        yield Instruction(
             "Simulate studies",
             f"Each has {self.simulation.population.description}. Take {reach}, and average.",
-            table=Table.of(
-                Column("Items", [trial.items for trial in self.trials], "n_0"),
-                Column("Studies", [len(trial.below) for trial in self.trials]),
-                Column("Mean reach", [float(self._reaches(t).mean()) for t in self.trials], "h"),
-            ),
+            Column("Items", [trial.items for trial in self.trials], "n_0"),
+            Column("Studies", [len(trial.below) for trial in self.trials]),
+            Column("Mean reach", [float(self._reaches(t).mean()) for t in self.trials], "h"),
         )
-        scaled = solve(
-            "n = n_0 * (h / m) ** 2", n_0=last.items, h=self._reaches(last).mean(), m=self.allowed
-        )
-        yield Step(
+        yield Instruction(
             "Scale the last of them",
             "Near that size an interval narrows with the square root of the items, and m is the "
             "reach that is allowed.",
-            (scaled,),
+            "n = n_0 * (h / m) ** 2",
+            n_0=last.items,
+            h=self._reaches(last).mean(),
+            m=self.allowed,
         )
         least = self.simulation.population.least
-        yield Step(
+        yield Instruction(
             "Round up",
             "Take whole items, and never so few that an interval means nothing.",
-            (solve("N = max(least, ceil(n))", least=least, n=self._scaled(last)),),
+            "N = max(least, ceil(n))",
+            least=least,
+            n=self._scaled(last),
         )
 
 

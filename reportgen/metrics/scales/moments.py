@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,42 +12,36 @@ from reportgen.metrics.core.distances import span
 from reportgen.metrics.core.families import ASSOCIATION
 from reportgen.metrics.core.metric import MOST_POINTS, RatingMetric
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import Statistic, alike, ratio, tally
-from reportgen.metrics.core.tables import summed
+from reportgen.metrics.core.sums import Statistic, ratio
+from reportgen.metrics.core.tables import frequencies, scored_as
 from reportgen.metrics.intervals.bounds import Bounds, tails, widest
 from reportgen.metrics.scores.ordinal_error import errors
 from reportgen.model.arrays import Flags, Floats
 from reportgen.model.estimate import Kind
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Equation, Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import Column, summed
 
 SKEWED, ENOUGH_FOR_SKEW = 0.75, 200
+
+_pair_kind = partial(
+    Kind,
+    bounds=(-1.0, 1.0),
+    compares=("coders", "pair", "model"),
+    requires=("named coders", "a pair"),
+    roles=("valid replies",),
+)
 
 
 def pair_kind(name: str, title: str, source: str | None, peer: str, **declared: Any) -> Kind:
     """`peer` is another library's line for the values x and y."""
-    usual: dict[str, Any] = {"bounds": (-1.0, 1.0), "roles": ("valid replies",)}
-    return Kind(
-        name,
-        title,
-        ASSOCIATION,
-        source,
-        compares=("coders", "pair", "model"),
-        requires=("named coders", "a pair"),
-        peers={"x and y": peer},
-        **(usual | declared),
-    )
+    return _pair_kind(name, title, ASSOCIATION, source, peers={"x and y": peer}, **declared)
 
 
 def paired_values(data: Patterns) -> tuple[Floats, Floats, Flags]:
     """Each pattern's first value and its second, and whether both are valid."""
     x, y = np.append(data.scheme.values, 0.0)[data.table].T
     return x, y, (data.table != data.scheme.invalid).all(axis=1)
-
-
-def scored_as(data: Patterns) -> str:
-    return "" if data.scheme.numeric else " Labels count as their positions 1, 2, 3 and so on."
 
 
 class PairMetric(RatingMetric):
@@ -97,9 +91,8 @@ class Moments(NamedTuple):
 
     @property
     def correlation(self) -> Floats:
-        return self.shared / np.sqrt(
-            np.where(self.first * self.second > 0, self.first * self.second, np.nan)
-        )
+        spread = self.first * self.second
+        return self.shared / np.sqrt(np.where(spread > 0, spread, np.nan))
 
 
 def _moment_sums(data: Patterns) -> tuple[Any, ...]:
@@ -110,36 +103,24 @@ def _moment_sums(data: Patterns) -> tuple[Any, ...]:
     return valid, x, y, x * x, y * y, x * y
 
 
-def moment_steps(
-    data: Patterns, x: Floats, y: Floats, noun: str = "value"
-) -> tuple[list[Step], dict[str, Equation]]:
-    """The steps up to the covariance, and their results by symbol."""
-    first, second = data.raters
-    known: dict[str, Any] = {"f": data.count, "x": x, "y": y, "n": data.n}
-    means = {f"M_{s}": solve(f"M_{s} = sum(f * {s}, i) / n", **known) for s in "xy"}
-    formulas = {"V_x": "(x - M_x) ** 2", "V_y": "(y - M_y) ** 2", "C": "(x - M_x) * (y - M_y)"}
-    spreads = {
-        name: solve(f"{name} = sum(f * {term}, i) / n", **known, **means)
-        for name, term in formulas.items()
-    }
-    table = Table.of(
-        Column(first, x, "x"), Column(second, y, "y"), summed("Items", data.count, "f")
+def moment_steps(data: Patterns, x: Floats, y: Floats, noun: str = "value") -> Instructions:
+    """The steps up to the covariance."""
+    yield Instruction(
+        f"The mean {noun}s",
+        f"Items with the same two {noun}s share a line.{scored_as(data) * (noun == 'value')}",
+        *map(Column, data.raters, (x, y), "xy"),
+        summed("Items", data.count, "f"),
+        "M_x = sum(f * x, i) / n",
+        "M_y = sum(f * y, i) / n",
     )
-    steps = [
-        Step(
-            f"The mean {noun}s",
-            f"Items with the same two {noun}s share a line.{scored_as(data) * (noun == 'value')}",
-            tuple(means.values()),
-            table,
-        ),
-        Step(
-            f"How the {noun}s vary",
-            f"V is how far each one’s {noun}s spread around their own mean. The covariance C grows "
-            "where both lie above their means together, or both below.",
-            tuple(spreads.values()),
-        ),
-    ]
-    return steps, means | spreads
+    yield Instruction(
+        f"How the {noun}s vary",
+        f"V is how far each one’s {noun}s spread around their own mean. The covariance C grows "
+        "where both lie above their means together, or both below.",
+        "V_x = sum(f * (x - M_x) ** 2, i) / n",
+        "V_y = sum(f * (y - M_y) ** 2, i) / n",
+        "C = sum(f * (x - M_x) * (y - M_y), i) / n",
+    )
 
 
 class PearsonR(SquaringMetric):
@@ -150,13 +131,12 @@ class PearsonR(SquaringMetric):
     def statistic(self, data: Patterns) -> Statistic:
         return Statistic.of(lambda *sums: Moments.of(*sums).correlation, *_moment_sums(data))
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
-        steps, known = moment_steps(data, *paired_values(data)[:2])
-        yield from steps
-        yield Step(
+    def steps(self, data: Patterns) -> Instructions:
+        yield from moment_steps(data, *paired_values(data)[:2])
+        yield Instruction(
             "Compare the covariance with the spreads",
             "The means have dropped out, so r is 1 even if one rates every item higher.",
-            (solve("r = C / sqrt(V_x * V_y)", **known),),
+            "r = C / sqrt(V_x * V_y)",
         )
 
 
@@ -179,22 +159,18 @@ class LinConcordance(SquaringMetric):
 
         return Statistic.of(formula, *_moment_sums(data))
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
-        steps, known = moment_steps(data, *paired_values(data)[:2])
-        yield from steps
-        yield Step(
+    def steps(self, data: Patterns) -> Instructions:
+        yield from moment_steps(data, *paired_values(data)[:2])
+        yield Instruction(
             "Count the difference of the means too",
             "Unlike a correlation, this falls if one rates higher, or spreads the values wider.",
-            (solve("rho_c = 2 * C / (V_x + V_y + (M_x - M_y) ** 2)", **known),),
+            "rho_c = 2 * C / (V_x + V_y + (M_x - M_y) ** 2)",
         )
 
 
-def _differences_step(data: Patterns, differences: Floats, sentence: str) -> tuple[Step, Any]:
-    sizes, size = alike(differences)
-    items = tally(size, data.count)
-    table = Table.of(Column("Difference", sizes, "d"), summed("Items", items, "n_d"))
-    step = Step("Take each difference", sentence + scored_as(data), table=table)
-    return step, {"d": sizes, "n_d": items, "n": data.n}
+def _differences_step(data: Patterns, differences: Floats, sentence: str) -> Instruction:
+    table = frequencies(data, Column("Difference", differences, "d"), "n_d")
+    return Instruction("Take each difference", sentence + scored_as(data), table)
 
 
 class MeanDifference(PairMetric):
@@ -214,16 +190,15 @@ class MeanDifference(PairMetric):
         x, y, valid = paired_values(data)
         return Statistic.of(ratio, valid * (y - x), valid)
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         x, y, _ = paired_values(data)
         sentence = "Subtract the value of {} from that of {}.".format(*data.raters)
-        step, known = _differences_step(data, y - x, sentence)
-        yield step
-        yield Step(
+        yield _differences_step(data, y - x, sentence)
+        yield Instruction(
             "Average the differences",
             f"Chance errors cancel out and a steady shift remains: above 0, {data.raters[1]} "
             "rates higher.",
-            (solve("M_d = sum(d * n_d, d) / n", **known),),
+            "M_d = sum(d * n_d, d) / n",
         )
 
 
@@ -264,14 +239,13 @@ class RootMeanSquaredError(SquaringMetric):
         why = "A small sample may lack the rare large differences that normal ones would allow for."
         return widest(super().for_independent_items(data, settings), normal, why=why)
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         invalid = " An invalid reply is as far off as the scale allows."
         sentence = "Sort the items by how far apart their two values are."
         sentence += invalid * (not paired_values(data)[2].all())
-        step, known = _differences_step(data, errors(data), sentence)
-        yield step
-        yield Step(
+        yield _differences_step(data, errors(data), sentence)
+        yield Instruction(
             "Square, average, and take the root",
             "Squaring makes one large difference weigh more than several small ones.",
-            (solve("RMSE = sqrt(sum(d ** 2 * n_d, d) / n)", **known),),
+            "RMSE = sqrt(sum(d ** 2 * n_d, d) / n)",
         )

@@ -6,14 +6,11 @@ each pattern's influence stands in for that.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from reportgen.metrics.core.distances import midranks
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, distinct, ratio, spread, tally
-from reportgen.metrics.core.tables import summed
 from reportgen.metrics.scales.moments import (
     Moments,
     PairMetric,
@@ -22,8 +19,8 @@ from reportgen.metrics.scales.moments import (
     paired_values,
 )
 from reportgen.model.arrays import Floats, Ints
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.step import Instruction, Instructions, solve
+from reportgen.model.table import Column, summed
 
 MOST_ROWS_REWEIGHTED = 300
 
@@ -56,8 +53,7 @@ class SpearmanRho(PairMetric):
         if len(data) > MOST_ROWS_REWEIGHTED:
             return _linear_rho(x, y, valid, data.count * valid)
         rows = np.arange(len(data))
-        at_level = [spread(rows, level, (len(data), len(data))) for level in (x, y)]
-        at_level = [at[:, : level.max() + 1] for at, level in zip(at_level, (x, y), strict=True)]
+        at_level = [spread(rows, level, (len(data), level.max() + 1)) for level in (x, y)]
 
         def formula(weights: Floats) -> Floats:
             u, v = midranks(weights @ at_level[0])[:, x], midranks(weights @ at_level[1])[:, y]
@@ -66,25 +62,22 @@ class SpearmanRho(PairMetric):
 
         return Statistic.of(formula, np.diag(valid))
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         x, y = (_below(level, data.count) + 0.5 for level in _levels(data)[:2])
-        yield Step(
+        yield Instruction(
             "Rank the items",
             f"Line up the {data.n:,} items by each one’s values, from 1 for the lowest; items with "
             "the same value share the mean of their ranks.",
-            table=Table.of(
-                *map(Column, data.raters, paired_values(data)),
-                Column(f"Rank by {data.raters[0]}", x),
-                Column(f"Rank by {data.raters[1]}", y),
-                summed("Items", data.count),
-            ),
+            *map(Column, data.raters, paired_values(data)),
+            Column(f"Rank by {data.raters[0]}", x),
+            Column(f"Rank by {data.raters[1]}", y),
+            summed("Items", data.count),
         )
-        steps, known = moment_steps(data, x, y, "rank")
-        yield from steps
-        yield Step(
+        yield from moment_steps(data, x, y, "rank")
+        yield Instruction(
             "Correlate the ranks",
             "ρ is 1 if the two put the items in the same order, whatever values they give them.",
-            (solve("rho = C / sqrt(V_x * V_y)", **known),),
+            "rho = C / sqrt(V_x * V_y)",
         )
 
 
@@ -138,29 +131,31 @@ class KendallTauB(PairMetric):
 
         return Statistic.of(formula, np.diag(valid))
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         (x, y, _), count = _levels(data), data.count
         every = solve("N = n * (n - 1) / 2", n=data.n)
-        ties = {}
-        for name, level in (("T_x", x), ("T_y", y)):
-            sizes = tally(level, count)
-            ties[name] = solve(f"{name} = sum(t * (t - 1) / 2, t)", t=sizes[sizes > 1])
-        yield Step(
+        ties = [
+            solve(f"{name} = sum(t * (t - 1) / 2, t)", t=sizes[sizes > 1])
+            for name, sizes in (("T_x", tally(x, count)), ("T_y", tally(y, count)))
+        ]
+        yield Instruction(
             "Count the pairs of items, and the ties",
             "There are N pairs in all. Each set of t items with one value makes pairs that a rater "
             "does not order: first those of {}, then those of {}.".format(*data.raters),
-            (every, *ties.values()),
+            every,
+            *ties,
         )
         both = tally(distinct(x * len(data) + y)[1], count)
-        untied = float(every) - sum(map(float, ties.values())) + both @ (both - 1) / 2
+        untied = float(every) - sum(map(float, ties)) + both @ (both - 1) / 2
         lead = count @ _concordance(x, y, count) / 2
         alike, opposite = (untied + lead) / 2, (untied - lead) / 2
-        formula = "tau_b = (C - D) / sqrt((N - T_x) * (N - T_y))"
-        yield Step(
+        yield Instruction(
             "Set the pairs in the same order against the others",
             f"The two put C = {alike:,.0f} pairs in the same order, and D = {opposite:,.0f} in "
             "opposite orders.",
-            (solve(formula, C=alike, D=opposite, N=every, **ties),),
+            "tau_b = (C - D) / sqrt((N - T_x) * (N - T_y))",
+            C=alike,
+            D=opposite,
         )
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.metrics.core.families import ATTACHMENT, COLLOCATIONS
-from reportgen.metrics.core.matches import Criterion, MatchScore
+from reportgen.metrics.core.matches import Criterion, MatchScore, match_scores
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.estimate import Kind
 from reportgen.model.trees import ROOT, Parse, Trees
@@ -20,34 +21,16 @@ _ATTACHED = Criterion("attached", "words", "they are aligned and have the same h
 _LABELLED = Criterion("labelled", "words", "they are aligned and have the same head and relation")
 _SAME_PAIR = Criterion("same", "pairs", "they join the same two words and are of the same type")
 
-LAS = MatchScore(Kind("las", "LAS", ATTACHMENT, "zeman2018", written="share"), "LAS", _LABELLED)
-UAS = MatchScore(
-    Kind("uas", "UAS", ATTACHMENT, "zeman2018", written="share", roles=("second",)),
-    "UAS",
-    _ATTACHED,
+_conll_kind = partial(Kind, family=ATTACHMENT, source="zeman2018")
+LAS = MatchScore(_conll_kind("las", "LAS", written="share"), _LABELLED)
+UAS = MatchScore(_conll_kind("uas", "UAS", written="share", roles=("second",)), _ATTACHED)
+WORD_F1 = MatchScore(_conll_kind("word_f1", "Word F1"), _ALIGNED)
+RELATION_PRECISION, RELATION_RECALL = (
+    MatchScore(Kind(score, score.capitalize(), ATTACHMENT, roles=("part",)), _LABELLED, score)
+    for score in ("precision", "recall")
 )
-WORD_F1 = MatchScore(Kind("word_f1", "Word F1", ATTACHMENT, "zeman2018"), "F_1", _ALIGNED)
-RELATION_PRECISION = MatchScore(
-    Kind("precision", "Precision", ATTACHMENT, roles=("part",)), "P", _LABELLED, "precision"
-)
-RELATION_RECALL = MatchScore(
-    Kind("recall", "Recall", ATTACHMENT, roles=("part",)), "R", _LABELLED, "recall"
-)
-
-COLLOCATION_F1 = MatchScore(
-    Kind("collocation_f1", "Collocation F1", COLLOCATIONS), "F_1", _SAME_PAIR
-)
-COLLOCATION_PRECISION = MatchScore(
-    Kind("collocation_precision", "Collocation precision", COLLOCATIONS, roles=("part",)),
-    "P",
-    _SAME_PAIR,
-    "precision",
-)
-COLLOCATION_RECALL = MatchScore(
-    Kind("collocation_recall", "Collocation recall", COLLOCATIONS, roles=("part",)),
-    "R",
-    _SAME_PAIR,
-    "recall",
+COLLOCATION_F1, COLLOCATION_PRECISION, COLLOCATION_RECALL = match_scores(
+    "collocation_{}", "Collocation", COLLOCATIONS, _SAME_PAIR
 )
 
 

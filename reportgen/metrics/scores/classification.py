@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from abc import abstractmethod
+from functools import partial
 
 import numpy as np
 
@@ -10,88 +11,108 @@ from reportgen.metrics.agreement.chance import has_categories
 from reportgen.metrics.core.families import SCORES
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.proportion import Proportion
 from reportgen.metrics.core.sums import Statistic, ratio
-from reportgen.metrics.core.tables import contingency_step, names, summed
+from reportgen.metrics.core.tables import contingency_step, labels_given
+from reportgen.metrics.intervals.bounds import Bounds
 from reportgen.metrics.intervals.priors import Prior
+from reportgen.metrics.intervals.proportions import wilson
 from reportgen.model.arrays import Flags, Floats
 from reportgen.model.estimate import Kind
-from reportgen.model.step import Step, solve
-from reportgen.model.table import Column, Table
+from reportgen.model.settings import IntervalSettings
+from reportgen.model.step import Instruction, Instructions
+from reportgen.model.table import summed
 
-NOTHING_SCORED = "no item has both a gold label and a reply"
+score_kind = partial(Kind, family=SCORES, compares=("model",))
 
 
 def is_right(data: Patterns) -> Flags:
     return data.table[:, 0] == data.table[:, 1]
 
 
+class GoldScore(RatingMetric):
+    """A metric of gold and one run of a model."""
+
+    needs = "no item has both a gold label and a reply"
+
+
+class Proportion(GoldScore):
+    """A count of items over another, with Wilson's interval."""
+
+    @abstractmethod
+    def hits(self, data: Patterns) -> Flags:
+        """The patterns that count above the line."""
+
+    def tries(self, data: Patterns) -> Flags:
+        """The patterns that count below it."""
+        return np.ones(len(data), dtype=bool)
+
+    def statistic(self, data: Patterns) -> Statistic:
+        return Statistic.of(ratio, self.hits(data), self.tries(data))
+
+    def for_independent_items(self, data: Patterns, settings: IntervalSettings) -> Bounds:
+        hits, tries = float(data.count @ self.hits(data)), float(data.count @ self.tries(data))
+        return wilson(hits, tries, settings.confidence)
+
+
 class Accuracy(Proportion):
     """The share of replies that equal gold."""
 
-    kind = Kind(
+    kind = score_kind(
         "accuracy",
         "Accuracy",
-        SCORES,
         written="share",
-        compares=("model",),
         leads={"model": ("any",)},
         roles=("brief for models", "main", "ranks", "tested"),
         peers={"replies": "metrics.accuracy_score(gold, said)"},
     )
-    needs = NOTHING_SCORED
 
     def hits(self, data: Patterns) -> Flags:
         return is_right(data)
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
+    def steps(self, data: Patterns) -> Instructions:
         yield contingency_step(data)
-        yield Step(
+        yield Instruction(
             "The share that is right",
             "Add up the items whose reply equals gold, and divide by all items; an invalid reply "
             "counts as wrong.",
-            (solve("accuracy = right / n", right=self.counts(data)[0], n=data.n),),
+            "accuracy = right / n",
+            right=data.count @ self.hits(data),
         )
 
 
 class InvalidRate(Proportion):
     """The share of replies that are no label."""
 
-    kind = Kind(
+    kind = score_kind(
         "invalid_rate",
         "Invalid replies",
-        SCORES,
         written="share",
         better="lower",
-        compares=("model",),
         roles=("counts invalid",),
     )
-    needs = NOTHING_SCORED
 
     def hits(self, data: Patterns) -> Flags:
         return data.table[:, 1] == data.scheme.invalid
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
-        yield Step(
+    def steps(self, data: Patterns) -> Instructions:
+        yield Instruction(
             "The share that is no label",
             "A reply is invalid if it is empty, failed, or is not one of the labels.",
-            (solve("rate = invalid / n", invalid=self.counts(data)[0], n=data.n),),
+            "rate = invalid / n",
+            invalid=data.count @ self.hits(data),
         )
 
 
-class Mcc(RatingMetric):
+class Mcc(GoldScore):
     """Matthews' correlation for any number of labels, with invalid replies as one more."""
 
-    kind = Kind(
+    kind = score_kind(
         "mcc",
         "MCC",
-        SCORES,
-        "gorodkin2004",
+        source="gorodkin2004",
         bounds=(-1.0, 1.0),
-        compares=("model",),
         peers={"one run": "metrics.matthews_corrcoef(gold, said)"},
     )
-    needs = NOTHING_SCORED
     fails = "gold or the model has only one label, and what does not vary has no correlation"
 
     def applies(self, data: Patterns) -> bool:
@@ -109,30 +130,23 @@ class Mcc(RatingMetric):
 
         return Statistic.of(formula, np.ones(len(data)), is_right(data), data.labels_by_rater())
 
-    def steps(self, data: Patterns) -> Iterator[Step]:
-        counts = data.rater_counts()
-        used = np.flatnonzero(counts.sum(axis=0))
-        gold, said = counts[:, used]
-        sums = {
-            "X": solve("X = sum(g_c * m_c, c)", g_c=gold, m_c=said),
-            "G": solve("G = sum(g_c ** 2, c)", g_c=gold),
-            "M": solve("M = sum(m_c ** 2, c)", m_c=said),
-        }
+    def steps(self, data: Patterns) -> Instructions:
+        labels, (gold, said) = labels_given(data)
         yield contingency_step(data)
-        yield Step(
+        yield Instruction(
             "Three sums over the margins",
             "These say how many matches the two sets of totals would give by chance, and how "
             "much each set varies.",
-            tuple(sums.values()),
-            Table.of(
-                Column("Label", names(data.scheme, used)),
-                summed("In gold", gold, "g_c"),
-                summed("Predicted", said, "m_c"),
-            ),
+            labels,
+            summed("In gold", gold, "g_c"),
+            summed("Predicted", said, "m_c"),
+            "X = sum(g_c * m_c, c)",
+            "G = sum(g_c ** 2, c)",
+            "M = sum(m_c ** 2, c)",
         )
-        formula = "MCC = (right * n - X) / sqrt((n ** 2 - G) * (n ** 2 - M))"
-        yield Step(
+        yield Instruction(
             "The correlation",
             "MCC is 1 for a perfect model, and 0 for one whose replies are unrelated to gold.",
-            (solve(formula, right=data.count @ is_right(data), n=data.n, **sums),),
+            "MCC = (right * n - X) / sqrt((n ** 2 - G) * (n ** 2 - M))",
+            right=data.count @ is_right(data),
         )

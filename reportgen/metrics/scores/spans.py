@@ -10,18 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from reportgen.metrics.agreement.kappa import CohenKappa
-from reportgen.metrics.core.combined import Component, Mean
+from reportgen.metrics.agreement.kappa import CohenKappa, MeanKappa
 from reportgen.metrics.core.families import SPANS
-from reportgen.metrics.core.matches import Criterion, MatchScore
+from reportgen.metrics.core.matches import Criterion, MatchScore, match_scores
 from reportgen.metrics.core.metric import RatingMetric
-from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import scatter
+from reportgen.metrics.core.sums import runs, scatter
 from reportgen.metrics.core.tables import names
-from reportgen.metrics.intervals.priors import Prior, agreement_prior
 from reportgen.metrics.scores.attachment import Matches
 from reportgen.model.arrays import MISSING, Flags, Ints
-from reportgen.model.estimate import Kind, MetricRole
 from reportgen.model.scheme import SET_JOINER, Scheme, spelt_together
 from reportgen.model.spans import Marking, Ranges, Spans
 
@@ -32,29 +28,10 @@ _OVERLAP = Criterion(
 )
 
 
-def _scores(criterion: Criterion, suffix: str, lead: str, *roles: MetricRole) -> list[MatchScore]:
-    return [
-        MatchScore(
-            Kind(
-                f"span_{score}{suffix}",
-                f"{lead} {title}",
-                SPANS,
-                roles=roles if score == "f1" else ("part",),
-            ),
-            symbol,
-            criterion,
-            score,
-        )
-        for score, title, symbol in (
-            ("f1", "F1", "F_1"),
-            ("precision", "precision", "P"),
-            ("recall", "recall", "R"),
-        )
-    ]
-
-
-SPAN_F1, SPAN_PRECISION, SPAN_RECALL = _scores(_EXACT, "", "Span")
-OVERLAP_F1, OVERLAP_PRECISION, OVERLAP_RECALL = _scores(_OVERLAP, "_overlap", "Overlap", "second")
+SPAN_F1, SPAN_PRECISION, SPAN_RECALL = match_scores("span_{}", "Span", SPANS, _EXACT)
+OVERLAP_F1, OVERLAP_PRECISION, OVERLAP_RECALL = match_scores(
+    "span_{}_overlap", "Overlap", SPANS, _OVERLAP, "second"
+)
 
 
 class Outcome(IntEnum):
@@ -83,13 +60,6 @@ def along(ranges: Ranges, lengths: Ints) -> tuple[Ints, Ints]:
     """Starts and ends on one line, along which the documents lie end to end."""
     before = (np.cumsum(lengths) - lengths)[ranges.document]
     return before + ranges.start, before + ranges.end
-
-
-def runs(low: Ints, high: Ints) -> tuple[Ints, Ints]:
-    """Every number from each `low` up to its `high`, and the position of the range it is from."""
-    sizes = np.maximum(high - low, 0)
-    owner = np.repeat(np.arange(len(low)), sizes)
-    return owner, np.arange(len(owner)) + (low - np.cumsum(sizes) + sizes)[owner]
 
 
 def overlapping(first: tuple[Ints, Ints], second: tuple[Ints, Ints]) -> Matches:
@@ -168,25 +138,7 @@ def token_labels(markings: Sequence[Marking], spans: Spans) -> tuple[list[Ints],
 
 
 def token_kappa(pairs: Sequence[tuple[int, int]]) -> RatingMetric:
-    kappa = CohenKappa() if len(pairs) == 1 else _MeanKappa(pairs)
+    kappa = CohenKappa() if len(pairs) == 1 else MeanKappa(pairs)
     kappa.kind = replace(CohenKappa().kind, title="Token-level κ", family=SPANS, peers={})
-    kappa.needs = "the raters have no text in common"
+    kappa.needs = MatchScore.needs
     return kappa
-
-
-class _MeanKappa(Mean):
-    """Cohen's κ, averaged over the pairs given."""
-
-    noun = "pair"
-
-    def __init__(self, pairs: Sequence[tuple[int, int]]) -> None:
-        self.pairs = pairs
-
-    def components(self, data: Patterns) -> Sequence[Component]:
-        return [
-            Component(f"{data.raters[a]} and {data.raters[b]}", CohenKappa(), (a, b))
-            for a, b in self.pairs
-        ]
-
-    def priors(self, data: Patterns) -> list[Prior]:
-        return agreement_prior(data)

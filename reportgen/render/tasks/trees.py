@@ -7,9 +7,8 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from reportgen.analysis.tasks.trees import CollocationLayer, Example, TreeLayer
-from reportgen.metrics.core.tables import summed
 from reportgen.metrics.scores.attachment import PATTERNS
-from reportgen.model.table import Column, Table
+from reportgen.model.table import Column, Table, summed
 from reportgen.render.addresses import Addresses
 from reportgen.render.document.blocks import Link
 from reportgen.render.tasks.pairs import Sides

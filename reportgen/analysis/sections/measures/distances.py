@@ -9,9 +9,10 @@ from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.panels.coders import CoderLabels
 from reportgen.analysis.panels.replies import ModelLabels
-from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
-from reportgen.metrics.agreement.listed import DISTANCES, ListedAlpha, ListedKappa
+from reportgen.metrics.agreement.alpha import KrippendorffAlpha
+from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED, CohenKappa
 from reportgen.metrics.core.combined import over_runs
+from reportgen.metrics.core.distances import DISTANCES
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.model.estimate import Estimate, Scope
@@ -33,9 +34,13 @@ def with_and_without(found: LayerResults, recorder: Recorder) -> list[WithAndWit
 
 def _candidates(found: LayerResults) -> Iterator[tuple[RatingMetric, Patterns, Scope]]:
     for coders in map(CoderLabels.of, found.rounds):
-        yield ListedAlpha(), coders.data, coders.scope
+        yield KrippendorffAlpha("listed"), coders.data, coders.scope
         if coders.named and (size := len(coders.data.raters)) <= MOST_CODERS_PAIRED:
             for pair in map(coders.data.among, combinations(range(size), 2)):
-                yield ListedKappa(), pair, coders.scope.but(coders=pair.raters, sole_pair=size == 2)
+                yield (
+                    CohenKappa("listed"),
+                    pair,
+                    coders.scope.but(coders=pair.raters, sole_pair=size == 2),
+                )
     for model in map(ModelLabels.of, found.evaluations):
-        yield over_runs(ListedKappa(), len(model.replies.raters)), model.data, model.scope
+        yield over_runs(CohenKappa("listed"), len(model.replies.raters)), model.data, model.scope
