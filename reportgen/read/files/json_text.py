@@ -1,8 +1,10 @@
 """Parsing JSON and JSON Lines, with numbers kept as they were typed."""
 
+import ast
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +15,8 @@ from reportgen.read.files.place import Place, quoted
 _NEXT_VALUE = re.compile(r"\S")
 _UNPRINTABLE = re.compile("[\0\ud800-\udfff]")
 _SAMPLE = 200
+_LIKE_PYTHON = re.compile(r"""\[[-\d'"].*\]|\{['"].*\}""", re.DOTALL)
+_LONGEST_LITERAL = 10_000
 TOO_DEEP = f"values are nested more than {limits.NESTING} deep. Export flat records instead."
 
 
@@ -47,12 +51,12 @@ class _RepeatedKeyError(Exception):
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found = dict(pairs)
-    if len(found) < len(pairs):
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
         for key, value in pairs:
-            if found[key] != value:
+            if fields[key] != value:
                 raise _RepeatedKeyError(key)
-    return found
+    return fields
 
 
 _DECODER = json.JSONDecoder(
@@ -102,6 +106,16 @@ def parse_fragment(text: str) -> Any:
         return _DECODER.decode(text)
     except (ValueError, RecursionError, _RepeatedKeyError):
         return None
+
+
+def parse_printed(text: str) -> Any:
+    """The same, or a list or dictionary as Python prints it, and so pandas writes it in a cell."""
+    # Most become JSON by a change of quotation marks, which is far quicker than Python's parser.
+    value = parse_fragment(text if '"' in text else text.replace("'", '"'))
+    if value is None and _LIKE_PYTHON.fullmatch(text) and len(text) < _LONGEST_LITERAL:
+        with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            return parse_fragment(json.dumps(ast.literal_eval(text)))
+    return value
 
 
 def as_cell(value: Any) -> str:

@@ -77,14 +77,14 @@ def _links(markdown: str) -> list[str]:
     # For MkDocs, indented text may be an admonition, and a block of HTML may hold Markdown.
     parser = MarkdownIt().disable("code")
     parser.normalizeLink = str  # type: ignore[method-assign, assignment]
-    found, references = _LinkFinder(), dict[str, object]()
+    finder, references = _LinkFinder(), dict[str, object]()
     # A footnote looks like the definition of a link.
     for block in parser.parse(markdown.replace("[^", "\\[^"), references):
         if block.type in ("inline", "html_block"):
-            found.feed(parser.renderInline(block.content, references))
+            finder.feed(parser.renderInline(block.content, references))
         for text in (token.content for token in block.children or () if token.type == "text"):
-            found.links += _SPACED_FILE_NAME.findall(text)
-    return found.links
+            finder.links += _SPACED_FILE_NAME.findall(text)
+    return finder.links
 
 
 class _LinkFinder(HTMLParser):

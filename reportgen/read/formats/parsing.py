@@ -23,10 +23,10 @@ def as_tables(sources: Sequence[Source], request: Request) -> list[TableFile] | 
         return None
     setting, parsed, refusals = Setting(request, sources), [], []
     for file in map(OpenFile, progress.track(sources, "Reading the files")):
-        found = _format_of(file)
-        if not task and found.holds_texts(file, setting):
+        recognised = _format_of(file)
+        if not task and recognised.holds_texts(file, setting):
             return None
-        chosen = found if found.read_tables or file.spec.format else tabular.FORMAT
+        chosen = recognised if recognised.read_tables or file.spec.format else tabular.FORMAT
         try:
             parsed.append(_parsed(file, chosen, chosen.read_tables, setting))
         except InputError as refusal:

@@ -54,7 +54,7 @@ def table_of(place: Place, records: Sequence[Record], numbers: Sequence[int] = (
         as_cell(path[-1] if uses[path[-1]] == 1 else ".".join(path)): column
         for path, column in columns
     }
-    return RawTable.of(place, cells, numbers or range(1, len(records) + 1))
+    return RawTable.of(place, cells, numbers if cells else ())
 
 
 def _columns(

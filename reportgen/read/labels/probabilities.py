@@ -12,7 +12,7 @@ from reportgen.model.arrays import Floats
 from reportgen.model.scheme import UNUSABLE
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import keyword, natural, number
-from reportgen.read.files.json_text import as_cell, parse_fragment
+from reportgen.read.files.json_text import as_cell, parse_printed
 from reportgen.read.labels.replies import readings
 
 PREFIXED = re.compile(
@@ -42,8 +42,8 @@ def confidences(values: Floats) -> Floats:
 
 
 def confidence_in(reply: str, variable: str) -> float:
-    """The confidence that a reply in JSON gives beside its label, or NaN."""
-    objects = (parse_fragment(one) for one in readings(reply, variable) if one[0] == "{")
+    """The confidence that a reply in JSON or Python gives beside its label, or NaN."""
+    objects = (parse_printed(one) for one in readings(reply, variable) if one[0] == "{")
     fields = next(objects, None) if "{" in reply else None
     named = {keyword(key): said for key, said in fields.items()} if isinstance(fields, dict) else {}
     return next((_number(as_cell(named[n])) for n in CONFIDENCE_NAMES if n in named), np.nan)
@@ -51,12 +51,10 @@ def confidence_in(reply: str, variable: str) -> float:
 
 def as_object(cell: str) -> dict[str, float] | None:
     """Numbers by label, as JSON or Python writes them."""
-    if cell[:1] != "{":
+    fields = parse_printed(cell) if cell[:1] == "{" else None
+    if not isinstance(fields, dict) or not fields:
         return None
-    found = parse_fragment(cell) or parse_fragment(cell.replace("'", '"'))
-    if not isinstance(found, dict) or not found:
-        return None
-    values = {label: _number(as_cell(said)) for label, said in found.items()}
+    values = {label: _number(as_cell(said)) for label, said in fields.items()}
     return values if np.isfinite(list(values.values())).all() else None
 
 

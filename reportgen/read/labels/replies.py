@@ -1,14 +1,11 @@
 """Taking the wrapping off a model's reply. A label is never searched for inside prose."""
 
-import ast
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from reportgen.read.content.names import LABEL_NAMES, MODEL_NAMES, REPLY_NAMES
 from reportgen.read.content.spelling import keyword
-from reportgen.read.files.json_text import as_cell, parse_fragment
+from reportgen.read.files.json_text import as_cell, parse_printed
 
 _FAILED = "(request failed: "
 _FENCED = re.compile(r"```(?:[\w-]*[ \t]*\n|json)?(.*)```", re.DOTALL)
@@ -24,7 +21,6 @@ _ASIDE = re.compile("reason|rationale|expla|justif|thought|think|analysis|eviden
 _QUOTES = "\"'`“”„‘’‚«»「」『』"
 _FINAL_PUNCTUATION = ".,;:!?…。、！？"
 _MOST_LAYERS = 12
-_LONGEST_DICT = 10_000
 
 
 def failure(reason: str) -> str:
@@ -58,7 +54,7 @@ def _unwrapped(reply: str, variable: str) -> str:
         return reply[first.end() :]
     if fenced := _FENCED.fullmatch(reply) or _BOXED.fullmatch(reply):
         return fenced[1]
-    if reply[0] == "{" and isinstance(fields := parse_fragment(reply) or _printed(reply), dict):
+    if reply[0] == "{" and isinstance(fields := parse_printed(reply), dict):
         return as_cell(_answer_in({keyword(key): value for key, value in fields.items()}, variable))
     if enclosed := _TAGGED.fullmatch(reply):
         # A tag named after another question of a codebook does not answer this one.
@@ -75,14 +71,6 @@ def _unwrapped(reply: str, variable: str) -> str:
     if reply[0] in _QUOTES and reply[-1] in _QUOTES:
         return reply[1:-1]
     return reply[:-1] if reply[-1] in _FINAL_PUNCTUATION else ""
-
-
-def _printed(reply: str) -> object:
-    """A dictionary as Python prints it, which is how a parsed reply ends up in a CSV file."""
-    with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        if reply.startswith("{'") and len(reply) < _LONGEST_DICT:
-            return parse_fragment(json.dumps(ast.literal_eval(reply)))
-    return None
 
 
 def _answer_in(fields: dict[str, object], variable: str) -> object:

@@ -10,7 +10,7 @@ from reportgen.model.arrays import Flags
 from reportgen.read.config.spec import VariableSpec
 from reportgen.read.content.indicators import indicated
 from reportgen.read.content.spelling import fold, fold_outline, number, tidy, with_point
-from reportgen.read.files.json_text import as_cell, parse_fragment
+from reportgen.read.files.json_text import as_cell, parse_printed
 from reportgen.read.files.place import Place, quoted, suggestion
 
 NOT_AVAILABLE = frozenset({"na", "n/a", "#n/a", "nan", "<na>", "null"})
@@ -22,8 +22,6 @@ SPREADSHEET_ERROR = re.compile(
 )
 DEFAULT_SEPARATOR = "|"
 EMPTY_SET = "(none)"
-
-_PYTHON_LIST = re.compile(r"\['[^'\\]*'(, ?'[^'\\]*')*\]")
 
 
 class Vocabulary:
@@ -159,9 +157,5 @@ class TagVocabulary(OutlineVocabulary):
 
 def listed_in(cell: str) -> list[str] | None:
     """The entries of a list as JSON or Python writes it."""
-    if cell[:1] != "[":
-        return None
-    if _PYTHON_LIST.fullmatch(cell):
-        return re.findall(r"'([^']*)'", cell)
-    values = parse_fragment(cell)
+    values = parse_printed(cell) if cell[:1] == "[" else None
     return list(map(as_cell, values)) if isinstance(values, list) else None

@@ -46,6 +46,7 @@ def test_values_stay_as_typed():
         ('[{"id": 1, "label": "x"}, 5]', "record 2: this is not an object"),
         ('{"A": ["x", "y", "x"], "B": ["x"]}', "A has 3, B has 1"),
         ("[]", "empty"),
+        ("[{}]", "the table is empty"),
         ("[" * 100_000, "nested more than"),
         ("[" + '{"a":' * 60 + "1" + "}" * 60 + "]", "nested more than"),
     ],

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import json
+import random
 
 import pytest
 
@@ -147,3 +149,22 @@ def test_numbers_from_a_model():
 def test_sets_from_a_model():
     assert given(replied('{"labels": ["b", "a"]}', "ab", "level: set"))["m"] == "a + b ."
     assert given(replied("a|z", "ab", "level: set"))["m"] == "! ."
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_list_reads_the_same_as_python_prints_it_and_as_json(seed):
+    draw, words = random.Random(seed), ["plain", "don't know", 'a "quote"', "a\\b", "x, y", 7]
+    sets = [draw.sample(words, draw.randint(0, 3)) for _ in range(20)]
+    printed, dumped = (
+        coded(*map(spell, sets), settings="level: set") for spell in (str, json.dumps)
+    )
+    assert set(printed.variables[0].scheme.elements) == {str(w) for one in sets for w in one}
+    assert given(printed) == given(dumped)
+
+
+@pytest.mark.parametrize("spell", [str, json.dumps])
+def test_a_reply_gives_its_confidence_as_python_prints_it_and_as_json(spell):
+    replies = [{"label": "x", "confidence": 0.75}, {"label": "don't", "confidence": 0.5}]
+    files = {"a.csv": one_coder("x", "don't"), "m.csv": one_coder(*map(spell, replies))}
+    (stated,) = read(files, predictions=("m.csv",)).variables[0].probabilities.values()
+    assert stated.confidence.tolist() == [0.75, 0.5]

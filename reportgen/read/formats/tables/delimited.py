@@ -86,20 +86,22 @@ def _dialect(sample: str, stated: str | None, file: OpenFile) -> dict[str, Any]:
 
     marks = "\t" if file.suffix in (".tsv", ".tab") and "\t" in sample else ",;\t|"
     candidates = [stated] if stated else [mark for mark in marks if mark in sample]
-    found = clevercsv.Detector().detect(sample, delimiters=candidates or [","])
-    if not found and len(candidates) > 1:
+    detected = clevercsv.Detector().detect(sample, delimiters=candidates or [","])
+    if not detected and len(candidates) > 1:
         raise file.place.error(
             "the delimiter between cells is unclear. State it in study.yml, as in "
             'delimiter: ";", or add a first line "sep=;".'
         )
-    delimiter = found.delimiter if found and len(candidates) > 1 else "".join(candidates)
+    delimiter = detected.delimiter if detected and len(candidates) > 1 else "".join(candidates)
     # clevercsv takes a quoted cell with a line break for bare text. Only tabs do without quoting.
     closes = delimiter != "\t" and (f'"{delimiter}' in sample or '"\n' in sample)
-    bare = found and not found.quotechar and not closes
+    bare = detected and not detected.quotechar and not closes
+    # A file that doubles quotation marks escapes nothing, though JSON in its cells has backslashes.
+    doubles = re.search(rf'[^\\\s{re.escape(delimiter or "")}]""', sample)
     dialect: dict[str, Any] = {
         "delimiter": delimiter or _ONE_COLUMN,
         "quoting": csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
-        "escapechar": "\\" if found and found.escapechar == "\\" else None,
+        "escapechar": "\\" if detected and detected.escapechar == "\\" and not doubles else None,
         "skipinitialspace": True,
     }
     widths = [len(row) for row in csv.reader(io.StringIO(sample), **dialect) if row]

@@ -33,13 +33,13 @@ def prefix_first(rows: Sequence[list[str]]) -> None:
                 row[column] = turned.get(row[column], row[column])
 
 
-def unclosed(found: Sequence[TokenBlock], layers: Sequence[int]) -> list[int]:
+def unclosed(sentences: Sequence[TokenBlock], layers: Sequence[int]) -> list[int]:
     """The lines on which a span breaks off, if the tags are of a scheme that closes its spans."""
-    tags = (row[layer] for block in found for row in block.rows for layer in layers)
+    tags = (row[layer] for block in sentences for row in block.rows for layer in layers)
     closed = sum(tag[:1] in ("E", "L", "S", "U") for tag in tags)
     lines = [
         number
-        for block in (found if closed else ())
+        for block in (sentences if closed else ())
         for number, row, after in zip(
             block.numbers, block.rows, [*block.rows[1:], None], strict=True
         )
@@ -55,18 +55,18 @@ def _goes_on(label: str, tag: str) -> bool:
     return tag[:1] in ("I", "M", "E", "L") and _label(tag).casefold() == label.casefold()
 
 
-def are_unrelated(found: Sequence[TokenBlock], layers: Sequence[int]) -> bool:
+def are_unrelated(sentences: Sequence[TokenBlock], layers: Sequence[int]) -> bool:
     """Whether no two layers share a label, like the chunks and the names of CoNLL-2003."""
-    cells = ({row[layer] for block in found for row in block.rows} for layer in layers)
+    cells = ({row[layer] for block in sentences for row in block.rows} for layer in layers)
     labels = [used for tags in cells if (used := set(map(_label, tags - {"O", BLANK})))]
     return len(labels) > 1 and all(a.isdisjoint(b) for a, b in combinations(labels, 2))
 
 
-def annotated(found: Sequence[TokenBlock], layers: Sequence[int]) -> list[TokenBlock]:
+def annotated(sentences: Sequence[TokenBlock], layers: Sequence[int]) -> list[TokenBlock]:
     """Where O stands outside spans, a sentence with no tag at all was left out."""
-    cells = [{row[layer] for row in block.rows for layer in layers} for block in found]
+    cells = [{row[layer] for row in block.rows for layer in layers} for block in sentences]
     blank = {"", BLANK} if any("O" in tags for tags in cells) else {""}
-    return [block for block, tags in zip(found, cells, strict=True) if tags - blank]
+    return [block for block, tags in zip(sentences, cells, strict=True) if tags - blank]
 
 
 def document(
@@ -112,11 +112,11 @@ def _continued(
 
     Some tools move a span to a lower layer as soon as that is free.
     """
-    found: dict[int, int] = {}
+    continued: dict[int, int] = {}
     for layer, other in [*zip(tags, tags, strict=True), *product(tags, still_open)]:
         span = still_open.get(other)
-        if span is None or layer in found or span in found.values():
+        if span is None or layer in continued or span in continued.values():
             continue
         if _goes_on(spans[span].label, tags[layer]):
-            found[layer] = span
-    return found
+            continued[layer] = span
+    return continued

@@ -35,11 +35,11 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
     content.rows, spans = len(lines), []
     attributes = _take_attributes(lines)
     for number, line in lines.items():
-        if found := _TEXT_BOUND.fullmatch(line):
-            pieces = (piece.split() for piece in found[2].split(";"))
+        if match := _TEXT_BOUND.fullmatch(line):
+            pieces = (piece.split() for piece in match[2].split(";"))
             ranges = tuple((int(start), int(end)) for start, end in pieces)
             described = tuple(sorted(attributes[line.split()[0]].items()))
-            spans.append(Span(ranges, found[1], number, found[3] or None, described))
+            spans.append(Span(ranges, match[1], number, match[3] or None, described))
         elif kind := _OTHER_LINES.get(line[0]):
             content.skipped[f"for {kind}"] += 1
             content.notice(UnscoredJudgements(kind=kind), [number])
@@ -57,13 +57,13 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
 def _take_attributes(lines: dict[int, str]) -> dict[str, dict[str, str]]:
     """Takes out the lines that describe a span, or an event and so its trigger. By span id."""
     span_of = {line.split()[0]: line.split()[0] for line in lines.values() if line[0] == "T"}
-    events = {found[1]: found[2] for line in lines.values() if (found := _EVENT.match(line))}
+    events = {match[1]: match[2] for line in lines.values() if (match := _EVENT.match(line))}
     span_of |= {event: trigger for event, trigger in events.items() if trigger in span_of}
     attributes: dict[str, dict[str, str]] = defaultdict(dict)
     for number, line in list(lines.items()):
-        if (found := _ATTRIBUTE.fullmatch(line.rstrip())) and found[2] in span_of:
-            value = found[3] or FLAGGED
-            if attributes[span_of[found[2]]].setdefault(found[1], value) == value:
+        if (match := _ATTRIBUTE.fullmatch(line.rstrip())) and match[2] in span_of:
+            value = match[3] or FLAGGED
+            if attributes[span_of[match[2]]].setdefault(match[1], value) == value:
                 del lines[number]
     return attributes
 

@@ -38,19 +38,19 @@ def recognises(file: OpenFile) -> bool:
     """By BIO tags, or by sentences that end in a full stop on a line of its own."""
     if file.suffix in _SUFFIXES:
         return True
-    found = [
+    sentences = [
         [cells_of(line) for _, line in lines if not line.startswith(("#", "-DOC"))]
         for lines in blocks(file.start.rpartition("\n")[0])
     ]
-    rows = [row for block in found for row in block][1:]
+    rows = [row for block in sentences for row in block][1:]
     if not rows or 4 * sum(" " in row[0] for row in rows) > len(rows):
         return False
     bio.prefix_first(rows)
     columns = ({row[n] for row in rows if n < len(row)} for n in range(1, min(20, len(rows[0]))))
     if any(bio.holds_spans(tags) and "O" in tags and max(map(len, tags)) > 2 for tags in columns):
         return True
-    ended = sum(block[-1][0] in (".", "!", "?") for block in found if block)
-    return len(rows[0]) > 1 and 2 * ended > len(found)
+    ended = sum(block[-1][0] in (".", "!", "?") for block in sentences if block)
+    return len(rows[0]) > 1 and 2 * ended > len(sentences)
 
 
 def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
@@ -61,17 +61,17 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
             "this is a table, and the study is of words or spans. Save it as text with a token "
             "to a line, tabs between the columns and a blank line between sentences."
         )
-    found = _filled(_blocks(file.text, place, file.source.document), place)
+    sentences = _filled(_blocks(file.text, place, file.source.document), place)
     if task in (None, "spans"):
-        bio.prefix_first([row for block in found for row in block.rows])
-    header = take_header(found, spec, variables)
-    _check_widths(found, len(header), place)
-    token = token_column(header, found, spec, place)
-    content = AnnotatedTexts(place, sum(len(block.rows) for block in found), "sentence")
-    found = _filled([_with_tokens(block, token, content) for block in found], place)
+        bio.prefix_first([row for block in sentences for row in block.rows])
+    header = take_header(sentences, spec, variables)
+    _check_widths(sentences, len(header), place)
+    token = token_column(header, sentences, spec, place)
+    content = AnnotatedTexts(place, sum(len(block.rows) for block in sentences), "sentence")
+    sentences = _filled([_with_tokens(block, token, content) for block in sentences], place)
     values = {
-        column: {row[column] for block in found for row in block.rows}
-        for column in tag_columns(header, found, token)
+        column: {row[column] for block in sentences for row in block.rows}
+        for column in tag_columns(header, sentences, token)
     }
     with_spans = [column for column, tags in values.items() if bio.holds_spans(tags)]
     spans = task == "spans" if task else bool(with_spans)
@@ -81,7 +81,7 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
         raise place.error(
             f"no column holds {'tags such as B-PER, I-PER and O' if spans else 'tags'}. Put each "
             "token and its tags on one line, between tabs or spaces.",
-            found[0].numbers[0],
+            sentences[0].numbers[0],
         )
     said = {c: who.role or "label" for c, (who, _) in roles.items()} | {token: "text"}
     content.columns = [(name, said.get(column, "ignored")) for column, name in enumerate(header)]
@@ -92,29 +92,31 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
             column: variable for column, (other, variable) in roles.items() if other == who
         }
         if not spans:
-            content.sentences[who] = [_sentence(block, token, variable_of) for block in found]
+            content.sentences[who] = [_sentence(block, token, variable_of) for block in sentences]
             continue
         strays: list[int] = []
         layers, titles = list(variable_of), [header[column] for column in variable_of]
-        tagged_blocks = bio.annotated(found, layers)
+        tagged_blocks = bio.annotated(sentences, layers)
         content.documents[who] = [
             bio.document(b, token, layers, strays, place) for b in tagged_blocks
         ]
         content.notice(MalformedTags(columns=titles), strays)
-        content.notice(MalformedTags(columns=titles, unclosed=True), bio.unclosed(found, layers))
-        if not spec.columns and bio.are_unrelated(found, layers):
+        content.notice(
+            MalformedTags(columns=titles, unclosed=True), bio.unclosed(sentences, layers)
+        )
+        if not spec.columns and bio.are_unrelated(sentences, layers):
             content.notices.append(MaybeUnrelatedLayers(file=place.file, columns=titles))
     return content
 
 
 def _blocks(text: str, place: Place, group: str | None) -> list[TokenBlock]:
-    found, tabbed = [], "\t" in text
+    sentences, tabbed = [], "\t" in text
     for lines in blocks(text):
         block = TokenBlock(None, group, [], [])
         for number, line in lines:
             if line.startswith("-DOCSTART-"):
                 group = f"{place.file}, line {number}"
-                found.append(block)
+                sentences.append(block)
                 block = TokenBlock(None, group, [], [])
             elif not block.rows and (comment := _COMMENT.match(line)):
                 key, value = comment[1] or comment[3], (comment[2] or "").strip()
@@ -124,18 +126,18 @@ def _blocks(text: str, place: Place, group: str | None) -> list[TokenBlock]:
             elif not (tabbed and line.startswith("#") and "\t" not in line and not block.rows):
                 block.numbers.append(number)
                 block.rows.append(cells_of(line))
-        found.append(block)
-    return found
+        sentences.append(block)
+    return sentences
 
 
-def _filled(found: Sequence[TokenBlock], place: Place) -> list[TokenBlock]:
-    if not (filled := [block for block in found if block.rows]):
+def _filled(sentences: Sequence[TokenBlock], place: Place) -> list[TokenBlock]:
+    if not (filled := [block for block in sentences if block.rows]):
         raise place.error("the file holds no token. Export it again.")
     return filled
 
 
-def _check_widths(found: Sequence[TokenBlock], width: int, place: Place) -> None:
-    for block in found:
+def _check_widths(sentences: Sequence[TokenBlock], width: int, place: Place) -> None:
+    for block in sentences:
         for number, row in zip(block.numbers, block.rows, strict=True):
             if len(row) < width or any(row[width:]):
                 raise place.error(

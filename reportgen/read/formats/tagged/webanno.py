@@ -39,30 +39,30 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
         raise place.error('this is not WebAnno TSV 3. Export it as "WebAnno TSV v3.x".', 1)
     columns = features_in(file)
     # Each file is exported without the layers in which it has nothing.
-    features = {feature for found in setting.in_all_files(features_in) for feature in found}
+    features = {feature for of_file in setting.in_all_files(features_in) for feature in of_file}
     chosen = labelling(features, file.spec.columns.get("label", ()), place)
     content, written = AnnotatedTexts(place, rater=_rater(source)), _Text(place)
     marks: dict[object, _Mark] = {}
     for number, line in enumerate(lines, 1):
         if not line.strip() or line.startswith("#"):
             continue
-        found = _TOKEN.fullmatch(line)
-        form, *cells = found[5].split("\t") if found else [""]
-        if not found or any(one in chosen for one in columns[len(cells) :]):
+        token = _TOKEN.fullmatch(line)
+        form, *cells = token[5].split("\t") if token else [""]
+        if not token or any(one in chosen for one in columns[len(cells) :]):
             raise place.error(
                 f"{quoted(line)} is not a token's line, with its number, offsets, text and "
                 "features between tabs. Export the file again.",
                 number,
             )
         content.rows += 1
-        offsets = int(found[3]), int(found[4])
-        if found[2] and offsets[0] == offsets[1]:
+        offsets = int(token[3]), int(token[4])
+        if token[2] and offsets[0] == offsets[1]:
             content.skipped["for spans of no width"] += 1
             continue
-        if found[2]:
+        if token[2]:
             start, end = written.part(offsets, number)
         else:
-            start, end = written.add(form, offsets, found[1] == "1", number)
+            start, end = written.add(form, offsets, token[1] == "1", number)
         for feature, cell in zip(columns, cells, strict=False):
             for position, value in enumerate(_STACKED.findall(cell) if cell != "_" else ()):
                 # An annotation of several tokens, or one among several, has a number.
@@ -118,7 +118,7 @@ def _rater(source: Source) -> str | None:
 
 
 def _unescaped(value: str) -> str:
-    return re.sub(r"\\(.)", lambda found: {"t": "\t", "n": "\n"}.get(found[1], found[1]), value)
+    return re.sub(r"\\(.)", lambda match: {"t": "\t", "n": "\n"}.get(match[1], match[1]), value)
 
 
 def _units(text: str) -> int:
