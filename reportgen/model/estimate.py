@@ -93,6 +93,7 @@ MetricRole = Literal[
     "brief for models",  # Likewise, and for the baseline.
     "brief for numbers",  # Sums a model up on a scale of measurements.
     "main",  # Keeps its working where a tag set is too large for all to do so.
+    "observed",  # The plain share of matches, which prose gives before any coefficient.
     "ranks",  # Orders the models, unless the plan names another metric.
     "tested",  # The difference between two models has a p-value.
     "counts invalid",  # Has no variant for the valid replies alone.

@@ -35,6 +35,10 @@ class Rater:
         """The name, with the run if there is one."""
         return f"{self.name}, run {self.run}" if self.run else self.name
 
+    @property
+    def title_with_round(self) -> str:
+        return f"{self.title}, round {self.round}" if self.round else self.title
+
 
 @dataclass(frozen=True, eq=False)
 class CodedRatings:

@@ -54,5 +54,9 @@ class Table:
     def of(cls, *columns: Column | None) -> Table:
         return cls(tuple(column for column in columns if column))
 
+    @classmethod
+    def of_rows(cls, titles: Sequence[str], rows: Sequence[Sequence[Any]]) -> Table:
+        return cls(tuple(Column(title, [row[n] for row in rows]) for n, title in enumerate(titles)))
+
     def __len__(self) -> int:
         return len(self.columns[0].cells)

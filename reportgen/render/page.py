@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from reportgen.render.text import literal
 
@@ -16,7 +16,7 @@ class Report:
     """The content of MkDocs' source folder by path, and its `nav`. Titles are safe as HTML."""
 
     title: str
-    files: dict[str, str | bytes]
+    files: Files
     navigation: Navigation
 
 
@@ -33,6 +33,14 @@ class Page:
     context: dict[str, Any] = field(default_factory=dict)
     variable: str | None = None
     gathered: tuple[Page, ...] = ()
+
+
+class BrowserData(NamedTuple):
+    """The script that holds what a browser filters, and how many of all it has room for."""
+
+    script: str
+    shown: int
+    total: int
 
 
 def in_folder(folder: str, navigation: Navigation) -> Navigation:

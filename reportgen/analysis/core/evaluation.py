@@ -40,6 +40,10 @@ class Breakdown:
         every = list(self.estimates.values())
         return next((e for e in every if "model by label" in e.kind.leads), every[0])
 
+    @property
+    def observed(self) -> Estimate:
+        return _observed(self.estimates)
+
 
 class Differences(NamedTuple):
     """What two models both answered, the scores to subtract, and a paired test of the first."""
@@ -157,9 +161,14 @@ class Evaluation:
         return reliability(self.headline)
 
     @property
+    def observed(self) -> Estimate:
+        """The plain share of matches: the coders' observed agreement, or a model's accuracy."""
+        return _observed(self.scores)
+
+    @property
     def right(self) -> int:
         """The items on which a model gave the gold label."""
-        return round((self.scores["accuracy"].value or 0) * self.n)
+        return round((self.observed.value or 0) * self.n)
 
     def variant(self, name: str | None) -> Estimates:
         return {e.metric: e for e in self.further if e.scope.variant == name}
@@ -192,6 +201,10 @@ class Evaluation:
     def weakest_label(self) -> Breakdown | None:
         hardest = self.hardest_labels
         return hardest[0] if len(hardest) > 1 and float(hardest[0].headline) < 1 else None
+
+
+def _observed(estimates: Estimates) -> Estimate:
+    return next(one for one in estimates.values() if "observed" in one.kind.roles)
 
 
 def _worst_first(breakdowns: Iterable[Breakdown]) -> list[Breakdown]:

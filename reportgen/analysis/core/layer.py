@@ -18,6 +18,7 @@ from reportgen.model.estimate import Estimate
 from reportgen.model.notices.base import Notice
 from reportgen.model.settings import Plan
 from reportgen.model.study import Items, Study, Variable
+from reportgen.model.table import Column
 
 if TYPE_CHECKING:
     from reportgen.analysis.core.results import LayerResults
@@ -53,6 +54,8 @@ class Layer(ABC):
     """Whether the report gives the labels' shares, and how the coders' disputes were settled."""
     pools_labels = True
     """Whether a label means the same in every subset, as a word's senses do not."""
+    has_own_rows = False
+    """Whether its `columns` have a cell for each annotation, instead of one for each item."""
     variable: Variable | None = None
     axis: Axis | None = None
     gold: GoldStandard | None = None
@@ -68,6 +71,10 @@ class Layer(ABC):
     @abstractmethod
     def possible_metrics(self, side: str) -> Collection[str]:
         """Those that a plan may name for the "coders", or a "model", who are still to come."""
+
+    def columns(self) -> Iterable[Column]:
+        """What raters gave other than labels, for `ratings.csv`."""
+        return ()
 
     def is_worth_working(self, estimate: Estimate) -> bool:
         return True

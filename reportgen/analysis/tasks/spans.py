@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -30,6 +30,7 @@ from reportgen.metrics.scores.spans import Outcome, Overlaps, Pairing
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.spans import Marking, Ranges, Spans
 from reportgen.model.study import Study, Variable
+from reportgen.model.table import Column, Table
 
 _KINDS_OF_TEXT = ("sentence", "paragraph", "document", "text", "abstract", "essay", "utterance")
 
@@ -44,6 +45,7 @@ class SpanLayer(MatchLayer):
         *(metrics.OVERLAP_F1, metrics.OVERLAP_PRECISION, metrics.OVERLAP_RECALL),
     )
     label_scores = scores[:4]
+    has_own_rows = True
 
     def __init__(self, study: Study, spans: Spans) -> None:
         size, noun = len(study.items), study.about.get("unit", "")
@@ -56,6 +58,19 @@ class SpanLayer(MatchLayer):
         texts = TextIndex(noun, study.items.ids, np.arange(size), study.items)
         super().__init__(study, texts, annotations, (*spans.scheme.labels, INVALID), spans.plan)
         self.spans = spans
+
+    def columns(self) -> Iterable[Column]:
+        """A row per span, and one with no offsets for a text in which a rater marked nothing."""
+        items, rows = self.study.items, list[tuple[object, ...]]()
+        for one in self.spans.markings:
+            who, spans = astuple(one.rater), (one.document, one.start, one.end, one.label)
+            for item, start, end, label in np.column_stack(spans).tolist():
+                text = None if items.texts is None else items.texts[item][start:end]
+                rows.append((items.ids[item], *who, start, end, self.labels[label], text))
+            unmarked = np.setdiff1d(one.documents, one.document)
+            rows += [(name, *who, None, None, None, None) for name in items.ids[unmarked]]
+        titles = ("id", "rater", "role", "round", "run", "start", "end", "label", "text")
+        return Table.of_rows(titles, rows).columns
 
     def _overlaps(self, pair: Pair) -> Overlaps:
         first, second = (self.spans.markings[rater] for rater in pair)

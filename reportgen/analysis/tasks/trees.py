@@ -19,7 +19,8 @@ from reportgen.model.arrays import Flags, Ints, Texts
 from reportgen.model.settings import Plan
 from reportgen.model.step import Equation
 from reportgen.model.study import Study
-from reportgen.model.trees import Parse, Trees
+from reportgen.model.table import Column
+from reportgen.model.trees import ROOT, Parse, Trees
 
 _READABLE = (4, 12)
 """The fewest and the most words of a sentence that makes a good example."""
@@ -55,6 +56,14 @@ class TreeLayer(MatchLayer):
         annotations = [_annotations(one, trees, one.item, one.relation) for one in trees.parses]
         super().__init__(study, _sentences(study, trees), annotations, trees.relations, trees.plan)
         self.trees = trees
+
+    def columns(self) -> Iterator[Column]:
+        """For each parse, the id of every word's head."""
+        ids = self.study.items.ids
+        for parse in self.trees.parses:
+            heads = np.full(len(ids), "", dtype=object)
+            heads[parse.item] = np.where(parse.head == ROOT, "root", ids[parse.head])
+            yield Column(f"head: {parse.rater.title_with_round}", heads)
 
     def match(self, pair: Pair) -> dict[str, Matches]:
         return attachment.word_matches(*(self.trees.parses[rater] for rater in pair))

@@ -109,7 +109,7 @@ class PercentAgreement(RatingMetric):
         OBSERVED,
         written="share",
         compares=("coders", "pair"),
-        roles=("brief for coders", "main"),
+        roles=("brief for coders", "main", "observed"),
         peers={"two coders": "metrics.accuracy_score(a, b)", "no gaps": "task.avg_Ao()"},
     )
 
@@ -136,6 +136,7 @@ class SpecificAgreement(RatingMetric):
         OBSERVED,
         "cicchetti1990",
         compares=("coders by label",),
+        roles=("observed",),
         peers={"two coders": "metrics.f1_score(a == label, b == label)"},
     )
     fails = "no coder used this label on an item that another coder rated"

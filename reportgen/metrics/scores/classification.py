@@ -62,7 +62,7 @@ class Accuracy(Proportion):
         "Accuracy",
         written="share",
         leads={"model": ("any",)},
-        roles=("brief for models", "main", "ranks", "tested"),
+        roles=("brief for models", "main", "observed", "ranks", "tested"),
         peers={"replies": "metrics.accuracy_score(gold, said)"},
     )
 

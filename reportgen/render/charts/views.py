@@ -16,14 +16,13 @@ MOST_SERIES = 6
 
 
 def slices(breakdowns: Sequence[Breakdown], metric: str) -> list[Point]:
-    return [
-        Point(p.name, p.estimates[metric]) for p in breakdowns[:MOST_ROWS] if metric in p.estimates
-    ]
+    shown = breakdowns[:MOST_ROWS]
+    return [Point(one.name, one.estimates[metric]) for one in shown if metric in one.estimates]
 
 
 def labels_by_round(results: LayerResults) -> list[Point]:
     return [
-        Point(label.name, label.estimates["specific_agreement"], one.scope.round or "")
+        Point(label.name, label.observed, one.scope.round or "")
         for one in results.rounds[-MOST_SERIES:]
         for label in one.labels[:MOST_ROWS]
     ]
@@ -31,17 +30,17 @@ def labels_by_round(results: LayerResults) -> list[Point]:
 
 def label_scores(evaluation: Evaluation) -> list[Point]:
     """All three scores for a few labels, and F1 alone for many."""
-    metrics = ("precision", "recall", "f1") if len(evaluation.labels) <= 4 else ("f1",)
     return [
-        Point(label.name, label.estimates[metric], label.estimates[metric].kind.title)
+        Point(label.name, score, score.kind.title)
         for label in evaluation.labels[:MOST_ROWS]
-        for metric in metrics
+        for score in label.estimates.values()
+        if score is label.headline or ("part" in score.kind.roles and len(evaluation.labels) <= 4)
     ]
 
 
 def splits(results: LayerResults) -> list[Point]:
     return [
-        Point(one.scope.model or "", one.scores["accuracy"], split.name or "")
+        Point(one.scope.model or "", one.observed, split.name or "")
         for split in results.splits[-MOST_SERIES:]
         for one in split.evaluations
     ]
@@ -57,10 +56,8 @@ def contrasts(comparison: Comparison) -> list[Point]:
 def benchmarks(found: Sequence[Benchmark]) -> list[Point]:
     """The coders once where all models answered the same items, and else beside each model."""
     if len({(one.human.value, one.human.n) for one in found}) == 1:
-        return [
-            Point("Coders", found[0].human),
-            *(Point(one.scope.model or "", one.model) for one in found),
-        ]
+        models = (Point(one.scope.model or "", one.model) for one in found)
+        return [Point("Coders", found[0].human), *models]
     return [
         Point(one.scope.model or "", estimate, estimate.kind.title)
         for one in found
@@ -85,16 +82,10 @@ def labels(results: LayerResults) -> list[Point]:
 
 def three_shares(shares: Sequence[ThreeShares]) -> list[Point]:
     """Of the commonest labels, or of the largest subsets."""
-    largest = sorted(shares, key=lambda one: (-one.model.n, -float(one.corrected)))[
-        : MOST_ROWS // 3
-    ]
+    largest_first = sorted(shares, key=lambda one: (-one.model.n, -float(one.corrected)))
     return [
-        Point(one.subset or one.label, estimate, series)
+        Point(one.subset or one.label, estimate, way)
         for one in shares
-        if one in largest
-        for series, estimate in (
-            (CORRECTED, one.corrected),
-            (SAMPLE, one.sample),
-            (MODEL, one.model),
-        )
+        if one in largest_first[: MOST_ROWS // 3]
+        for way, estimate in ((CORRECTED, one.corrected), (SAMPLE, one.sample), (MODEL, one.model))
     ]

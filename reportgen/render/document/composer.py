@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.table import Table, name_slug
-from reportgen.render import cells, text
+from reportgen.render import cells, numbers, text
 from reportgen.render.document import blocks as b
 from reportgen.render.document.parsing import MarkdownParser
 from reportgen.render.document.steps import Calculations
@@ -48,7 +48,7 @@ class Composer:
 
     HELPERS = (
         "box", "calculation", "callout", "code", "figure", "fold", "interval_working", "link",
-        "prompt", "span", "styled", "term", "value", "widget",
+        "prompt", "share", "span", "styled", "term", "value", "widget",
     )  # fmt: skip
 
     def __init__(self, **names: Any) -> None:
@@ -98,6 +98,9 @@ class Composer:
 
     def value(self, estimate: Estimate, said: str | None = None) -> b.Value:
         return b.Value(self._words(said) if said else cells.value_of(estimate), estimate)
+
+    def share(self, estimate: Estimate) -> b.Value:
+        return b.Value(numbers.percent(estimate.value), estimate)
 
     def link(self, said: Any, address: str | None) -> b.Link:
         return b.Link(self._words(said), address)

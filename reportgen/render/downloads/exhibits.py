@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from numbers import Real
 from typing import Any
 
@@ -25,24 +24,15 @@ def csv_file(table: Table) -> bytes:
 
 def in_numbers(table: Table) -> Table:
     """Numbers in full, counts without decimals, and each end of an interval in a column."""
-    return Table.of(*(one for column in table.columns for one in _columns(column)))
-
-
-def _columns(column: Column) -> Iterator[Column]:
-    found = column.cells.tolist() if isinstance(column.cells, np.ndarray) else column.cells
-    yield _column(column.title, [_value(cell) for cell in found])
-    intervals = [cell.interval if isinstance(cell, Estimate) else None for cell in found]
-    if any(intervals):
-        yield _column(
-            f"{column.title}, low", [_value(one.low) if one else None for one in intervals]
-        )
-        yield _column(
-            f"{column.title}, high", [_value(one.high) if one else None for one in intervals]
-        )
-
-
-def _column(title: str, values: Sequence[Any]) -> Column:
-    return Column(title, np.array(values, dtype=object))
+    columns = []
+    for column in table.columns:
+        found = column.cells.tolist() if isinstance(column.cells, np.ndarray) else column.cells
+        columns.append(Column(column.title, [_value(cell) for cell in found]))
+        intervals = [cell.interval if isinstance(cell, Estimate) else None for cell in found]
+        for end in ("low", "high") if any(intervals) else ():
+            ends = [one and _value(getattr(one, end)) for one in intervals]
+            columns.append(Column(f"{column.title}, {end}", ends))
+    return Table.of(*columns)
 
 
 def _value(cell: Any) -> Any:

@@ -5,42 +5,31 @@ from __future__ import annotations
 import csv
 import io
 import json
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, astuple
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 
+from reportgen.analysis.core.layer import Layer
 from reportgen.analysis.core.matrix import Matrix
 from reportgen.analysis.core.results import LayerResults, StudyResults
+from reportgen.analysis.gold.standard import GOLD
 from reportgen.metrics.core.tables import names
 from reportgen.model.arrays import MISSING, Texts, spelt
 from reportgen.model.estimate import NARROWING, Estimate
 from reportgen.model.notices.base import Notice
 from reportgen.model.ratings import Rater
 from reportgen.model.study import Items, Study
-from reportgen.model.table import Table
+from reportgen.model.table import Cells, Column, Table
 from reportgen.read.files.formulas import as_text
-from reportgen.render.downloads.lists import head_columns, span_list
 from reportgen.render.wording import message
 
 FORMAT = 1
 MOST_RATERS_WIDE = 50
-_COLUMNS = (
-    "id",
-    "metric",
-    "variable",
-    "coders",
-    *NARROWING,
-    "value",
-    "low",
-    "high",
-    "interval",
-    "caveat",
-    "n",
-    "undefined",
-)
+_RESULT = ("value", "low", "high", "interval", "caveat", "n", "undefined")
+_COLUMNS = ("id", "metric", "variable", "coders", *NARROWING, *_RESULT)
 
 
 def versions() -> dict[str, str]:
@@ -50,21 +39,12 @@ def versions() -> dict[str, str]:
 
 def _record(estimate: Estimate) -> dict[str, Any]:
     scope, interval = estimate.scope, estimate.interval
-    record: dict[str, Any] = {
-        "id": estimate.id,
-        "metric": estimate.metric,
-        "variable": scope.variable,
-    }
-    record |= {"coders": list(scope.coders)} if scope.coders else {}
-    record |= {
-        **scope.narrowing,
-        "value": estimate.value,
-        "low": None,
-        "high": None,
-        "interval": None,
-    }
-    if interval:
-        record |= {"low": interval.low, "high": interval.high, "interval": interval.method}
+    record: dict[str, Any] = {"id": estimate.id, "metric": estimate.metric}
+    record["variable"] = scope.variable
+    record |= {"coders": scope.coders} if scope.coders else {}
+    record |= {**scope.narrowing, "value": estimate.value}
+    reach = (interval.low, interval.high, interval.method) if interval else (None,) * 3
+    record |= zip(("low", "high", "interval"), reach, strict=True)
     optional = {"caveat": interval and interval.caveat, "undefined": estimate.undefined}
     return {**record, "n": estimate.n, **{key: text for key, text in optional.items() if text}}
 
@@ -112,83 +92,87 @@ def estimates_csv(results: StudyResults) -> bytes:
     records = [_record(estimate) for estimate in results.estimates]
     for record in records:
         record["coders"] = " & ".join(record.get("coders", ()))
-    return _csv([(key, np.array([r.get(key) for r in records], dtype=object)) for key in _COLUMNS])
-
-
-def table_csv(table: Table) -> bytes:
-    return _csv([(column.title, np.asarray(column.cells)) for column in table.columns])
+    return table_csv(Table.of(*(Column(key, [r.get(key) for r in records]) for key in _COLUMNS)))
 
 
 def ratings_csv(results: StudyResults) -> bytes:
     """A row per item and a column per rater; for a crowd, a row per rating."""
-    items, several = results.study.items, len(results.variables) > 1
-    if results.study.spans:
-        return table_csv(span_list(items, results.study.spans))
-    if any(len(layer.variable.ratings.raters) > MOST_RATERS_WIDE for layer in results.variables):
-        return _ratings_long(results)
-    columns = _item_columns(items)
+    if listed := listed_layer(results):
+        return table_csv(Table.of(*listed.columns()))
+    of_items = _item_columns(results.study.items)
+    if is_long(results):
+        return stacked_csv([_rating_columns(layer, of_items) for layer in results.variables])
+    columns = [Column(title, cells) for title, cells in of_items.items()]
     for layer in results.variables:
-        columns += [
-            (f"{layer.name}: " * several + name, labels) for name, labels in _rater_columns(layer)
-        ]
-    if trees := results.study.trees:
-        titles = (f"head: {rater_title(parse.rater)}" for parse in trees.parses)
-        columns += zip(titles, head_columns(items, trees), strict=True)
-    return _csv(columns)
+        ratings, blank = layer.variable.ratings, len(layer.variable.scheme) + 1
+        given = [(r, ratings.column(n)) for n, r in enumerate(ratings.raters) if r.role != "gold"]
+        for rater, codes in given + [(GOLD, layer.gold.labels)] * layer.shows_gold:
+            labels = names(ratings.scheme, np.where(codes == MISSING, blank, codes))
+            columns.append(Column(heading(results, layer, rater), labels))
+    columns += (column for one in results.layers for column in one.layer.columns())
+    return table_csv(Table.of(*columns))
 
 
-def _item_columns(items: Items) -> list[tuple[str, Texts]]:
-    columns = [("id", items.ids)] + ([] if items.texts is None else [("text", items.texts)])
-    for name, factor in (("group", items.group), ("subset", items.subset), ("split", items.split)):
-        if factor:
-            columns.append((name, spelt(factor.names, factor.codes)))
-    return columns
-
-
-def rater_title(rater: Rater) -> str:
-    return f"{rater.title}, round {rater.round}" if rater.round else rater.title
-
-
-def _rater_columns(results: LayerResults) -> list[tuple[str, Texts]]:
-    ratings = results.variable.ratings
-    columns = [
-        (rater_title(r), ratings.column(n))
-        for n, r in enumerate(ratings.raters)
-        if r.role != "gold"
-    ]
-    if results.shows_gold:
-        columns.append(("gold", results.gold.labels))
-    blank = len(ratings.scheme) + 1
-    return [
-        (title, names(ratings.scheme, np.where(c == MISSING, blank, c))) for title, c in columns
-    ]
-
-
-def _ratings_long(results: StudyResults) -> bytes:
-    parts = []
+def labels_csv(results: StudyResults) -> bytes:
+    """A row per rating of the variables beside a listed layer, each of which has its own items."""
+    blocks = []
     for layer in results.variables:
-        ratings = layer.variable.ratings
-        part = {name: cells[ratings.item] for name, cells in _item_columns(results.study.items)}
-        part["variable"] = np.full(len(ratings), layer.name, dtype=object)
-        for field in ("name", "role", "round", "run"):
-            cells = np.array([getattr(rater, field) for rater in ratings.raters], dtype=object)
-            part["rater" if field == "name" else field] = cells[ratings.rater]
-        parts.append({**part, "label": names(ratings.scheme, ratings.label)})
-    return _csv([(name, np.concatenate([part[name] for part in parts])) for name in parts[0]])
+        items = layer.layer.study.items
+        texts = np.full(len(items), None) if items.texts is None else items.texts
+        columns = _rating_columns(layer, {"id": items.ids, "text": texts})
+        blocks.append({"variable": columns.pop("variable"), **columns})
+    return stacked_csv(blocks)
 
 
-def _csv(columns: list[tuple[str, Any]]) -> bytes:
+def listed_layer(results: StudyResults) -> Layer | None:
+    """The layer whose annotations, one to a row, are all that `ratings.csv` holds."""
+    return next((one.layer for one in results.layers if one.layer.has_own_rows), None)
+
+
+def is_long(results: StudyResults) -> bool:
+    return any(len(one.variable.ratings.raters) > MOST_RATERS_WIDE for one in results.variables)
+
+
+def heading(results: StudyResults, layer: LayerResults, rater: Rater) -> str:
+    """Of a rater's column in `ratings.csv`."""
+    title = "gold" if rater.role == "gold" else rater.title_with_round
+    return f"{layer.name}: " * (len(results.variables) > 1) + title
+
+
+def _item_columns(items: Items) -> dict[str, Texts]:
+    factors = {"group": items.group, "subset": items.subset, "split": items.split}
+    columns = {"id": items.ids} | ({} if items.texts is None else {"text": items.texts})
+    return columns | {name: spelt(one.names, one.codes) for name, one in factors.items() if one}
+
+
+def _rating_columns(layer: LayerResults, of_items: Mapping[str, Texts]) -> dict[str, Texts]:
+    ratings = layer.variable.ratings
+    columns = {name: cells[ratings.item] for name, cells in of_items.items()}
+    columns["variable"] = np.full(len(ratings), layer.name, dtype=object)
+    raters = np.array([astuple(rater) for rater in ratings.raters], dtype=object).reshape(-1, 4)
+    columns |= zip(("rater", "role", "round", "run"), raters[ratings.rater].T, strict=True)
+    return columns | {"label": names(ratings.scheme, ratings.label)}
+
+
+def stacked_csv(blocks: Sequence[Mapping[str, Any]]) -> bytes:
+    """Blocks of rows that have the same columns, one beneath the other."""
+    joined = (Column(name, np.concatenate([block[name] for block in blocks])) for name in blocks[0])
+    return table_csv(Table.of(*joined))
+
+
+def table_csv(table: Table) -> bytes:
     """With a byte order mark, by which Excel knows UTF-8."""
     written = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="")
     written.write("\ufeff")
     writer = csv.writer(written)
-    writer.writerow(as_text(title) for title, _ in columns)
-    writer.writerows(zip(*(_guarded(cells) for _, cells in columns), strict=True))
+    writer.writerow(as_text(column.title) for column in table.columns)
+    writer.writerows(zip(*(_guarded(column.cells) for column in table.columns), strict=True))
     return written.detach().getvalue()
 
 
-def _guarded(cells: Any) -> list[Any]:
+def _guarded(column: Cells) -> list[Any]:
     """NaN, which alone differs from itself, is an empty cell."""
+    cells = column if isinstance(column, np.ndarray) else np.array(column, dtype=object)
     listed = np.where(cells != cells, np.array(None), cells).tolist()
     first = cells.astype("U1")
     for row in np.flatnonzero(~np.strings.isalnum(first) & (first != "")).tolist():

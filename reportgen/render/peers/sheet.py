@@ -8,12 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.analysis.core.results import LayerResults, StudyResults
-from reportgen.analysis.gold.standard import GOLD
 from reportgen.metrics.core.tables import INVALID
 from reportgen.model.ratings import Rater
 from reportgen.model.scheme import Scheme
 from reportgen.read.files.formulas import as_text
-from reportgen.render.downloads.results import MOST_RATERS_WIDE, rater_title
+from reportgen.render.addresses import shown_raters
+from reportgen.render.downloads.results import heading, is_long, listed_layer
 from reportgen.render.peers.script import as_code
 
 MOST_LABELS_LISTED = 30
@@ -28,9 +28,8 @@ class RatingsSheet:
     """One variable's columns in `ratings.csv`, as another library's lines refer to them."""
 
     def __init__(self, results: StudyResults, layer: LayerResults) -> None:
-        self.study, self.layer = results.study, layer
-        self._variables = [one.variable for one in results.variables]
-        self.is_long = max(len(one.ratings.raters) for one in self._variables) > MOST_RATERS_WIDE
+        self._results, self.study, self.layer = results, results.study, layer
+        self.is_long = is_long(results)
         # A label that a spreadsheet would take for a formula has an apostrophe in the file.
         self.labels = {label: as_text(label) for label in layer.variable.scheme.labels}
 
@@ -38,23 +37,18 @@ class RatingsSheet:
     def reads_back(self) -> bool:
         """Whether each label comes out of the file as itself and nothing else."""
         plain = all(label.isprintable() and label not in ("", INVALID) for label in self.labels)
-        # Where there are spans, the file lists those.
-        return plain and not self.study.spans
+        return plain and not listed_layer(self._results)
 
     def columns(self, raters: Sequence[Rater]) -> list[str] | None:
         """None where a heading is not the only one of its name, or there is a row per rating."""
         every = Counter(_ITEM_COLUMNS) + Counter(
-            self._heading(variable.name, rater)
-            for variable in self._variables
-            for rater in (GOLD, *(r for r in variable.ratings.raters if r.role != "gold"))
+            as_text(heading(self._results, layer, rater))
+            for layer in self._results.variables
+            for rater in shown_raters(layer.variable)
         )
-        wanted = [self._heading(self.layer.name, rater) for rater in raters]
+        wanted = [as_text(heading(self._results, self.layer, rater)) for rater in raters]
         found = not self.is_long and all(every[name] == 1 and name.isprintable() for name in wanted)
         return wanted if found else None
-
-    def _heading(self, variable: str, rater: Rater) -> str:
-        title = "gold" if rater.role == "gold" else rater_title(rater)
-        return as_text(f"{variable}: " * (len(self._variables) > 1) + title)
 
     def order(self, scheme: Scheme) -> str | None:
         """The labels from lowest to highest, where they are few and equally far apart."""

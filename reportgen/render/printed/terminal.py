@@ -22,10 +22,8 @@ def account(study: Study) -> list[str]:
     """A line for each file: what was read from it, and the role of each column."""
     lines = []
     for source in study.sources:
-        lost = "".join(f", {n:,} {why}" for why, n in source.skipped.items() if n)
-        read = f"{counted(source.ratings, 'label')} from {counted(source.rows, 'row')}{lost}"
-        roles = data.roles(source)
-        lines.append(
-            one_line(f"{data.source_name(source)}: {read}" + f". Columns: {roles}" * bool(roles))
-        )
+        read = f"{counted(source.ratings, 'label')} from {counted(source.rows, 'row')}"
+        read = ", ".join(filter(None, [read, data.left_out(source.skipped)]))
+        roles = f". Columns: {data.roles(source)}" * bool(source.columns)
+        lines.append(one_line(f"{data.source_name(source)}: {read}{roles}"))
     return lines

@@ -15,7 +15,7 @@ from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Bare
 from reportgen.render.document.blocks import Link
-from reportgen.render.sections.columns import estimate_columns, optional
+from reportgen.render.sections.columns import crossed, estimate_columns, optional, unequal_sizes
 
 
 def reading(estimate: Estimate) -> str:
@@ -33,31 +33,23 @@ def reading(estimate: Estimate) -> str:
 
 
 def of_estimates(estimates: Sequence[Estimate]) -> Table:
-    sizes = [estimate.n for estimate in estimates]
+    titles = [e.kind.title + ", all items" * (e.scope.variant == ALL_ITEMS) for e in estimates]
     return Table.of(
-        Column(
-            "Measure",
-            [e.kind.title + ", all items" * (e.scope.variant == ALL_ITEMS) for e in estimates],
-        ),
+        Column("Measure", titles),
         Column("Value", estimates),
-        Column("Items", sizes) if len(set(sizes)) > 1 else None,
+        unequal_sizes(estimates),
         optional("Reading", [reading(estimate) for estimate in estimates]),
     )
 
 
-def coefficients(agreement: Evaluation, on_scales: bool = False) -> Table | None:
+def coefficients(agreement: Evaluation, on_scales: bool = False) -> Table:
     """The headline first. `on_scales` asks for the ICCs and W instead of all the others."""
     found = sorted(agreement.scores.values(), key=lambda e: e is not agreement.headline)
     found = [e for e in found if e.kind.repeats not in agreement.scores or e is agreement.headline]
-    if on_scales:
-        found = [
-            *agreement.variant(ALL_ITEMS).values(),
-            *(e for e in found if e.kind.family == SCALES),
-        ]
-        found = [e for e in found if e.n] or found
-    else:
-        found = [e for e in found if not e.kind.family.apart]
-    return of_estimates(found) if found else None
+    if not on_scales:
+        return of_estimates([e for e in found if not e.kind.family.apart])
+    found = [*agreement.variant(ALL_ITEMS).values(), *(e for e in found if e.kind.family == SCALES)]
+    return of_estimates([e for e in found if e.n] or found)
 
 
 def slices(
@@ -75,52 +67,37 @@ def brief(agreement: Evaluation) -> list[str]:
     offered = agreement.pairs[0].estimates if agreement.pairs else agreement.scores
     scheme: Scheme = agreement.panel.data.scheme
     level = "ordinal" if scheme.ordered else scheme.level
-    second = (
-        agreement.design if agreement.design in offered else by_design("coders", level, offered)
-    )
-    return [agreement.scores["percent_agreement"].metric, second]
+    is_offered = agreement.design in offered
+    second = agreement.design if is_offered else by_design("coders", level, offered)
+    return [agreement.observed.metric, second]
 
 
 def rounds(results: LayerResults) -> Table:
+    scores = [{e.metric: e for e in (one.observed, one.headline)} for one in results.rounds]
     return Table.of(
         Column("Round", [one.scope.round for one in results.rounds]),
         Column("Coders", [len(one.panel.data.raters) for one in results.rounds]),
         Column("Items", [one.n for one in results.rounds]),
-        *estimate_columns(
-            [
-                {e.metric: e for e in (one.scores["percent_agreement"], one.headline)}
-                for one in results.rounds
-            ]
-        ),
+        *estimate_columns(scores),
     )
 
 
 def labels_by_round(results: LayerResults) -> Table:
-    found = [
-        {s.name: s.estimates["specific_agreement"] for s in one.labels} for one in results.rounds
-    ]
-    labels = [
-        c for c in results.variable.scheme.choices if any(c in by_label for by_label in found)
-    ]
-    return Table.of(
-        Column("Label", labels),
-        *(
-            Column(one.scope.round or "", [by_label.get(label) for label in labels])
-            for one, by_label in zip(results.rounds, found, strict=True)
-        ),
-    )
+    found = [(one.scope.round, {s.name: s.observed for s in one.labels}) for one in results.rounds]
+    used = {label for _, by_label in found for label in by_label}
+    labels = [label for label in results.variable.scheme.choices if label in used]
+    return Table.of(Column("Label", labels), *crossed(labels, found))
 
 
 def codebook(layers: Sequence[LayerResults], at: Addresses) -> Table:
     """A row per variable."""
     found = [(one, one.agreement) for one in layers if one.agreement]
     headlines = [agreement.headline for _, agreement in found]
-    observed = [agreement.scores["percent_agreement"] for _, agreement in found]
     return Table.of(
         Column("Variable", [Link(one.name, at.page("agreement", one.name)) for one, _ in found]),
         Column("Level", [one.variable.scheme.level for one, _ in found]),
         Column("Items", [agreement.n for _, agreement in found]),
-        Column("Observed", list(map(Bare, observed))),
+        Column("Observed", [Bare(agreement.observed) for _, agreement in found]),
         Column("Coefficient", [estimate.kind.title for estimate in headlines]),
         Column("Value", headlines),
         Column("Reading", list(map(reading, headlines))),

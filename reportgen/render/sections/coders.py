@@ -10,21 +10,18 @@ from reportgen.analysis.core.results import StudyResults
 from reportgen.analysis.sections.coders import CoderPair, CoderProfile, Team
 from reportgen.model.table import Column, Table
 from reportgen.render.cells import Bare
-from reportgen.render.sections.columns import optional
+from reportgen.render.sections.columns import crossed, optional
 
 MOST_VARIABLES_ACROSS = 6
 
 
-def _habit(coder: CoderProfile) -> str:
-    if not coder.leaning or not coder.leans:
-        return ""
-    if (label := coder.leaning.scope.label) is not None:
-        return f"favours “{label}”"
-    return "rates higher" if float(coder.leaning) > 0 else "rates lower"
-
-
 def _finding(coder: CoderProfile) -> str:
-    return ", ".join(filter(None, ("agrees less" * coder.agrees_less, _habit(coder))))
+    found = ["agrees less"] * coder.agrees_less
+    if coder.leaning and coder.leans:
+        label = coder.leaning.scope.label
+        rating = "rates higher" if float(coder.leaning) > 0 else "rates lower"
+        found.append(rating if label is None else f"favours “{label}”")
+    return ", ".join(found)
 
 
 def agreement(coders: Sequence[CoderProfile], team: Team) -> Table:
@@ -91,23 +88,15 @@ def label_use(pair: CoderPair) -> Table:
     )
 
 
-def teams(results: StudyResults) -> dict[str, Team]:
-    found = {one.name: one.findings.get("coders") for one in results.variables}
-    return {name: coders.team for name, coders in found.items() if coders and coders.team}
-
-
 def grid(results: StudyResults) -> Table | None:
     """A codebook's variables by the coders whom any lists. With two coders there is none."""
-    by_variable = {
-        name: {coder.name: Bare(coder.agreement) for coder in team.coders}
-        for name, team in teams(results).items()
-    }
-    if len(by_variable) < 2:
+    found = {one.name: one.findings.get("coders") for one in results.variables}
+    teams = {name: coders.team for name, coders in found.items() if coders and coders.team}
+    if len(teams) < 2:
         return None
-    listed = (coder.name for team in teams(results).values() for coder in team.listed)
-    names = sorted(set(listed))
-    if len(names) > len(by_variable) <= MOST_VARIABLES_ACROSS:
-        columns = (Column(v, list(map(row.get, names))) for v, row in by_variable.items())
-        return Table.of(Column("Coder", names), *columns)
-    columns = (Column(name, [row.get(name) for row in by_variable.values()]) for name in names)
-    return Table.of(Column("Variable", list(by_variable)), *columns)
+    kappas = {v: {c.name: Bare(c.agreement) for c in team.coders} for v, team in teams.items()}
+    names = sorted({coder.name for team in teams.values() for coder in team.listed})
+    if len(names) > len(kappas) <= MOST_VARIABLES_ACROSS:
+        return Table.of(Column("Coder", names), *crossed(names, kappas.items()))
+    columns = (Column(name, [row.get(name) for row in kappas.values()]) for name in names)
+    return Table.of(Column("Variable", list(kappas)), *columns)

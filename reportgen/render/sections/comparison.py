@@ -7,21 +7,22 @@ from collections.abc import Sequence
 from reportgen.analysis.core.comparison import Benchmark, Comparison
 from reportgen.analysis.core.evaluation import Evaluation
 from reportgen.analysis.core.results import LayerResults
+from reportgen.model.estimate import Scope
 from reportgen.model.study import Study
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Bare
 from reportgen.render.document.blocks import Link
-from reportgen.render.sections.columns import optional
+from reportgen.render.sections.columns import crossed, model_link, optional, unequal_sizes
 
 
 def contrasts(comparison: Comparison) -> Table:
     found = comparison.contrasts
-    sizes = [contrast.difference.n for contrast in found]
+    first = [contrast.difference for contrast in found]
     return Table.of(
         Column("Models", [f"{c.scope.model} − {c.scope.versus}" for c in found]),
-        Column("Items", sizes) if len(set(sizes)) > 1 else None,
-        Column("Accuracy", [contrast.difference for contrast in found]),
+        unequal_sizes(first),
+        Column("Accuracy", first),
         optional("Macro-F1", [contrast.differences.get("macro_f1") for contrast in found]),
         Column("p", [contrast.p_value for contrast in found]),
         Column("p, adjusted", [contrast.adjusted for contrast in found]),
@@ -31,14 +32,9 @@ def contrasts(comparison: Comparison) -> Table:
 def in_order_tried(study: Study, results: LayerResults, at: Addresses) -> Table:
     """Accuracy, with a row per model and a column per split."""
     models = [model.name for model in study.models if results.evaluations_of(model.name)]
-    scores = [{e.scope.model: e.scores["accuracy"] for e in s.evaluations} for s in results.splits]
-    return Table.of(
-        Column("Model", [Link(name, at.page("model", results.name, name)) for name in models]),
-        *(
-            Column(split.name or "", [by_model.get(name) for name in models])
-            for split, by_model in zip(results.splits, scores, strict=True)
-        ),
-    )
+    scores = ((s.name, {e.scope.model: e.observed for e in s.evaluations}) for s in results.splits)
+    links = [model_link(Scope(results.name, model=name), at) for name in models]
+    return Table.of(Column("Model", links), *crossed(models, scores))
 
 
 def benchmarks(found: Sequence[Benchmark]) -> Table:
@@ -62,13 +58,9 @@ def alternative_test(found: Sequence[Benchmark]) -> Table:
     )
 
 
-def stability(evaluations: Sequence[Evaluation]) -> Table | None:
+def stability(evaluations: Sequence[Evaluation]) -> Table:
     repeated = [one for one in evaluations if one.runs]
-    if not repeated:
-        return None
-    ranked = [
-        sorted((run.estimates["accuracy"] for run in one.runs), key=float) for one in repeated
-    ]
+    ranked = [sorted((run.observed for run in one.runs), key=float) for one in repeated]
     return Table.of(
         Column("Model", [one.scope.model for one in repeated]),
         Column("Runs", [len(one.runs) for one in repeated]),
@@ -78,11 +70,9 @@ def stability(evaluations: Sequence[Evaluation]) -> Table | None:
     )
 
 
-def codebook(layers: Sequence[LayerResults], at: Addresses) -> Table | None:
+def codebook(layers: Sequence[LayerResults], at: Addresses) -> Table:
     """A row per variable, with the benchmark of its best model."""
     found = [one.split.benchmark for one in layers if one.split and one.split.benchmark]
-    if not found:
-        return None
     names = [one.scope.variable for one in found]
     variables = Column("Variable", [Link(name, at.page("comparison", name)) for name in names])
     return Table.of(variables, *benchmarks(found).columns[:5])

@@ -14,12 +14,10 @@ MODEL, SAMPLE, CORRECTED = "Model’s count", "Sample alone", "Corrected"
 def three_ways(shares: Sequence[ThreeShares]) -> Table:
     subsets = list(dict.fromkeys(one.subset for one in shares))
     shares = sorted(shares, key=lambda one: subsets.index(one.subset))
-    by_subset = shares[0].subset is not None
+    by_subset, labels = shares[0].subset is not None, [one.label for one in shares]
     return Table.of(
         optional("Subset", [one.subset for one in shares]),
-        Column("Label", [one.label for one in shares])
-        if not by_subset or len({one.label for one in shares}) > 1
-        else None,
+        Column("Label", labels) if not by_subset or len(set(labels)) > 1 else None,
         Column("Coded", [one.sample.n for one in shares]) if by_subset else None,
         Column(CORRECTED, [one.corrected for one in shares]),
         Column(SAMPLE, [one.sample for one in shares]),

@@ -7,11 +7,10 @@ import numpy as np
 from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.sections.crowd import WeighedGold
 from reportgen.model.arrays import spelt
-from reportgen.model.estimate import Scope
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Fixed, Percentage
-from reportgen.render.sections.columns import coders_column, gold_column, item_column
+from reportgen.render.sections.columns import item_columns
 
 MOST_ITEMS, MOST_LABELS_ACROSS = 15, 5
 LEAST_CHANCE = 0.001
@@ -32,16 +31,11 @@ def coders(found: WeighedGold) -> Table:
     )
 
 
-def overruled(results: LayerResults, at: Addresses) -> Table | None:
+def overruled(results: LayerResults, at: Addresses) -> Table:
     found: WeighedGold = results.findings["crowd"]
-    if not len(chosen := found.overruled[:MOST_ITEMS]):
-        return None
-    return Table.of(
-        item_column(results.layer.study.items, chosen, Scope(results.name), at),
-        coders_column(results.gold, chosen),
-        gold_column(results.gold, chosen),
-        Column("Probability", [Fixed(p, 3) for p in found.certainty[chosen]]),
-    )
+    chosen = found.overruled[:MOST_ITEMS]
+    certainty = Column("Probability", [Fixed(p, 3) for p in found.certainty[chosen]])
+    return Table.of(*item_columns(results, chosen, at), certainty)
 
 
 def every_confusion(found: WeighedGold) -> Table:

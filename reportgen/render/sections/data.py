@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -25,17 +25,12 @@ def labels(results: LayerResults) -> Table | None:
     scheme, gold = results.variable.scheme, results.gold
     if len(scheme.choices) > MOST_LABELS_SCORED or (scheme.numeric and not scheme.declared):
         return None
-    given = (("Coders’ ratings", gold.coders, True), ("In gold", gold.ratings, gold.given))
+    given = {"Coders’ ratings": gold.coders} | ({"In gold": gold.ratings} if gold.given else {})
+    counts = {title: ratings.code_counts() for title, ratings in given.items() if len(ratings)}
     return Table.of(
         Column("Label", scheme.choices),
         optional("Definition", [scheme.definitions.get(label) for label in scheme.choices]),
-        *(
-            Column(
-                title, choice_counts(scheme, np.bincount(ratings.label, minlength=len(scheme) + 1))
-            )
-            for title, ratings, wanted in given
-            if wanted and len(ratings)
-        ),
+        *(Column(title, choice_counts(scheme, n)) for title, n in counts.items()),
     )
 
 
@@ -50,11 +45,10 @@ def source_name(source: SourceAccount) -> str:
 
 def rows_read(study: Study) -> Table:
     sources, shown = study.sources, laid_out(study)
-    skipped = [", ".join(f"{n:,} {why}" for why, n in s.skipped.items() if n) for s in sources]
     return Table.of(
         Column("File", [source_name(source) for source in sources]),
         Column("Rows", [source.rows for source in sources]),
-        optional("Rows left out", skipped),
+        optional("Rows left out", [left_out(source.skipped) for source in sources]),
         Column("Labels read", [source.ratings for source in sources]),
         optional("Blank", [source.blanks or None for source in sources]),
         optional("Columns and their roles", [None if s in shown else roles(s) for s in sources]),
@@ -70,16 +64,15 @@ def columns_read(source: SourceAccount, why: Mapping[str, str]) -> Table:
     """A row for each of a file's columns, those with a role first if there are too many."""
     places = sorted(range(len(source.columns)), key=lambda i: source.columns[i][1] == "ignored")
     places = sorted(places[:MOST_ROWS])
-    first = [" · ".join(shortened(row[i], 24) or "–" for row in source.first_rows) for i in places]
-    filled = [any(row[i] for row in source.first_rows) for i in places]
+    first = [
+        " · ".join(shortened(cell, 24) or "–" for cell in cells) if any(cells) else None
+        for cells in ([row[i] for row in source.first_rows] for i in places)
+    ]
     return Table.of(
         Column("Column", [shortened(source.columns[i][0], 40) for i in places]),
         Column("Role", [source.columns[i][1] for i in places]),
         Column("Why", [why.get(source.reasons[i], "Guessed") for i in places]),
-        optional(
-            "First rows",
-            [text if shown else None for text, shown in zip(first, filled, strict=True)],
-        ),
+        optional("First rows", first),
     )
 
 
@@ -98,21 +91,19 @@ def items_used(results: LayerResults) -> Table:
     rows: list[tuple[str, int, str]] = [("Read", len(results.layer.study.items), "")]
     for one in results.rounds:
         name = "Agreement" + (f", round {one.scope.round}" if one.scope.round else "")
-        rows.append((name, one.n, _left_out({"with one rating": one.panel.unpaired})))
+        rows.append((name, one.n, left_out({"with one rating": one.panel.unpaired})))
     if results.gold.given or results.splits:
-        still_open = _left_out({"still open": results.gold.counts.get("open", 0)})
+        still_open = left_out({"still open": results.gold.counts.get("open", 0)})
         rows.append(("With gold", len(results.gold.ratings), still_open))
     for scored in results.evaluations:
-        name = f"Scored, {scored.scope.model}" + (
-            f", {scored.scope.split}" if scored.scope.split else ""
-        )
+        name = ", ".join(filter(None, ("Scored", scored.scope.model, scored.scope.split)))
         reasons = {"with no gold": scored.panel.open_items, "not answered": scored.panel.unscored}
-        rows.append((name, scored.n, _left_out(reasons)))
+        rows.append((name, scored.n, left_out(reasons)))
     stages, counts, lost = zip(*rows, strict=True)
     return Table.of(Column("Stage", stages), Column("Items", counts), optional("Left out", lost))
 
 
-def _left_out(reasons: Mapping[str, int]) -> str:
+def left_out(reasons: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {why}" for why, count in reasons.items() if count)
 
 
@@ -121,13 +112,10 @@ def checksums(study: Study) -> Table:
     return Table.of(Column("File", list(found)), Column("SHA-256", list(map(Code, found.values()))))
 
 
-def bands(scales: Iterable[Scale]) -> Table:
+def bands(scales: Sequence[Scale]) -> Table:
     def spelt(scale: Scale) -> str:
         (_, lowest), *others = scale.bands
         starts = (f"{word} from {numbers.decimal(start, scale.places)}" for start, word in others)
         return ", ".join([lowest, *starts])
 
-    found = list(scales)
-    return Table.of(
-        Column("Authors", [s.author for s in found]), Column("Bands", list(map(spelt, found)))
-    )
+    return Table.of_rows(("Authors", "Bands"), [(scale.author, spelt(scale)) for scale in scales])

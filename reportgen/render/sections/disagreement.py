@@ -5,6 +5,7 @@ from __future__ import annotations
 from reportgen.analysis.sections.measures.disagreement import AgainstCoders
 from reportgen.model.table import Column, Table
 from reportgen.render.cells import Bare
+from reportgen.render.sections.columns import measure_columns
 
 GROUPS = {
     "coders-unanimous": "All coders agreed",
@@ -13,9 +14,7 @@ GROUPS = {
 }
 
 
-def accuracies(found: AgainstCoders) -> Table | None:
-    if not found.accuracies:
-        return None
+def accuracies(found: AgainstCoders) -> Table:
     return Table.of(
         Column("Items on which", [GROUPS[e.scope.variant or ""] for e in found.accuracies]),
         Column("Scored", [estimate.n for estimate in found.accuracies]),
@@ -23,11 +22,6 @@ def accuracies(found: AgainstCoders) -> Table | None:
     )
 
 
-def distances(found: AgainstCoders) -> Table | None:
-    if not found.distances:
-        return None
-    return Table.of(
-        Column("Measure", [estimate.kind.title for estimate in found.distances.values()]),
-        Column("Model", list(found.distances.values())),
-        Column("If it knew the true shares", list(map(Bare, found.yardsticks.values()))),
-    )
+def distances(found: AgainstCoders) -> Table:
+    best = Column("If it knew the true shares", list(map(Bare, found.yardsticks.values())))
+    return Table.of(*measure_columns("Measure", [("Model", found.distances)]), best)

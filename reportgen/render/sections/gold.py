@@ -12,7 +12,7 @@ from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Percentage
 from reportgen.render.document.blocks import Link
-from reportgen.render.sections.columns import coders_column, gold_column, item_column, optional
+from reportgen.render.sections.columns import item_columns, optional
 
 MOST_DECISIONS = 30
 ROUTES = {
@@ -33,10 +33,9 @@ ROUTES = {
 def routes(results: LayerResults, at: Addresses) -> Table:
     counts, scope = results.gold.counts, Scope(results.name)
     total = sum(counts.values())
+    links = [Link(ROUTES[route], at.items(scope, route=route)) for route in counts]
     return Table.of(
-        Column(
-            "How the label was reached", [Link(ROUTES[r], at.items(scope, route=r)) for r in counts]
-        ),
+        Column("How the label was reached", links),
         Column("Items", list(counts.values()), total=total),
         Column("Share", [Percentage(count / total) for count in counts.values()]),
     )
@@ -58,32 +57,23 @@ def confusions(results: LayerResults, at: Addresses) -> Table:
 
 
 def examples(results: LayerResults, confusion: Confusion, at: Addresses) -> Table:
-    return Table.of(
-        item_column(results.layer.study.items, confusion.examples, Scope(results.name), at),
-        coders_column(results.gold, confusion.examples),
-        gold_column(results.gold, confusion.examples) if results.gold.given else None,
-    )
+    return Table.of(*item_columns(results, confusion.examples, at, gold=results.gold.given))
 
 
 def decisions(results: LayerResults, at: Addresses) -> Table:
-    chosen = results.gold.decided()[:MOST_DECISIONS]
-    return Table.of(
-        item_column(results.layer.study.items, chosen, Scope(results.name), at),
-        coders_column(results.gold, chosen),
-        gold_column(results.gold, chosen),
-        optional("Reason", [results.layer.study.items.notes.get(item) for item in chosen]),
-    )
+    chosen, notes = results.gold.decided()[:MOST_DECISIONS], results.layer.study.items.notes
+    reasons = optional("Reason", [notes.get(item) for item in chosen])
+    return Table.of(*item_columns(results, chosen, at), reasons)
 
 
 def changes(gold: GoldStandard) -> Table | None:
     if len(gold.coders.raters) > MOST_CODERS_PAIRED:
         return None
     rated, changed = gold.changes()
+    shares = [Percentage(c / r) if r else None for c, r in zip(changed, rated, strict=True)]
     return Table.of(
         Column("Coder", [coder.name for coder in gold.coders.raters]),
         Column("Items with gold", rated),
         Column("Labels changed", changed),
-        Column(
-            "Share", [Percentage(c / r) if r else None for c, r in zip(changed, rated, strict=True)]
-        ),
+        Column("Share", shares),
     )

@@ -15,11 +15,13 @@ from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Bare, Percentage
 from reportgen.render.document.blocks import Link
 from reportgen.render.sections.columns import (
-    coders_column,
     estimate_columns,
-    gold_column,
-    item_column,
+    item_columns,
+    measure_columns,
+    model_link,
     optional,
+    unequal_sizes,
+    without_intervals,
 )
 from reportgen.render.text import shortened
 
@@ -43,28 +45,21 @@ def brief(evaluation: Evaluation) -> list[str]:
 def overview(evaluations: Sequence[Evaluation], at: Addresses) -> Table:
     """A row per model."""
     rows = [{**one.scores, one.headline.metric: one.headline} for one in evaluations]
-    scopes, sizes = [one.scope for one in evaluations], [one.n for one in evaluations]
+    invalid = Column("Invalid", [Bare(one.scores["invalid_rate"]) for one in evaluations])
     return Table.of(
-        Column(
-            "Model", [Link(s.model or "", at.page("model", s.variable, s.model)) for s in scopes]
-        ),
-        Column("Items", sizes) if len(set(sizes)) > 1 else None,
+        Column("Model", [model_link(one.scope, at) for one in evaluations]),
+        unequal_sizes(evaluations),
         *estimate_columns(rows, brief(evaluations[0])),
-        Column("Invalid", [Bare(one.scores["invalid_rate"]) for one in evaluations])
-        if any(one.panel.invalid for one in evaluations)
-        else None,
+        invalid if any(one.panel.invalid for one in evaluations) else None,
     )
 
 
 def scores(evaluation: Evaluation) -> Table:
     shown = {name: e for name, e in evaluation.scores.items() if not e.kind.family.apart}
-    metrics = list(shown)
-    baseline = [Bare(evaluation.baseline[m]) if m in evaluation.baseline else None for m in metrics]
     return Table.of(
-        Column("Measure", [estimate.kind.title for estimate in shown.values()]),
-        Column("Model", list(shown.values())),
-        optional("Valid replies only", [evaluation.valid_only.get(metric) for metric in metrics]),
-        optional("Baseline", baseline),
+        *measure_columns("Measure", [("Model", shown)]),
+        optional("Valid replies only", [evaluation.valid_only.get(metric) for metric in shown]),
+        optional("Baseline", [(e := evaluation.baseline.get(m)) and Bare(e) for m in shown]),
     )
 
 
@@ -83,28 +78,22 @@ def labels(evaluation: Evaluation) -> Table:
         Column("Label", [one.name for one in evaluation.labels]),
         *(Column(name, counts[:, place]) for place, name in enumerate(("TP", "FP", "FN", "TN"))),
         *scores[:MOST_WITH_INTERVALS],
-        *(Column(one.title, list(map(Bare, one.cells))) for one in scores[MOST_WITH_INTERVALS:]),
+        *map(without_intervals, scores[MOST_WITH_INTERVALS:]),
     )
 
 
-def invalid(evaluation: Evaluation) -> Table | None:
+def invalid(evaluation: Evaluation) -> Table:
     common = evaluation.panel.invalid_replies().most_common(MOST_EXAMPLES)
-    if not common:
-        return None
-    return Table.of(
-        Column("Reply", [shortened(text, 200) or "(empty)" for text, _ in common]),
-        Column("Times", [times for _, times in common]),
-    )
+    rows = [(shortened(text, 200) or "(empty)", times) for text, times in common]
+    return Table.of_rows(("Reply", "Times"), rows)
 
 
 def errors(evaluation: Evaluation, at: Addresses) -> Table:
     scope, groups = evaluation.scope, evaluation.panel.errors
     model = at.rater(scope, evaluation.panel.replies.raters[0])
-    links = [at.items(scope, wrong=model, coders=group.name) for group in groups]
+    links = [Link(_GROUPS[g.name], at.items(scope, wrong=model, coders=g.name)) for g in groups]
     return Table.of(
-        Column(
-            "Items", [Link(_GROUPS[g.name], link) for g, link in zip(groups, links, strict=True)]
-        ),
+        Column("Items", links),
         Column("Scored", [group.scored for group in groups]),
         Column("Errors", [len(group.wrong) for group in groups]),
         Column("Error rate", [Percentage(len(group.wrong) / group.scored) for group in groups]),
@@ -124,9 +113,7 @@ def error_examples(
     chosen = np.append(group.wrong[noted][:MOST_NOTED], spread)
     replies = evaluation.panel.replies
     return Table.of(
-        item_column(study.items, chosen, evaluation.scope, at),
-        coders_column(results.gold, chosen) if group.name == "disagreed" else None,
-        gold_column(results.gold, chosen),
+        *item_columns(results, chosen, at, coders=group.name == "disagreed"),
         Column("Model", names(replies.scheme, replies.column(0)[chosen])),
         optional("Authors’ note", [notes.get(item) for item in chosen]),
     )
@@ -136,12 +123,9 @@ def codebook(layers: Sequence[LayerResults], at: Addresses) -> Table:
     """A row per variable, with its best model."""
     splits = {one.name: one.split for one in layers if one.split}
     scores = [split.leading_score for split in splits.values()]
-    pages = (at.page("model", e.scope.variable, e.scope.model) for e in scores)
     return Table.of(
         Column("Variable", list(splits)),
-        Column(
-            "Model", [Link(e.scope.model or "", to) for e, to in zip(scores, pages, strict=True)]
-        ),
+        Column("Model", [model_link(estimate.scope, at) for estimate in scores]),
         Column("Items", [estimate.n for estimate in scores]),
         Column("Score", [estimate.kind.title for estimate in scores]),
         Column("Value", scores),

@@ -9,25 +9,17 @@ import numpy as np
 from reportgen.analysis.sections.measures.probabilities import ForecastScores
 from reportgen.model.table import Column, Table
 from reportgen.render.cells import Fixed, Percentage
-from reportgen.render.sections.columns import estimate_columns, optional
+from reportgen.render.sections.columns import estimate_columns, measure_columns, optional
 
 SHARES_CHECKED = (0.0, 0.1, 0.2, 0.3, 0.5)
 
 
 def scores(found: Sequence[ForecastScores]) -> Table:
     """A column per split."""
-    kinds = {name: estimate.kind for one in found for name, estimate in one.scores.items()}
-    return Table.of(
-        Column("Measure", [kind.title for kind in kinds.values()]),
-        *(
-            Column(one.scope.split or "Value", [one.scores.get(name) for name in kinds])
-            for one in found
-        ),
-        optional(
-            "Undefined because",
-            [e.undefined if (e := found[-1].scores.get(name)) else None for name in kinds],
-        ),
-    )
+    scores = [(one.scope.split or "Value", one.scores) for one in found]
+    *columns, last = measure_columns("Measure", scores)
+    reasons = optional("Undefined because", [e and e.undefined for e in last.cells])
+    return Table.of(*columns, last, reasons)
 
 
 def labels(found: ForecastScores) -> Table | None:

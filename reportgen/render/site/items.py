@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -16,6 +16,7 @@ from reportgen.metrics.core.tables import INVALID
 from reportgen.model.arrays import Ints
 from reportgen.model.study import Factor, Items, Study
 from reportgen.render.addresses import shown_raters
+from reportgen.render.page import BrowserData
 from reportgen.render.sections.gold import ROUTES
 from reportgen.render.text import shortened
 
@@ -26,29 +27,17 @@ NEIGHBOURS = 6
 _SAMPLE = 2000
 
 
-@dataclass(frozen=True)
-class ItemData:
-    """The browser's script, and how many of all items it holds."""
-
-    script: str
-    shown: int
-    total: int
-
-
-def item_data(results: StudyResults) -> ItemData:
+def item_data(results: StudyResults) -> BrowserData:
     """A list for each set of items: attributes of spans have their own."""
     by_items: dict[Items, list[LayerResults]] = {}
     for one in results.variables:
         by_items.setdefault(one.layer.study.items, []).append(one)
-    lists = [
-        _fitting(
-            replace(results, study=layers[0].layer.study, layers=tuple(layers)),
-            MOST_BYTES // len(by_items),
-        )
-        for layers in by_items.values()
-    ]
+    lists = []
+    for layers in by_items.values():
+        of_these = replace(results, study=layers[0].layer.study, layers=tuple(layers))
+        lists.append(_fitting(of_these, MOST_BYTES // len(by_items)))
     script = f"window.reportItems = [{','.join(data for data, _ in lists)}];\n"
-    return ItemData(script, sum(shown for _, shown in lists), sum(map(len, by_items)))
+    return BrowserData(script, sum(shown for _, shown in lists), sum(map(len, by_items)))
 
 
 def _fitting(results: StudyResults, most_bytes: int) -> tuple[str, int]:
@@ -67,10 +56,6 @@ def _fitting(results: StudyResults, most_bytes: int) -> tuple[str, int]:
         room = int(0.95 * len(chosen) * most_bytes / size)
 
 
-def _json(results: StudyResults, chosen: Ints) -> str:
-    return json.dumps(_document(results, chosen), ensure_ascii=False, separators=(",", ":"))
-
-
 def _by_rarity(results: StudyResults) -> Ints:
     """One item of each pattern of labels, then a second of each, so that every cell has some."""
     ratings, total = results.study.variables[0].ratings, len(results.study.items)
@@ -82,36 +67,27 @@ def _by_rarity(results: StudyResults) -> Ints:
     return order[np.argsort(turn, kind="stable")]
 
 
-def _document(results: StudyResults, chosen: Ints) -> dict[str, Any]:
+def _json(results: StudyResults, chosen: Ints) -> str:
     study, items = results.study, results.study.items
     position = {item: place for place, item in enumerate(chosen.tolist())}
 
-    def factor(grouping: Factor | None) -> dict[str, Any] | None:
-        return (
-            {"names": grouping.names, "codes": grouping.codes[chosen].tolist()}
-            if grouping
-            else None
-        )
+    def factor(one: Factor | None) -> dict[str, Any] | None:
+        return {"names": one.names, "codes": one.codes[chosen].tolist()} if one else None
 
-    texts = (
-        None
-        if items.texts is None
-        else [shortened(t or "", LONGEST_TEXT) for t in items.texts[chosen]]
-    )
-    return {
+    texts = None if items.texts is None else items.texts[chosen]
+    document = {
         "numbers": chosen.tolist(),
         "ids": [shortened(str(name), 200) for name in items.ids[chosen]],
-        "texts": texts,
+        "texts": None if texts is None else [shortened(text or "", LONGEST_TEXT) for text in texts],
         "contexts": _contexts(results, chosen),
         "split": factor(items.split),
         "subset": factor(items.subset),
         "rounds": study.rounds,
         "notes": _notes(study, position),
-        "routes": {
-            route.value: [route.name.lower(), ROUTES.get(route.name.lower())] for route in Route
-        },
+        "routes": {one.value: [one.name.lower(), ROUTES.get(one.name.lower())] for one in Route},
         "variables": [_variable(layer, chosen, position) for layer in results.variables],
     }
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
 
 
 def _contexts(results: StudyResults, chosen: Ints) -> list[tuple[str, str]] | None:
@@ -121,10 +97,8 @@ def _contexts(results: StudyResults, chosen: Ints) -> list[tuple[str, str]] | No
         return None
     edges = np.flatnonzero(np.diff(unit, prepend=-2, append=-2))
     run = np.searchsorted(edges, chosen, side="right")
-    starts, ends = (
-        np.maximum(edges[run - 1], chosen - NEIGHBOURS),
-        np.minimum(edges[run], chosen + NEIGHBOURS + 1),
-    )
+    starts = np.maximum(edges[run - 1], chosen - NEIGHBOURS)
+    ends = np.minimum(edges[run], chosen + NEIGHBOURS + 1)
     return [
         (" ".join(texts[start:item]), " ".join(texts[item + 1 : end]))
         for start, item, end in zip(starts, chosen, ends, strict=True)
@@ -133,10 +107,8 @@ def _contexts(results: StudyResults, chosen: Ints) -> list[tuple[str, str]] | No
 
 def _notes(study: Study, position: dict[int, int]) -> dict[int, list[str]]:
     notes: dict[int, list[str]] = {}
-    for lead, by_item in [
-        ("", study.items.notes),
-        *((f"{m.name}: ", m.notes) for m in study.models),
-    ]:
+    of_models = ((f"{model.name}: ", model.notes) for model in study.models)
+    for lead, by_item in (("", study.items.notes), *of_models):
         for item, note in by_item.items():
             if item in position:
                 notes.setdefault(position[item], []).append(lead + shortened(note, LONGEST_TEXT))

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Any
 
 from reportgen import parallel
 from reportgen.analysis.core.results import StudyResults
@@ -14,13 +13,13 @@ from reportgen.model.study import Prose
 from reportgen.render import downloads
 from reportgen.render.document import blocks as b
 from reportgen.render.document.exhibits import Exhibits
-from reportgen.render.downloads.lists import label_list
+from reportgen.render.downloads.results import labels_csv, listed_layer
 from reportgen.render.library import glossary
 from reportgen.render.library.syllabus import LESSONS
 from reportgen.render.outline import Outline, beneath, title_of
-from reportgen.render.page import Files, Page, Report, navigation
+from reportgen.render.page import BrowserData, Files, Page, Report, navigation
 from reportgen.render.site.authors import filled_in, title_of_page
-from reportgen.render.site.items import ItemData, item_data
+from reportgen.render.site.items import item_data
 from reportgen.render.slugs import slugs
 from reportgen.render.text import literal
 from reportgen.render.working import WorkedPage
@@ -30,10 +29,8 @@ from reportgen.resources import TEMPLATES
 Job = Callable[[SiteWriter], None]
 Lessons = Callable[[list[WorkedPage]], tuple[list[Page], Callable[[], Files]]]
 """Gives the pages of the lessons that explain these worked pages, and a way to write them."""
-_SUMMARY, _METHODS = (
-    Page(("Summary",), "index", "summary"),
-    Page(("Methods",), "methods", "methods"),
-)
+_SUMMARY = Page(("Summary",), "index", "summary")
+_METHODS = Page(("Methods",), "methods", "methods")
 _LISTING = Page(("Tables and figures",), "tables-and-figures", "exhibits")
 
 
@@ -113,8 +110,7 @@ def _downloads(results: StudyResults, writer: SiteWriter) -> None:
 
 
 def _composed(outline: Outline, page: Page) -> b.Nodes:
-    context = {key: v() if isinstance(v, _Deferred) else v for key, v in page.context.items()}
-    return outline.composer.page(f"pages/{page.template}.md.j2", **context)
+    return outline.composer.page(f"pages/{page.template}.md.j2", **page.context)
 
 
 def _blocks(outline: Outline, page: Page, composed: dict[str, b.Nodes]) -> b.Nodes:
@@ -122,10 +118,9 @@ def _blocks(outline: Outline, page: Page, composed: dict[str, b.Nodes]) -> b.Nod
         return composed.get(page.stem) or _composed(outline, page)
     blocks: list[b.Node] = [b.Heading(page.trail[-1:], 1)]
     for within in page.gathered:
-        shown = (
-            one for one in _blocks(outline, within, composed) if not isinstance(one, b.PageOptions)
-        )
-        blocks += (b.Anchor(within.stem), *beneath(tuple(shown), 2))
+        shown = _blocks(outline, within, composed)
+        said = tuple(block for block in shown if not isinstance(block, b.PageOptions))
+        blocks += (b.Anchor(within.stem), *beneath(said, 2))
     return tuple(blocks)
 
 
@@ -147,41 +142,26 @@ def _by_variable(outline: Outline, pages: list[Page]) -> list[Page]:
 
 
 def _views(outline: Outline) -> Iterator[Page]:
-    yield from _text_views(outline)
-    if variables := outline.results.variables:
-        title = (
-            "Words"
-            if variables[0].layer.folder and outline.results.task.items_are_words
-            else "Items"
-        )
-        # Where there are spans, ratings.csv lists those.
-        download = "labels.csv" if outline.results.study.spans else "ratings.csv"
-        context = {
-            "name": title,
-            "items": _Deferred(_offer_items, outline, download),
-            "download": download,
-        }
-        yield Page((title,), "items", "items", context)
-
-
-class _Deferred(partial[Any]):
-    """A costly part of a page's context, which is made when and where the page is."""
-
-
-def _offer_items(outline: Outline, download: str) -> ItemData:
-    items = item_data(outline.results)
-    outline.offer("items-data.js", items.script)
-    outline.offer("items.js", (TEMPLATES / "items.js").read_bytes())
-    if download != "ratings.csv":
-        outline.offer(download, downloads.table_csv(label_list(outline.results)))
-    return items
-
-
-def _text_views(outline: Outline) -> Iterator[Page]:
-    for found in outline.results.layers:
+    results = outline.results
+    for found in results.layers:
         if title := getattr(outline.wording(found), "texts_title", None):
             outline.offer("texts.js", (TEMPLATES / "texts.js").read_bytes())
             yield Page((title,), "texts", "texts", {"v": found, "name": title})
+    if results.variables:
+        are_words = results.variables[0].layer.folder and results.task.items_are_words
+        title = "Words" if are_words else "Items"
+        context = {"name": title, "offer_items": partial(_offer_items, outline)}
+        yield Page((title,), "items", "items", context)
+
+
+def _offer_items(outline: Outline) -> tuple[BrowserData, str]:
+    """The items, and the file that has them all. They are costly, so their page asks for them."""
+    items = item_data(outline.results)
+    outline.offer("items-data.js", items.script)
+    outline.offer("items.js", (TEMPLATES / "items.js").read_bytes())
+    if listed_layer(outline.results):
+        return items, outline.offer("labels.csv", labels_csv(outline.results))
+    return items, "ratings.csv"
 
 
 def _workings(outline: Outline) -> Iterator[Page]:
@@ -215,12 +195,5 @@ def _in_order(made: list[Page], authored: list[Page]) -> list[Page]:
     guidelines = [page for page in authored if page.trail == ("Guidelines",)]
     others = [page for page in authored if page not in guidelines]
     working = next(place for place, page in enumerate(made) if page.stem == "worked")
-    return [
-        made[0],
-        *others[:1],
-        made[1],
-        *guidelines,
-        *made[2:working],
-        *others[1:],
-        *made[working:],
-    ]
+    opening = [made[0], *others[:1], made[1], *guidelines]
+    return [*opening, *made[2:working], *others[1:], *made[working:]]

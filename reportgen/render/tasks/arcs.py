@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from reportgen.analysis.tasks.matching import Pair
 from reportgen.analysis.tasks.trees import TreeLayer
+from reportgen.model.trees import ROOT
 from reportgen.render.tasks.sentences import Reading, fault, readings, words_of
 from reportgen.render.text import literal, shortened
 
@@ -131,7 +132,7 @@ def _arcs(
         else:
             # The root, or a word whose head this rater put beyond the sentence's break.
             route, middle = f"M{x[item]} {y}", x[item]
-            relation += " …" * (not tree[item].is_root)
+            relation += " …" * (head != ROOT)
         arrow, mark = f"V{foot}m-3 {sign * 5}l3 {-sign * 5} 3 {sign * 5}", _marked(faults[item])
         paths.append(f'<path d="{route}{arrow}"{mark}/>')
         baseline = y + (-4 if sign < 0 else 11)

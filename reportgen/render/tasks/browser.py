@@ -16,6 +16,7 @@ from reportgen.analysis.tasks.matching import MatchLayer, Pair
 from reportgen.analysis.tasks.spans import SpanLayer
 from reportgen.analysis.tasks.trees import TreeLayer
 from reportgen.metrics.scores.spans import Outcome
+from reportgen.render.page import BrowserData
 from reportgen.render.tasks.arcs import drawing
 from reportgen.render.tasks.highlights import Passage, SpanComparison, highlighted, passages
 from reportgen.render.tasks.pairs import key_of, pooled, shown_pairs
@@ -24,14 +25,8 @@ from reportgen.render.tasks.sentences import fault, readings, words_of
 MOST_BYTES = 9_000_000
 EXAMPLES = 3
 _SEARCHED = 500
-_TELLING_FIRST = (
-    Outcome.BOUNDARY,
-    Outcome.LABEL,
-    Outcome.FIRST,
-    Outcome.SECOND,
-    Outcome.BOTH,
-    Outcome.EXACT,
-)
+_UNLIKE = (Outcome.BOUNDARY, Outcome.LABEL, Outcome.FIRST, Outcome.SECOND, Outcome.BOTH)
+"""The ways to disagree, the most telling first."""
 
 
 class Fact(NamedTuple):
@@ -48,21 +43,12 @@ class Fact(NamedTuple):
 
 
 class Card(NamedTuple):
-    """One sentence or passage. `html` is safe to insert."""
+    """One sentence, or one passage of the `document` so numbered. `html` is safe to insert."""
 
-    id: str
-    split: str | None
+    document: int
     text: str
     facts: list[Fact]
     html: Markup
-
-
-class Cards(NamedTuple):
-    """The script that holds the cards, and how many of them it has room for."""
-
-    script: str
-    shown: int
-    total: int
 
 
 def _pairs(findings: LayerResults) -> list[Pair]:
@@ -81,29 +67,27 @@ def _choices(layer: MatchLayer, findings: LayerResults) -> dict[str, tuple[str, 
     return found
 
 
-def _splits(layer: MatchLayer) -> list[str | None]:
-    names = np.full(len(layer.texts), None, dtype=object)
-    for name, within in splits(layer.texts.items).items():
-        names[within[layer.texts.item]] = name
-    return names.tolist()
-
-
-def _cards(choices: dict[str, tuple[str, str, str]], total: int, made: Iterable[Card]) -> Cards:
+def _cards(layer: MatchLayer, found: LayerResults, n: int, made: Iterable[Card]) -> BrowserData:
     """As many as a browser handles with ease."""
+    split_of = np.full(len(layer.texts), None, dtype=object)
+    for name, within in splits(layer.texts.items).items():
+        split_of[within[layer.texts.item]] = name
     rows, size = [], 0
-    for card in made:
-        row = json.dumps(card._asdict(), ensure_ascii=False, separators=(",", ":"))
-        size += len(row.encode()) + 2
-        if size > MOST_BYTES:
+    for document, text, facts, html in made:
+        place = {"id": layer.texts.ids[document], "split": split_of[document]}
+        card = {**place, "text": text, "facts": facts, "html": html}
+        row = json.dumps(card, ensure_ascii=False, separators=(",", ":"))
+        if (size := size + len(row.encode()) + 2) > MOST_BYTES:
             break
         rows.append(row)
-    script = f"window.reportPairs = {json.dumps(list(choices.items()))};\nwindow.reportCards = [\n"
-    return Cards(script + ",\n".join(rows) + "];\n", len(rows), total)
+    choices = json.dumps(list(_choices(layer, found).items()))
+    script = f"window.reportPairs = {choices};\nwindow.reportCards = [\n"
+    return BrowserData(script + ",\n".join(rows) + "];\n", len(rows), n)
 
 
-def of_trees(layer: TreeLayer, findings: LayerResults) -> Cards:
+def of_trees(layer: TreeLayer, findings: LayerResults) -> BrowserData:
     """Those with a difference first."""
-    pairs, split = _pairs(findings), _splits(layer)
+    pairs = _pairs(findings)
     alike = {pair: sum(layer.faults(pair).values(), np.int64(0)) == 0 for pair in pairs}
     order = sorted(
         (bool(alike[pair][sentence]), sentence, pair)
@@ -117,41 +101,34 @@ def of_trees(layer: TreeLayer, findings: LayerResults) -> Cards:
             first, second = (tree.get(item) for tree in trees)
             if first or second:
                 one, other = (reading.relation if reading else None for reading in (first, second))
-                facts.append(
-                    Fact(key_of([pair]), fault(first, second) or "exact", one, other, [item])
-                )
-        text, html = " ".join(words.values()), drawing(layer, pair, sentence)
-        return Card(layer.texts.ids[sentence], split[sentence], text, facts, html)
+                kind = fault(first, second) or "exact"
+                facts.append(Fact(key_of([pair]), kind, one, other, [item]))
+        return Card(sentence, " ".join(words.values()), facts, drawing(layer, pair, sentence))
 
-    cards = (card(sentence, pair) for _, sentence, pair in order)
-    return _cards(_choices(layer, findings), len(order), cards)
+    return _cards(layer, findings, len(order), (card(text, pair) for _, text, pair in order))
 
 
-def of_spans(layer: SpanLayer, findings: LayerResults) -> Cards:
+def of_spans(layer: SpanLayer, findings: LayerResults) -> BrowserData:
     """Those with a difference first."""
     found = sorted(passages(layer, _pairs(findings)), key=lambda passage: not passage.differs)
-    split = _splits(layer)
 
     def fact(compared: SpanComparison) -> Fact:
         pair, outcome, *marks = compared.pair, compared.outcome, compared.first, compared.second
         first, second = (layer.labels[mark.label] if mark else None for mark in marks)
-        return Fact(
-            key_of([pair]), outcome.name.lower(), first, second, [m.number for m in marks if m]
-        )
+        numbers = [mark.number for mark in marks if mark]
+        return Fact(key_of([pair]), outcome.name.lower(), first, second, numbers)
 
-    def card(passage: Passage) -> Card:
-        document, facts = passage.document, list(map(fact, passage.compared))
-        html = highlighted(layer, passage)
-        return Card(layer.texts.ids[document], split[document], passage.text, facts, html)
+    def card(one: Passage) -> Card:
+        return Card(one.document, one.text, list(map(fact, one.compared)), highlighted(layer, one))
 
-    return _cards(_choices(layer, findings), len(found), map(card, found))
+    return _cards(layer, findings, len(found), map(card, found))
 
 
 def examples(layer: SpanLayer, findings: LayerResults) -> list[Markup]:
     """Short passages that between them show the kinds of disagreement."""
     found = sorted(islice(passages(layer, _pairs(findings)), _SEARCHED), key=lambda p: len(p.text))
     chosen: list[Passage] = []
-    for outcome in _TELLING_FIRST:
+    for outcome in (*_UNLIKE, Outcome.EXACT):
         showing = (p for p in found if any(one.outcome == outcome for one in p.compared))
         chosen += islice((passage for passage in showing if passage not in chosen), 1)
     return [highlighted(layer, passage) for passage in chosen[:EXAMPLES]]

@@ -5,7 +5,6 @@ from __future__ import annotations
 from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.tasks.trees import CollocationLayer
 from reportgen.model.table import Table
-from reportgen.render.downloads.lists import table_of_rows
 
 
 def frequencies(layer: CollocationLayer) -> Table:
@@ -13,7 +12,7 @@ def frequencies(layer: CollocationLayer) -> Table:
     rows = [(*pair, *counts) for pair, counts in layer.frequencies(raters).items()]
     rounds = (f", round {o.rater.round}" if o.rater.round else "" for o in layer.annotations)
     titles = (layer.title(rater) + when for rater, when in zip(raters, rounds, strict=True))
-    return table_of_rows(("type", "first", "second", *titles), rows)
+    return Table.of_rows(("type", "first", "second", *titles), rows)
 
 
 def unshared(findings: LayerResults, layer: CollocationLayer) -> Table:
@@ -25,4 +24,4 @@ def unshared(findings: LayerResults, layer: CollocationLayer) -> Table:
                 ids = layer.texts.ids[layer.annotations[pair[side]].text[chosen]]
                 found = zip(ids, layer.named(pair[side], chosen), strict=True)
                 rows += [(sentence, *words, *who) for sentence, words in found]
-    return table_of_rows(("sentence", "type", "first", "second", "found by", "not by"), rows)
+    return Table.of_rows(("sentence", "type", "first", "second", "found by", "not by"), rows)

@@ -13,9 +13,15 @@ from reportgen.analysis.tasks.spans import SpanLayer
 from reportgen.metrics.scores.spans import Outcome
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Bare
 from reportgen.render.document.blocks import Link
-from reportgen.render.sections.columns import estimate_columns, optional
+from reportgen.render.sections import agreement
+from reportgen.render.sections.columns import (
+    crossed,
+    estimate_columns,
+    model_link,
+    optional,
+    without_intervals,
+)
 from reportgen.render.tasks.pairs import Sides, pooled
 
 MOST_ROWS = 200
@@ -36,19 +42,15 @@ def overview(findings: LayerResults) -> Table:
         brief = [name for name, kind in kinds.items() if "part" not in kind.roles]
         columns = estimate_columns([one.scores for one in found], brief)
         return Table.of(Column("Compared", list(map(who, found))), *columns)
-    return Table.of(
-        Column("Score", [kind.title for kind in kinds.values()]),
-        *(Column(who(one), [one.scores.get(name) for name in kinds]) for one in found),
-    )
+    scores = crossed(kinds, ((who(one), one.scores) for one in found))
+    return Table.of(Column("Score", [kind.title for kind in kinds.values()]), *scores)
 
 
-def progress(findings: LayerResults) -> Table | None:
+def progress(findings: LayerResults) -> Table:
     """Each round and each split, where there are several."""
     rounds = findings.rounds if len(findings.rounds) > 1 else ()
     splits = findings.splits if len(findings.splits) > 1 else ()
     found = [*rounds, *(one for split in splits for one in split.evaluations)]
-    if not found:
-        return None
     return Table.of(
         Column("Compared", list(map(who, found))),
         optional("Round", [one.scope.round for one in found]),
@@ -61,21 +63,16 @@ def labels(layer: MatchLayer, scored: Evaluation, title: str, at: Addresses | No
     """The headline with its interval, and the other scores without, so that the table fits."""
     if not scored.labels:
         return None
-    headline, *others = estimate_columns([one.estimates for one in scored.labels])
-    sides = pooled(layer, scored)
-    names = []
+    scores = estimate_columns([one.estimates for one in scored.labels])
+    headline, *others = (Column(_short(one.title), one.cells) for one in scores)
+    sides, names = pooled(layer, scored), []
     for one in scored.labels:
         both, first, second = one.counts
-        wrong = (
-            at and 2 * both < first + second and sides.address(at, show="differs", label=one.name)
-        )
-        names.append(Link(layer.label_title(one.name), wrong or None))
-    return Table.of(
-        Column(title, names),
-        *_label_counts(layer, sides),
-        Column(_short(headline.title), headline.cells),
-        *(Column(_short(c.title), [e and Bare(e) for e in c.cells]) for c in others),
-    )
+        differs = 2 * both < first + second
+        address = sides.address(at, show="differs", label=one.name) if at and differs else None
+        names.append(Link(layer.label_title(one.name), address))
+    counts = _label_counts(layer, sides)
+    return Table.of(Column(title, names), *counts, headline, *map(without_intervals, others))
 
 
 def _label_counts(layer: MatchLayer, sides: Sides) -> list[Column]:
@@ -98,51 +95,31 @@ def _short(title: str) -> str:
     return word[0].upper() + word[1:]
 
 
-def slices(title: str, breakdowns: Sequence[Breakdown], unit: str) -> Table | None:
-    if not breakdowns:
-        return None
-    shown = breakdowns[:MOST_ROWS]
-    return Table.of(
-        Column(title, [one.name for one in shown]),
-        Column(f"{unit.capitalize()}s", [one.size for one in shown]),
-        *estimate_columns([one.estimates for one in shown])[:3],
-    )
+def slices(title: str, breakdowns: Sequence[Breakdown], unit: str) -> Table:
+    """With three scores at most."""
+    whole = agreement.slices(breakdowns[:MOST_ROWS], title, f"{unit.capitalize()}s")
+    return Table(whole.columns[:5])
 
 
-def differences(split: SplitResults) -> Table | None:
+def differences(split: SplitResults) -> Table:
     found = [c.difference for c in split.comparison.contrasts] if split.comparison else []
-    if not found:
-        return None
-    return Table.of(
-        Column("Models", [f"{e.scope.model} − {e.scope.versus}" for e in found]),
-        Column(found[0].kind.title, found),
-    )
+    names = Column("Models", [f"{e.scope.model} − {e.scope.versus}" for e in found])
+    return Table.of(names, *estimate_columns([{e.metric: e} for e in found]))
 
 
-def benchmarks(split: SplitResults) -> Table | None:
-    found = split.benchmarks
-    if not found:
-        return None
-    return Table.of(
-        Column("Model", [one.gap.scope.model for one in found]),
-        Column("Coder with coder", [one.human for one in found]),
-        Column("Model with coder", [one.model for one in found]),
-        Column("Difference", [one.gap for one in found]),
-    )
+def benchmarks(split: SplitResults) -> Table:
+    rows = [(one.gap.scope.model, one.human, one.model, one.gap) for one in split.benchmarks]
+    return Table.of_rows(("Model", "Coder with coder", "Model with coder", "Difference"), rows)
 
 
-def disagreements(layer: SpanLayer, sides: Sides, at: Addresses) -> Table | None:
+def disagreements(layer: SpanLayer, sides: Sides, at: Addresses) -> Table:
     """What became of each span. Every count leads to the spans that it counts."""
     scored = sides.scored
     counts = layer.disagreements(sides.pairs, scored.panel.within)
-    used = [layer.labels.index(one.name) for one in scored.labels]
-    if not (used := [code for code in used if counts[code].any()]):
-        return None
-    alone = (
-        ("Missed", "Spurious")
-        if scored.scope.model
-        else (f"Only {sides.first}", f"Only {sides.second}")
-    )
+    codes = (layer.labels.index(one.name) for one in scored.labels)
+    used = [code for code in codes if counts[code].any()]
+    of_coders = f"Only {sides.first}", f"Only {sides.second}"
+    alone = ("Missed", "Spurious") if scored.scope.model else of_coders
     found = [
         (title, outcome.name.lower(), counts[used, outcome])
         for title, outcome in zip((*_OUTCOME_TITLES, *alone), Outcome, strict=True)
@@ -163,13 +140,12 @@ def disagreements(layer: SpanLayer, sides: Sides, at: Addresses) -> Table | None
 def coverage(layer: MatchLayer, things: str) -> Table:
     """What each rater annotated, of all that was read."""
     raters = [annotation.rater for annotation in layer.annotations]
+    covered = [int(annotation.covered.sum()) for annotation in layer.annotations]
     return Table.of(
         Column("Rater", [layer.title(rater) for rater in range(len(raters))]),
         Column("Role", [rater.role for rater in raters]),
         optional("Round", [rater.round for rater in raters]),
-        Column(
-            f"{layer.texts.noun.capitalize()}s", [int(o.covered.sum()) for o in layer.annotations]
-        ),
+        Column(f"{layer.texts.noun.capitalize()}s", covered),
         Column(things, [len(annotation.text) for annotation in layer.annotations]),
     )
 
@@ -180,22 +156,17 @@ def definitions(layer: SpanLayer) -> Table | None:
     return Table.of(Column("Label", scheme.labels), meanings) if meanings else None
 
 
-def variables(results: StudyResults, title: str, at: Addresses) -> Table | None:
+def variables(results: StudyResults, title: str, at: Addresses) -> Table:
     """Each variable: the coders' leading coefficient, and each model's accuracy."""
     found = results.variables
-    if not found:
-        return None
 
     def accuracy(layer: LayerResults, model: str) -> object:
-        return next((one.scores["accuracy"] for one in layer.evaluations_of(model)[-1:]), None)
+        return next((one.observed for one in layer.evaluations_of(model)[-1:]), None)
 
     def page(layer: LayerResults) -> str | None:
-        scored = layer.splits[-1].evaluations[0].scope.model if layer.splits else None
-        return (
-            at.page("agreement", layer.name)
-            if layer.agreement
-            else scored and at.page("model", layer.name, scored)
-        )
+        if layer.agreement:
+            return at.page("agreement", layer.name)
+        return model_link(layer.split.evaluations[0].scope, at).address if layer.split else None
 
     agreed = [layer.agreement.headline if layer.agreement else None for layer in found]
     metrics = [e.kind.title if e else None for e in agreed]

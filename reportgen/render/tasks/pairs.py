@@ -46,16 +46,13 @@ def shown_pairs(scored: Evaluation) -> list[Pair]:
 
 
 def pooled(layer: MatchLayer, scored: Evaluation) -> Sides:
-    first, second = (
-        {layer.title(rater) for rater in side} for side in zip(*scored.panel.pairs, strict=True)
-    )
-    model = scored.scope.model
+    pairs, model = scored.panel.pairs, scored.scope.model
+    first, second = (set(map(layer.title, side)) for side in zip(*pairs, strict=True))
     if len(first) == len(second) == 1:
-        return Sides(scored, scored.panel.pairs, first.pop(), second.pop())
-    reference = first.pop() if len(first) == 1 else "Coders"
-    return Sides(
-        scored, scored.panel.pairs, *((reference, model) if model else ("One coder", "Another"))
-    )
+        return Sides(scored, pairs, first.pop(), second.pop())
+    if model:
+        return Sides(scored, pairs, first.pop() if len(first) == 1 else "Coders", model)
+    return Sides(scored, pairs, "One coder", "Another")
 
 
 def tabled(layer: MatchLayer, scored: Evaluation) -> list[Sides]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from reportgen.analysis.tasks.matching import Pair
 from reportgen.analysis.tasks.trees import TreeLayer
-from reportgen.model.trees import ROOT
 
 NO_RELATION = "_"
 
@@ -18,10 +17,6 @@ class Reading(NamedTuple):
 
     head: int
     relation: str
-
-    @property
-    def is_root(self) -> bool:
-        return self.head == ROOT
 
 
 def _items(layer: TreeLayer, sentence: int) -> range:
@@ -38,10 +33,8 @@ def readings(layer: TreeLayer, pair: Pair, sentence: int) -> list[dict[int, Read
     items, names, found = _items(layer, sentence), (*layer.labels, NO_RELATION), []
     for parse in (layer.trees.parses[rater] for rater in pair):
         words = slice(*np.searchsorted(parse.item, [items.start, items.stop]))
-        rows = np.column_stack(
-            [parse.item[words], parse.head[words], parse.relation[words]]
-        ).tolist()
-        found.append({item: Reading(head, names[relation]) for item, head, relation in rows})
+        rows = np.column_stack([parse.item[words], parse.head[words], parse.relation[words]])
+        found.append({item: Reading(head, names[code]) for item, head, code in rows.tolist()})
     return found
 
 

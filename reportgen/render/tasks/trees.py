@@ -9,44 +9,38 @@ import numpy as np
 from reportgen.analysis.tasks.trees import CollocationLayer, Example, TreeLayer
 from reportgen.metrics.scores.attachment import PATTERNS
 from reportgen.model.table import Column, Table, summed
+from reportgen.model.trees import ROOT
 from reportgen.render.addresses import Addresses
 from reportgen.render.document.blocks import Link
 from reportgen.render.tasks.pairs import Sides
-from reportgen.render.tasks.sentences import NO_RELATION, Reading, readings, words_of
+from reportgen.render.tasks.sentences import NO_RELATION, Reading, fault, readings, words_of
 
 MOST_PAIRS_LISTED = 12
 
 
 def example(layer: TreeLayer, chosen: Example) -> Table:
     """A row for each word, with what either rater made of it."""
-    words, (first, second) = (
-        words_of(layer, chosen.sentence),
-        readings(layer, chosen.pair, chosen.sentence),
-    )
+    words = words_of(layer, chosen.sentence)
+    first, second = trees = readings(layer, chosen.pair, chosen.sentence)
 
     def spelt(reading: Reading | None) -> str:
         if reading is None:
             return "no such word"
-        return (
-            reading.relation
-            if reading.is_root
-            else f"{reading.relation} of {words.get(reading.head, '…')}"
-        )
+        return reading.relation + f" of {words.get(reading.head, '…')}" * (reading.head != ROOT)
 
-    both = [(first.get(item), second.get(item)) for item in words]
-    same_head = np.array([bool(a and b and a.head == b.head) for a, b in both])
+    faults = [fault(first.get(item), second.get(item)) for item in words]
     return Table.of(
         Column("Word", list(words.values())),
         *(
-            Column(layer.title(r), [spelt(tree[n]) for tree in both])
-            for n, r in enumerate(chosen.pair)
+            Column(layer.title(rater), [spelt(tree.get(item)) for item in words])
+            for rater, tree in zip(chosen.pair, trees, strict=True)
         ),
-        summed("Same head", 1.0 * same_head),
-        summed("And relation", 1.0 * (same_head & [a == b for a, b in both])),
+        summed("Same head", np.array([one in (None, "relation") for one in faults], float)),
+        summed("And relation", np.array([one is None for one in faults], float)),
     )
 
 
-def confused_relations(layer: TreeLayer, sides: Sides, at: Addresses) -> Table | None:
+def confused_relations(layer: TreeLayer, sides: Sides, at: Addresses) -> Table:
     """Among the words with the same head. Each count leads to its words."""
     counts: Counter[tuple[int, ...]] = Counter()
     for pair in sides.pairs:
@@ -54,43 +48,23 @@ def confused_relations(layer: TreeLayer, sides: Sides, at: Addresses) -> Table |
         differ = (one.label[i] != other.label[j]) & sides.scored.panel.within[one.text[i]]
         both = np.column_stack([one.label[i[differ]], other.label[j[differ]]])
         counts.update(map(tuple, (np.sort(both) if sides.are_alike else both).tolist()))
-    if not (common := counts.most_common(MOST_PAIRS_LISTED)):
-        return None
-    names, keys = (
-        (*layer.labels, NO_RELATION),
-        ("label", "other") if sides.are_alike else ("first", "second"),
-    )
-    first, second = ([names[codes[side]] for codes, _ in common] for side in (0, 1))
-    links = [
-        Link(
-            f"{count:,}", sides.address(at, show="relation", **dict(zip(keys, labels, strict=True)))
-        )
-        for (_, count), *labels in zip(common, first, second, strict=True)
-    ]
-    return Table.of(
-        Column(sides.first, first), Column(sides.second, second), Column("Words", links)
-    )
+    names, rows = (*layer.labels, NO_RELATION), []
+    first, second = ("label", "other") if sides.are_alike else ("first", "second")
+    for (a, b), count in counts.most_common(MOST_PAIRS_LISTED):
+        address = sides.address(at, show="relation", **{first: names[a], second: names[b]})
+        rows.append((names[a], names[b], Link(f"{count:,}", address)))
+    return Table.of_rows((sides.first, sides.second, "Words"), rows)
 
 
-def unshared_pairs(layer: CollocationLayer, sides: Sides, side: int, at: Addresses) -> Table | None:
+def unshared_pairs(layer: CollocationLayer, sides: Sides, side: int, at: Addresses) -> Table:
     """The commonest pairs that one side has and the other lacks, each leading to its dependents."""
     (pair,) = sides.pairs
     rater, chosen = pair[side], layer.unmatched(pair, sides.scored.panel.within)[side]
-    words = defaultdict(list)
-    for name, word in zip(
-        layer.named(rater, chosen), layer.found[rater].dependent[chosen], strict=True
-    ):
+    dependents, words = layer.found[rater].dependent[chosen], defaultdict(list)
+    for name, word in zip(layer.named(rater, chosen), dependents, strict=True):
         words[name].append(str(word))
-    if not (common := sorted(words, key=lambda name: -len(words[name]))[:MOST_PAIRS_LISTED]):
-        return None
-    return Table.of(
-        Column("Pair", [f"{one.first} + {one.second}" for one in common]),
-        Column("Type", [PATTERNS[one.pattern].title for one in common]),
-        Column(
-            "Times",
-            [
-                Link(f"{len(words[one]):,}", sides.address(at, marks="_".join(words[one])))
-                for one in common
-            ],
-        ),
-    )
+    rows = []
+    for one in sorted(words, key=lambda name: -len(words[name]))[:MOST_PAIRS_LISTED]:
+        times = Link(f"{len(words[one]):,}", sides.address(at, marks="_".join(words[one])))
+        rows.append((f"{one.first} + {one.second}", PATTERNS[one.pattern].title, times))
+    return Table.of_rows(("Pair", "Type", "Times"), rows)
