@@ -49,3 +49,7 @@ class Spans:
     tokens: Ranges
     unit: Literal["character", "token"] = "character"
     plan: Plan = field(default_factory=Plan)
+
+    @property
+    def raters(self) -> list[Rater]:
+        return [marking.rater for marking in self.markings]

@@ -179,11 +179,15 @@ class Study:
     audit: tuple[Occurrence, ...] = field(default=(), repr=False)
 
     @property
+    def structures(self) -> dict[str, Trees | Spans]:
+        """What it holds beside the variables, by the name of its field."""
+        return {name: one for name, one in vars(self).items() if isinstance(one, Trees | Spans)}
+
+    @property
     def raters(self) -> list[Rater]:
         """Of every variable, tree and span; one who gave several of those is listed for each."""
         of_labels = [rater for variable in self.variables for rater in variable.ratings.raters]
-        parses, markings = self.trees and self.trees.parses, self.spans and self.spans.markings
-        return [*of_labels, *(one.rater for one in parses or markings or ())]
+        return [*of_labels, *(rater for one in self.structures.values() for rater in one.raters)]
 
     def with_raters(self, change: Callable[[Rater], Rater]) -> Study:
         """The same study with each of its raters changed, as when they get another name."""

@@ -44,3 +44,7 @@ class Trees:
     relations: tuple[str, ...]
     tags: tuple[str, ...]
     plan: Plan = field(default_factory=Plan)
+
+    @property
+    def raters(self) -> list[Rater]:
+        return [parse.rater for parse in self.parses]

@@ -1,7 +1,5 @@
 """Zip archives: written the same each time, and read, packed or not, without trusting them."""
 
-from __future__ import annotations
-
 import io
 import os
 import zipfile

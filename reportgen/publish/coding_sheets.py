@@ -12,7 +12,7 @@ import numpy as np
 from reportgen.model.arrays import Ints
 from reportgen.model.errors import InputError
 from reportgen.model.scheme import Scheme
-from reportgen.publish.files import refuse_existing, replacing
+from reportgen.publish.files import write_new
 from reportgen.publish.starter import starter_text
 from reportgen.publish.worksheet_files import Worksheet
 from reportgen.read import Options, read_study
@@ -78,21 +78,18 @@ def write_sample(
     spec = load_study_file(earlier, shown_name(earlier)) if earlier else StudySpec()
     variables = variables_of(spec, options)
     drawn = draw(corpus, items, seed, _coded_before(corpus, earlier, spec))
-    sheets = [folder / f"{coder}.xlsx" for coder in coders]
-    numbered = [folder / NUMBERED_CORPUS] * ("id" not in corpus.headings)
-    targets = [*sheets, *numbered, folder / STUDY_FILE]
-    for target in targets:
-        refuse_existing(target)
-
     schemes = {
         name: Scheme(tuple(one.labels), one.level, True, one.labels, tuple(one.labels))
         for name, one in variables.items()
     }
     if clash := schemes.keys() & {*corpus.cells, "note"}:
         raise InputError(f"A variable cannot be called {quoted(min(clash))} on a coding sheet.")
-    sheet = Worksheet(
-        [*corpus.cells, *schemes, "note"], _rows(corpus, drawn.rows), schemes, "coding"
-    )
+    columns = {role: cells[drawn.rows] for role, cells in corpus.cells.items()}
+    columns |= dict.fromkeys([*schemes, "note"], np.full(len(drawn.rows), "", dtype=object))
+    sheet, targets = Worksheet(columns, schemes, "coding"), [folder / f"{c}.xlsx" for c in coders]
+    files = {target: sheet.as_xlsx(Place(shown_name(target))) for target in targets}
+    if numbered := "id" not in corpus.headings:
+        files[folder / NUMBERED_CORPUS] = Worksheet(corpus.cells, {}).as_csv()
     text = starter_text(
         "sample.yml.j2",
         draw=drawn,
@@ -102,16 +99,7 @@ def write_sample(
         is_codebook=bool(spec.variables),
         numbered=NUMBERED_CORPUS if numbered else None,
     )
-    for target in sheets:
-        with replacing(target) as draft:
-            draft.write_bytes(sheet.as_xlsx(Place(shown_name(target))))
-    for target in numbered:
-        with replacing(target) as draft:
-            rows = _rows(corpus, np.arange(len(corpus)))
-            draft.write_bytes(Worksheet(list(corpus.cells), rows, {}).as_csv())
-    with replacing(targets[-1]) as draft:
-        draft.write_text(text, encoding="utf-8")
-    return drawn, targets
+    return drawn, write_new(files | {folder / STUDY_FILE: text.encode()})
 
 
 def _check_names(coders: Sequence[str]) -> None:
@@ -137,11 +125,6 @@ def _coded_before(corpus: Corpus, earlier: Path | None, spec: StudySpec) -> set[
     texts = set(() if study.items.texts is None else study.items.texts[rated])
     pairs = zip(corpus.cells["id"], corpus.cells.get("text", ()), strict=False)
     return {name for name, text in pairs if text in texts}
-
-
-def _rows(corpus: Corpus, rows: Ints) -> list[dict[str, str]]:
-    columns = [cells[rows].tolist() for cells in corpus.cells.values()]
-    return [dict(zip(corpus.cells, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _declared(variable: VariableSpec) -> Mapping[str, Any]:

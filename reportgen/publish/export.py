@@ -1,19 +1,18 @@
 """From a user's files to the appendix, in the format that the target's suffix asks for."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 
 from reportgen import progress
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.errors import InputError
-from reportgen.publish.appendix import docx, html, markdown, pdf
+from reportgen.publish.appendix import docx, html, pdf
 from reportgen.publish.bundle.packing import as_bundle
-from reportgen.publish.files import replacing
+from reportgen.publish.files import write_whole
 from reportgen.publish.report import Inputs, compute
 from reportgen.read import Options, input_paths
 from reportgen.render.appendix import Appendix, render_appendix
+from reportgen.render.writers.markdown import GfmWriter
 
 Warn = Callable[[str], None]
 _WRITERS: dict[str, Callable[[StudyResults, Appendix, Warn], bytes]] = {
@@ -27,9 +26,8 @@ SUFFIXES = (*_WRITERS, ".md")
 
 def export_appendix(inputs: Inputs, options: Options, target: Path, warn: Warn) -> StudyResults:
     check_target(target)
-    if target.exists() and any(
-        p.exists() and p.samefile(target) for p in input_paths(inputs, options)
-    ):
+    existing = filter(Path.exists, input_paths(inputs, options)) if target.exists() else ()
+    if any(map(target.samefile, existing)):
         raise InputError(
             f"{target}: the study reads this file, so it is left as it is. Name another."
         )
@@ -55,9 +53,10 @@ def write_appendix(results: StudyResults, target: Path, warn: Warn) -> None:
     progress.report("Setting the appendix")
     appendix, suffix = render_appendix(results), target.suffix.lower()
     if suffix in _WRITERS:
-        files = {target.name: _WRITERS[suffix](results, appendix, warn)}
-    else:
-        files = markdown.as_markdown(appendix, target)
-    for name, content in files.items():
-        with replacing(target.parent / name) as draft:
-            draft.write_bytes(content)
+        write_whole(target, _WRITERS[suffix](results, appendix, warn))
+        return
+    # Markdown for GitHub, Quarto or another MkDocs site comes after the charts beside it.
+    writer = GfmWriter(f"{target.stem}-figures")
+    page = writer.write(appendix.blocks) + "\n"
+    for name, text in {**writer.files, target.name: page}.items():
+        write_whole(target.parent / name, text.encode())

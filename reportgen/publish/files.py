@@ -1,8 +1,7 @@
-"""Writing a file so that a failure leaves the previous one whole."""
+"""Writing files: so that a failure leaves the previous one whole, or only where there is none."""
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 
 from reportgen.read.files.place import Place
@@ -16,11 +15,19 @@ def refuse_existing(path: Path) -> None:
         )
 
 
-@contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """Yield a path to write to, which takes the target's place only if all went well."""
+def write_new(files: Mapping[Path, bytes]) -> list[Path]:
+    """Write them all or, if any is there already, none. Returns their paths."""
+    for path in files:
+        refuse_existing(path)
+    for path, content in files.items():
+        write_whole(path, content)
+    return list(files)
+
+
+def write_whole(target: Path, content: bytes) -> None:
+    """A draft takes the target's place only if all went well."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{target.name}-", dir=target.parent) as scratch:
         draft = Path(scratch) / target.name
-        yield draft
+        draft.write_bytes(content)
         draft.replace(target)

@@ -1,7 +1,5 @@
 """The whole way from a user's files to results, and to a site."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

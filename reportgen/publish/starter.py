@@ -1,7 +1,6 @@
 """A first study file, written from what was detected, or a copy of an example."""
 
 import re
-import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -9,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import jinja2
 import yaml
 
 from reportgen.analysis.doubts import doubts_about
@@ -18,7 +16,7 @@ from reportgen.model.notices.base import Notice
 from reportgen.model.notices.suspicions import MaybeMissingCode
 from reportgen.model.scheme import Scheme
 from reportgen.model.study import Study
-from reportgen.publish.files import refuse_existing, replacing
+from reportgen.publish.files import refuse_existing, write_new
 from reportgen.read import Options
 from reportgen.read.assemble.account import roles_of
 from reportgen.read.config.request import (
@@ -34,8 +32,8 @@ from reportgen.read.files.text import shown_name
 from reportgen.read.labels.vocabulary import PLACEHOLDERS
 from reportgen.read.layout.sheets import LabelSheet, variables_of
 from reportgen.read.layout.statement import KINDS, as_yaml, sources, summary, whole_study_file
-from reportgen.render.wording import message
-from reportgen.resources import EXAMPLES, TEMPLATES
+from reportgen.render.wording import environment, message
+from reportgen.resources import EXAMPLES
 
 _PLAIN_SCALAR = re.compile(r"\w([\w ./()+-]*[\w)])?")
 _MOST_NAMES = 40
@@ -53,20 +51,13 @@ def copy_example(name: str, folder: Path) -> list[Path]:
     example = EXAMPLES / name
     # A report that was built in the example's folder is no part of it.
     built = [path.parent for path in example.rglob("mkdocs.yml")]
-    files = [
-        path.relative_to(example)
-        for path in sorted(example.rglob("*"))
-        if path.is_file() and not any(map(path.is_relative_to, built))
-    ]
-    files = [
-        file for file in files if not any(sheet.startswith((".", "__")) for sheet in file.parts)
-    ]
-    for file in files:
-        refuse_existing(folder / file)
-    for file in files:
-        with replacing(folder / file) as draft:
-            shutil.copyfile(example / file, draft)
-    return [folder / file for file in files]
+    copies = {}
+    for path in sorted(filter(Path.is_file, example.rglob("*"))):
+        within = path.relative_to(example)
+        is_hidden = any(part.startswith((".", "__")) for part in within.parts)
+        if not is_hidden and not any(map(path.is_relative_to, built)):
+            copies[folder / within] = path.read_bytes()
+    return write_new(copies)
 
 
 def write_study_file(inputs: Sequence[str | Path], options: Options, target: Path) -> list[str]:
@@ -106,8 +97,7 @@ def write_study_file(inputs: Sequence[str | Path], options: Options, target: Pat
             for way in others
         ],
     )
-    with replacing(target) as draft:
-        draft.write_text(text, encoding="utf-8")
+    write_new({target: text.encode()})
     return cautions
 
 
@@ -143,8 +133,9 @@ def _codebook(way: WayToRead, doubts: Sequence[Notice]) -> dict[str, VariableDra
             if isinstance(doubt, MaybeMissingCode)
         }
         return {v.name: _drafted(v.scheme, codes.get(v.name, ())) for v in study.variables}
-    # The study file's "labels" say nothing of trees, or of several columns of tags.
-    sole = study.schemes[0].choices if len(study.schemes) == 1 and not study.trees else ()
+    # The study file's "labels" are for a study in which one thing is annotated, and has a scheme.
+    layers = len(study.variables) + len(study.structures)
+    sole = study.schemes[0].choices if layers == len(study.schemes) == 1 else ()
     return {UNNAMED_VARIABLE: VariableDraft(sole if len(sole) <= _MOST_NAMES else ())}
 
 
@@ -173,16 +164,10 @@ def _unused(sheets: Sequence[LabelSheet]) -> dict[str, list[str]]:
 
 def starter_text(template: str, **values: Any) -> str:
     """One of the templates in `templates/starter`, filled in."""
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES / "starter"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters |= {"scalar": _scalar, "scalars": _scalars, "keys": _keys}
-    environment.filters |= {"value": _value, "comment": _comment}
-    return environment.get_template(template).render(values)
+    starter = environment("starter")
+    starter.filters |= {"scalar": _scalar, "scalars": _scalars, "keys": _keys}
+    starter.filters |= {"value": _value, "comment": _comment}
+    return starter.get_template(f"starter/{template}").render(values)
 
 
 def _scalar(text: str) -> str:

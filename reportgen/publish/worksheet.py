@@ -14,13 +14,13 @@ from reportgen.analysis.gold.standard import make_gold
 from reportgen.metrics.coders.dawid_skene import DawidSkene
 from reportgen.model.arrays import Floats, spelt
 from reportgen.model.study import Study
-from reportgen.publish.files import replacing
+from reportgen.publish.files import write_whole
 from reportgen.publish.worksheet_files import NOTES, Worksheet
 from reportgen.read.decisions import holds_more_than_values, read_earlier
 from reportgen.read.files.place import Place
 from reportgen.read.files.text import shown_name
 from reportgen.read.layout.worksheet import AGREED, CHOSE, FINAL, KEYS, REASON, VOTES, heading
-from reportgen.read.worksheets.coding import Cells, coded_rows, was_asked
+from reportgen.read.worksheets.coding import Cells, rows_to_adjudicate, was_asked
 from reportgen.read.worksheets.placing import is_decided
 
 PROBABLE = "most probable"
@@ -34,9 +34,9 @@ class WorksheetSummary:
     `copy` holds the earlier worksheet if it had more than could be kept.
     """
 
-    open: int
-    decided: int
-    agreed: int
+    open: int = 0
+    decided: int = 0
+    agreed: int = 0
     departed: int = 0
     copy: Path | None = None
 
@@ -46,14 +46,7 @@ def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
     place, suffix = Place(shown_name(target)), target.suffix.lower()
     if suffix not in (".xlsx", ".csv"):
         raise place.error("a worksheet is written as .xlsx or .csv. End its name in one of those.")
-    if study.spans:
-        raise place.error(
-            "a worksheet cannot hold spans. Settle the differences in the annotation tool, and "
-            "give its export with --gold."
-        )
-    rows = coded_rows(study)
-    if not rows:
-        raise place.error("the study has no coders' labels to adjudicate. Name annotation files.")
+    rows = rows_to_adjudicate(study, place)
     schemes = {variable.name: variable.scheme for variable in study.variables}
     earlier = read_earlier(target, rows, schemes)
     certainty = _add_probabilities(study, rows)
@@ -68,21 +61,19 @@ def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
     # Decided items keep their place, so that nothing moves under an adjudicator at work.
     order = sorted(rows, key=lambda item: (states[item] == "agreed", certainty[item]))
     finals = {heading(FINAL, name): scheme for name, scheme in schemes.items()}
-    sheet = Worksheet([*headings, *added], [*map(rows.__getitem__, order), *departed], finals)
+    listed = [*map(rows.__getitem__, order), *departed]
+    columns = {h: np.array([row.get(h, "") for row in listed], object) for h in (*headings, *added)}
+    sheet = Worksheet(columns, finals)
     content = sheet.as_csv() if suffix == ".csv" else sheet.as_xlsx(place)
     try:
-        with replacing(target) as draft:
-            draft.write_bytes(content)
-            copy = _copy(target) if earlier.headings and holds_more_than_values(target) else None
+        copy = _copy(target) if earlier.headings and holds_more_than_values(target) else None
+        write_whole(target, content)
     except OSError as error:
         raise place.error(
             f"the worksheet cannot be written ({error.strerror}), and is as it was. Close it if it "
             "is open, and check the folder and the free space."
         ) from None
-    counts = Counter(states.values())
-    return WorksheetSummary(
-        counts["open"], counts["decided"], counts["agreed"], len(departed), copy
-    )
+    return WorksheetSummary(**Counter(states.values()), departed=len(departed), copy=copy)
 
 
 def _add_probabilities(study: Study, rows: Mapping[int, Cells]) -> Floats:

@@ -1,15 +1,18 @@
 """A worksheet as CSV, or as a workbook with a drop-down of labels."""
 
-import csv
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import starmap
 
+import numpy as np
+
+from reportgen.model.arrays import Texts
 from reportgen.model.scheme import Scheme
-from reportgen.read.files.formulas import as_text
+from reportgen.model.table import Column, Table
 from reportgen.read.files.place import Place
 from reportgen.read.layout.worksheet import LABELS_SHEET, REASON, guarded_id
-from reportgen.read.worksheets.coding import Cells
+from reportgen.render.downloads import table_csv
 
 NOTES = "coders' notes"
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
@@ -18,28 +21,24 @@ _WIDTHS = {"id": 10, "note": 30, "text": 70, REASON: 40, NOTES: 30}
 
 @dataclass(frozen=True)
 class Worksheet:
-    """The rows to write, and the scheme of each column to fill in, for its drop-down."""
+    """The cells by heading, and the scheme of each column to fill in, for its drop-down."""
 
-    headings: list[str]
-    rows: list[Cells]
+    columns: Mapping[str, Texts]
     schemes: Mapping[str, Scheme]
     title: str = "adjudication"
 
     def as_csv(self) -> bytes:
-        file = io.StringIO()
-        writer = csv.writer(file)
-        writer.writerow(map(as_text, self.headings))
-        for cells in self.rows:
-            cells = cells | {"id": guarded_id(cells.get("id", ""))}
-            writer.writerow(as_text(cells.get(name, "")) for name in self.headings)
-        # The byte order mark tells Excel that this is UTF-8.
-        return file.getvalue().encode("utf-8-sig")
+        columns = dict(self.columns)
+        if "id" in columns:
+            columns["id"] = np.array(list(map(guarded_id, columns["id"])), dtype=object)
+        return table_csv(Table.of(*starmap(Column, columns.items())))
 
     def as_xlsx(self, place: Place) -> bytes:
         import xlsxwriter
 
-        longest = max(len(cell) for row in self.rows for cell in row.values())
-        if len(self.rows) > _EXCEL_ROWS or longest >= _EXCEL_CHARACTERS:
+        headings, last = list(self.columns), max(map(len, self.columns.values()))
+        longest = max(len(cell) for cells in self.columns.values() for cell in cells)
+        if last > _EXCEL_ROWS or longest >= _EXCEL_CHARACTERS:
             raise place.error(
                 f"a sheet holds at most {_EXCEL_ROWS:,} items of {_EXCEL_CHARACTERS:,} characters. "
                 "Write the worksheet as .csv."
@@ -50,16 +49,15 @@ class Worksheet:
             # The text format keeps a typed 1-2 from becoming a date, and + from starting a formula.
             text = {"num_format": "@", "valign": "top", "text_wrap": True}
             plain, bold = book.add_format(text), book.add_format(text | {"bold": True, "bottom": 1})
-            to_fill = book.add_format({"bg_color": "#FFF2CC"})
-            last = len(self.rows)
-            for column, name in enumerate(self.headings):
+            to_fill = {"type": "blanks", "format": book.add_format({"bg_color": "#FFF2CC"})}
+            for column, (name, cells) in enumerate(self.columns.items()):
                 sheet.set_column(column, column, _WIDTHS.get(name, 16), plain)
                 sheet.write_string(0, column, _literal(name), bold)
-                for row, cells in enumerate(self.rows, 1):
-                    if cell := cells.get(name):
+                for row, cell in enumerate(cells, 1):
+                    if cell:
                         sheet.write_string(row, column, _literal(cell), plain)
             for place_in_list, (name, scheme) in enumerate(self.schemes.items()):
-                column, side = self.headings.index(name), 2 * place_in_list
+                column, side = headings.index(name), 2 * place_in_list
                 for row, label in enumerate((name, *_choices(scheme))):
                     lists.write_string(row, side, _literal(label), plain if row else bold)
                     if definition := row and scheme.definitions.get(label):
@@ -74,11 +72,9 @@ class Worksheet:
                 }
                 if scheme.choices:
                     sheet.data_validation(1, column, last, column, drop_down)
-                sheet.conditional_format(
-                    1, column, last, column, {"type": "blanks", "format": to_fill}
-                )
+                sheet.conditional_format(1, column, last, column, to_fill)
             sheet.freeze_panes(1, 0)
-            sheet.autofilter(0, 0, last, len(self.headings) - 1)
+            sheet.autofilter(0, 0, last, len(headings) - 1)
             sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         return file.getvalue()
 

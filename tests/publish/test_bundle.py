@@ -8,8 +8,7 @@ import pytest
 
 from reportgen.analysis.driver import analyse
 from reportgen.publish import archive
-from reportgen.publish.bundle.loading import load_study
-from reportgen.publish.bundle.saving import data_files
+from reportgen.publish.bundle.data import data_files, load_study
 from reportgen.publish.bundle.verifying import verify
 from reportgen.publish.export import export_appendix
 from reportgen.read import Options, read_study
@@ -66,6 +65,24 @@ def test_bundles_of_format_1_still_open_and_give_their_values(task):
     allowed = (": low is", ": high is", ": interval is")
     assert outcome.estimates > 5
     assert [d for d in outcome.differences if not any(words in d for words in allowed)] == []
+
+
+@pytest.mark.parametrize("task", ["categories", "spans", "trees"])
+def test_the_data_of_format_1_are_written_again_with_every_key_and_cell(task):
+    def holds(new, old):
+        if isinstance(old, dict):
+            return all(key in new and holds(new[key], old[key]) for key in old)
+        if isinstance(old, list):
+            return len(new) == len(old) and all(map(holds, new, old))
+        return new == old
+
+    stored = members(Path(__file__).parent / "format-1" / f"{task}.zip")
+    written = data_files(load_study(stored))
+    settings = "data/settings.json"
+    assert holds(json.loads(written.pop(settings)), json.loads(stored[settings]))
+    # Texts are not read back, since no number depends on them.
+    del written["data/items.csv"]
+    assert written and written == {name: stored[name] for name in written}
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pytest
 from reportgen.analysis.driver import analyse
 from reportgen.model.scheme import Scheme
 from reportgen.publish.bundle import layout
-from reportgen.publish.bundle.saving import data_files
+from reportgen.publish.bundle.data import data_files
 from reportgen.publish.bundle.verifying import verify
 from reportgen.read import read_study
 from reportgen.render.downloads import results_json

@@ -1,7 +1,5 @@
 """The appendix as one HTML file, with no script and nothing to fetch."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 
 from markupsafe import Markup

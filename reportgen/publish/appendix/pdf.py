@@ -1,7 +1,5 @@
 """The appendix as a PDF. Typst gets it as data, so no user's text is ever read as Typst source."""
 
-from __future__ import annotations
-
 import importlib.util
 import json
 import re

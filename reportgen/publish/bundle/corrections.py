@@ -3,8 +3,6 @@
 They are checked by the method of their own time. These remarks say what today's gives instead.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,12 +23,9 @@ def corrections(then: StudyResults, stated: set[str]) -> Iterator[str]:
     study = then.study
     if study.settings.intervals.revision >= REVISION:
         return
-    settings = replace(
-        study.settings, intervals=replace(study.settings.intervals, revision=REVISION)
-    )
-    today = {
-        estimate.id: estimate for estimate in analyse(replace(study, settings=settings)).estimates
-    }
+    intervals = replace(study.settings.intervals, revision=REVISION)
+    revised = replace(study, settings=replace(study.settings, intervals=intervals))
+    today = {estimate.id: estimate for estimate in analyse(revised).estimates}
     pairs = [(old, today[old.id]) for old in then.estimates if old.id in stated and old.id in today]
     yield from _listed(
         "an ICC whose denominator is negative is now undefined",

@@ -1,12 +1,16 @@
-"""Format 1: a bundle's file names and JSON keys. Add to them, but change none."""
+"""Format 1: a bundle's file names and JSON keys. Add to them, but change none.
 
-from __future__ import annotations
+The fields of `Rater` and `Plan` are such keys too.
+"""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from reportgen.model.settings import Consensus
+from reportgen.model.ratings import Rater
+from reportgen.model.scheme import Scheme
+from reportgen.model.settings import Consensus, Plan
+from reportgen.publish.archive import ArchiveError
 from reportgen.read.config.spec import TaskName
 
 FORMAT = 1
@@ -43,28 +47,6 @@ class Manifest(Version):
     complete: bool = False
 
 
-class RaterRecord(Record):
-    """A coder, the gold standard or a run of a model."""
-
-    name: str
-    role: Literal["coder", "gold", "model"]
-    round: str | None
-    run: str | None
-
-    @property
-    def cells(self) -> tuple[str, str, str, str]:
-        """As under `RATER_COLUMNS`."""
-        return self.name, self.role, self.round or "", self.run or ""
-
-
-class PlanRecord(Record):
-    """The metric and target that were chosen beforehand."""
-
-    metric: str | None
-    target: float | None
-    positive: str | None
-
-
 class VariableRecord(Record):
     """At level `set`, each label stands for the set at its place in `sets`, made of `elements`."""
 
@@ -74,11 +56,24 @@ class VariableRecord(Record):
     declared: bool
     elements: list[str]
     sets: list[list[str]]
-    plan: PlanRecord
-    raters: list[RaterRecord]
+    plan: Plan
+    raters: list[Rater]
     distances: list[tuple[str, str, Annotated[float, Field(ge=0, le=1)]]] = []
     groups: list[str] | None = None
     """Given for an attribute of spans, whose items are the ranges."""
+
+    @classmethod
+    def of(cls, scheme: Scheme, **others: Any) -> Self:
+        sets = [[scheme.elements[code] for code in sorted(codes)] for codes in scheme.members]
+        return cls(**vars(scheme), sets=sets, **others)
+
+    def scheme(self) -> Scheme:
+        code = {element: place for place, element in enumerate(self.elements)}
+        if any(element not in code for chosen in self.sets for element in chosen):
+            raise ArchiveError(f"in {SETTINGS}, a set holds something that is no element")
+        members = tuple(frozenset(map(code.__getitem__, chosen)) for chosen in self.sets)
+        labels, distances = tuple(self.labels), tuple(self.distances)
+        return Scheme(labels, self.level, self.declared, {}, tuple(code), members, distances)
 
 
 class SpansRecord(VariableRecord):
@@ -92,8 +87,8 @@ class TreesRecord(Record):
 
     relations: list[str]
     tags: list[str]
-    plan: PlanRecord
-    raters: list[RaterRecord]
+    plan: Plan
+    raters: list[Rater]
 
 
 class IntervalRecord(Record):
@@ -122,8 +117,8 @@ class SettingsRecord(Record):
     subsets: list[str]
     groups: list[str]
     variables: list[VariableRecord]
-    trees: TreesRecord | None
-    spans: SpansRecord | None
+    trees: TreesRecord | None = None
+    spans: SpansRecord | None = None
 
 
 class EstimateRecord(Record):

@@ -1,24 +1,20 @@
 """Everything that goes into a bundle. It holds no script, for which mail would be turned away."""
 
-from __future__ import annotations
-
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import distribution
-from typing import Any
 
 from reportgen import progress
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.errors import InputError
-from reportgen.model.study import Study
 from reportgen.model.table import Table
 from reportgen.publish.appendix import html, pdf
 from reportgen.publish.archive import MOST_BYTES, zipped
 from reportgen.publish.bundle import layout
-from reportgen.publish.bundle.saving import data_files
+from reportgen.publish.bundle.data import data_files
 from reportgen.render import downloads
 from reportgen.render.appendix import Appendix
 from reportgen.render.charts.chart import BLACK, INK
@@ -33,7 +29,7 @@ from reportgen.render.slugs import slugs
 from reportgen.render.wording import environment
 from reportgen.render.writers.markdown import GfmWriter
 
-Files = Iterator[tuple[str, str | bytes]]
+Files = Iterable[tuple[str, str | bytes]]
 
 
 def as_bundle(results: StudyResults, appendix: Appendix, warn: Callable[[str], None]) -> bytes:
@@ -43,12 +39,7 @@ def as_bundle(results: StudyResults, appendix: Appendix, warn: Callable[[str], N
     else:
         warn(f"The bundle holds the appendix as HTML only, since {pdf.LACKS_TYPST}")
     progress.report("Packing the data")
-    files |= _encoded({layout.RESULTS: downloads.results_json(results)})
-    files |= _encoded({layout.ESTIMATES: downloads.estimates_csv(results)})
-    files |= data_files(results.study)
-    bibliography = manuscript.bibliography(references.cited(results))
-    files |= _encoded({"references.bib": bibliography, **dict(_prose(results.study))})
-    files |= _encoded(dict(_pages(results)))
+    files |= _encoded(_data_and_sources(results))
     guide = environment().get_template("appendix/README.txt.j2")
     folders = {name.partition("/")[0] for name in files}
     readme = guide.render(
@@ -77,21 +68,20 @@ def as_bundle(results: StudyResults, appendix: Appendix, warn: Callable[[str], N
 
 def documents(appendix: Appendix) -> dict[str, bytes]:
     """The files that state results for a reader, the PDF aside."""
-    written = {"appendix.html": html.as_html(appendix), "methods.txt": appendix.methods}
-    return _encoded({**written, **dict(_exhibits(appendix))})
+    written: Files = [("appendix.html", html.as_html(appendix)), ("methods.txt", appendix.methods)]
+    return _encoded([*written, *_exhibits(appendix)])
 
 
-def _encoded(files: Mapping[str, Any]) -> dict[str, bytes]:
-    return {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
+def _encoded(files: Files) -> dict[str, bytes]:
+    return {name: data.encode() if isinstance(data, str) else data for name, data in files}
 
 
 def _installed_from() -> str | None:
     """The repository and commit that pip took this copy from, if its address holds no login."""
     origin = json.loads(distribution("reportgen").read_text("direct_url.json") or "{}")
     address, commit = origin.get("url", ""), origin.get("vcs_info", {}).get("commit_id")
-    return (
-        f"git+{address}@{commit}" if commit and re.fullmatch(r"https://[\w./-]+", address) else None
-    )
+    is_public = commit and re.fullmatch(r"https://[\w./-]+", address)
+    return f"git+{address}@{commit}" if is_public else None
 
 
 def _exhibits(appendix: Appendix) -> Files:
@@ -112,6 +102,19 @@ def _table_files(table: Table, name: str, caption: str) -> Files:
     yield f"tables/{name}.tex", manuscript.table(table, caption, name)
 
 
+def _data_and_sources(results: StudyResults) -> Files:
+    study = results.study
+    yield layout.RESULTS, downloads.results_json(results)
+    yield layout.ESTIMATES, downloads.estimates_csv(results)
+    yield from data_files(study).items()
+    yield "references.bib", manuscript.bibliography(references.cited(results))
+    if study.guidelines:
+        yield "guidelines.md", study.guidelines.markdown
+    names = slugs(model.name for model in study.models)
+    yield from ((f"prompts/{names[m.name]}.txt", m.prompt) for m in study.models if m.prompt)
+    yield from _pages(results)
+
+
 def _pages(results: StudyResults) -> Files:
     """The authors' pages that quote the results, with their numbers and figures put in."""
     quoting = [page for page in results.study.pages if page.is_template]
@@ -121,10 +124,3 @@ def _pages(results: StudyResults) -> Files:
         name = names[page.published_name.rpartition(".")[0]]
         yield f"pages/{name}.md", filled_in(page, results, exhibits, writer)
     yield from ((f"pages/{path}", content) for path, content in writer.files.items())
-
-
-def _prose(study: Study) -> Files:
-    if study.guidelines:
-        yield "guidelines.md", study.guidelines.markdown
-    names = slugs(model.name for model in study.models)
-    yield from ((f"prompts/{names[m.name]}.txt", m.prompt) for m in study.models if m.prompt)

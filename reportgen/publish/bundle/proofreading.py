@@ -5,19 +5,18 @@ the same figures. Another release words things differently, so of any other stat
 asked: that each result in it is one that the data give.
 """
 
-from __future__ import annotations
-
 import io
 import math
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from importlib.util import find_spec
 
 from reportgen.publish.bundle.statements import NUMBER, Statement, statements
+from reportgen.read.content.keys import grouped
 
 PDF, HTML = "appendix.pdf", "appendix.html"
 RESULT_PLACES = 3
@@ -43,25 +42,19 @@ def proofread(
     moved_ends: Sequence[tuple[float, float]],
 ) -> Proof:
     """`moved_ends` pairs stated and recomputed ends of intervals that other draws explain."""
-    expected: dict[str, list[Statement]] = defaultdict(list)
-    for statement in statements(fresh):
-        expected[statement.wording].append(statement)
+    expected = grouped((statement.wording, statement) for statement in statements(fresh))
     printed = (figure for alike in expected.values() for one in alike for figure in one.figures)
     known = sorted({*results, *(_value(f) for f in printed if _places(f) >= RESULT_PLACES)})
     proof, claims = Proof(), list(statements(stated))
     for claim in claims:
-        alike = [one for one in expected.get(claim.wording, ()) if _same_length(one, claim)]
-        if alike:
+        worded_so = expected.get(claim.wording, ())
+        if alike := [one for one in worded_so if len(one.figures) == len(claim.figures)]:
             _compare(claim, alike, moved_ends, proof)
         else:
             _look_up(claim, known, expected, proof)
     if PDF in stated:
         _compare_pdf(stated[PDF], [claim for claim in claims if claim.file == HTML], proof)
     return proof
-
-
-def _same_length(one: Statement, other: Statement) -> bool:
-    return len(one.figures) == len(other.figures)
 
 
 def _compare(
@@ -119,8 +112,12 @@ def _compare_pdf(content: bytes, in_html: Sequence[Statement], proof: Proof) -> 
     if not find_spec("pypdf"):
         proof.remarks.append(f"{PDF} was not read, since the extra “appendix” is not installed.")
         return
-    text = _pdf_text(content)
-    if text is None:
+    from pypdf import PdfReader
+
+    try:
+        text = "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages)
+    # A damaged file can fail in any way.
+    except Exception:
         proof.differences.append(f"{PDF}: its text cannot be read")
         return
     result = re.compile(rf"(?<![\d.])\d+\.\d{{{RESULT_PLACES}}}(?!\.?\d)")
@@ -128,16 +125,6 @@ def _compare_pdf(content: bytes, in_html: Sequence[Statement], proof: Proof) -> 
     proof.looked_up += in_pdf.total()
     extra = in_pdf - Counter(f for claim in in_html for f in result.findall(claim.text))
     proof.differences += [f"{PDF}: it has {figure} where {HTML} does not" for figure in extra]
-
-
-def _pdf_text(content: bytes) -> str | None:
-    from pypdf import PdfReader
-
-    try:
-        return "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages)
-    # A damaged file can fail in any way.
-    except Exception:
-        return None
 
 
 def _value(figure: str) -> float:

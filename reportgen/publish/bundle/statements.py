@@ -1,7 +1,5 @@
 """What a bundle's documents state, cut into sentences and rows with their figures apart."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

@@ -1,7 +1,5 @@
 """Recomputes a bundle's numbers from its data, and names what differs."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,11 +18,11 @@ from reportgen.model.study import Study
 from reportgen.publish.archive import ArchiveError, unpacked, unzipped
 from reportgen.publish.bundle import layout
 from reportgen.publish.bundle.corrections import corrections
+from reportgen.publish.bundle.data import load_study
 from reportgen.publish.bundle.layout import EstimateRecord, MatrixRecord, ResultsRecord
-from reportgen.publish.bundle.loading import load_study, record
 from reportgen.publish.bundle.packing import documents
 from reportgen.publish.bundle.proofreading import Proof, proofread
-from reportgen.publish.bundle.sheets import CheckedCsv
+from reportgen.publish.bundle.sheets import CheckedCsv, Members, record
 from reportgen.publish.bundle.statements import statements
 from reportgen.read.files.text import is_file, shown_name
 from reportgen.render.appendix import render_appendix
@@ -68,9 +66,8 @@ def verify(path: Path) -> Verification:
             f"{shown_name(path)}: this cannot be verified, since {error}. Ask for a bundle as "
             "“reportgen appendix -o FILE.zip” writes it."
         ) from None
-    is_current = (
-        manifest.complete and manifest.made_with.get("reportgen") == versions()["reportgen"]
-    )
+    same_release = manifest.made_with.get("reportgen") == versions()["reportgen"]
+    is_current = manifest.complete and same_release
     ids = {estimate.id for estimate in stated.estimates}
     checked = [estimate for estimate in found.estimates if is_current or estimate.id in ids]
     wrong = [
@@ -105,7 +102,7 @@ def _files(path: Path) -> dict[str, bytes]:
 
 
 def _proofread(
-    members: Mapping[str, bytes], results: StudyResults, stated: ResultsRecord, found: ResultsRecord
+    members: Members, results: StudyResults, stated: ResultsRecord, found: ResultsRecord
 ) -> Proof:
     if not any(statements(members)):
         return proofread(members, {}, (), ())
@@ -142,7 +139,7 @@ def _without_wrapper(members: dict[str, bytes]) -> dict[str, bytes]:
     }
 
 
-def _manifest(members: Mapping[str, bytes]) -> layout.Manifest:
+def _manifest(members: Members) -> layout.Manifest:
     stated = record(members, layout.MANIFEST, layout.Version).format
     if not 1 <= stated <= layout.FORMAT:
         raise ArchiveError(
@@ -161,7 +158,7 @@ def _recomputed(study: Study) -> tuple[StudyResults, ResultsRecord]:
         raise ArchiveError(f"its data and settings do not fit together ({error})") from None
 
 
-def _changed_files(members: Mapping[str, bytes], checksums: Mapping[str, str]) -> Iterator[str]:
+def _changed_files(members: Members, checksums: Mapping[str, str]) -> Iterator[str]:
     for name in sorted({*members, *checksums} - {layout.MANIFEST}):
         if name not in members or name not in checksums:
             yield f"{name}: {'added' if name in members else 'removed'} after the bundle was made"
@@ -186,20 +183,13 @@ def _of_listed(
 ) -> Iterator[str]:
     """The numbers in estimates.csv, which is what most readers open."""
     keys, by_id = ("value", "low", "high"), {estimate.id: estimate for estimate in found}
-    for name, *cells in zip(*map(listed.texts, ("id", *keys)), strict=True):
+    for name, *cells in zip(listed.texts("id"), *map(listed.values, keys), strict=True):
         if actual := by_id.get(name):
-            claim = actual.model_copy(update=dict(zip(keys, map(_value, cells), strict=True)))
+            claim = actual.model_copy(update=dict(zip(keys, cells, strict=True)))
             for fault in _faults(claim, actual, settings):
                 yield f"{listed.name}, {name}: {fault}"
         else:
             yield f"{listed.name}, {name}: the data give no such estimate"
-
-
-def _value(cell: str) -> float | str | None:
-    try:
-        return float(cell)
-    except ValueError:
-        return cell or None
 
 
 def _faults(
@@ -224,16 +214,12 @@ def _faults(
 
 def _slack(actual: EstimateRecord, settings: IntervalSettings) -> float:
     """How far an end of the interval may lie from that of another run, with other random draws."""
-    if (
-        actual.interval not in _SIMULATED
-        or actual.value is None
-        or actual.low is None
-        or actual.high is None
-    ):
+    value, low, high = actual.value, actual.low, actual.high
+    if actual.interval not in _SIMULATED or value is None or low is None or high is None:
         return 1000 * ROUNDING
     tail, normal = (1 - settings.confidence) / 2, NormalDist()
     z = normal.inv_cdf(1 - tail)
-    spread = max(actual.value - actual.low, actual.high - actual.value) / z
+    spread = max(value - low, high - value) / z
     error = spread * math.sqrt(2 * tail * (1 - tail) / settings.resamples) / normal.pdf(z)
     # Resampled counts move in steps of one item.
     step = 1 / max(actual.n, 1) if actual.interval == "percentile" else 0

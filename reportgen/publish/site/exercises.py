@@ -1,7 +1,5 @@
 """A site of practice problems."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from reportgen.publish.site.project import write_site

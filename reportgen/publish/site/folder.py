@@ -1,7 +1,5 @@
 """Replacing a report in its folder: whole or not at all, and touching nothing else there."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

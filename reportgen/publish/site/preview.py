@@ -1,7 +1,5 @@
 """A preview on this computer alone, rebuilt and reloaded when an input changes."""
 
-from __future__ import annotations
-
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A report as a MkDocs project, and that project built."""
 
-from __future__ import annotations
-
 import importlib.util
 import logging
 import os

@@ -4,8 +4,6 @@ Markdown, the link check and the search would each parse every tag of their form
 A stock `mkdocs build` gives the same pages without this, only more slowly.
 """
 
-from __future__ import annotations
-
 import posixpath
 import re
 from typing import Any

@@ -1,7 +1,5 @@
 """A GitHub Actions workflow that publishes a study's site on GitHub Pages."""
 
-from __future__ import annotations
-
 import json
 import re
 import shlex
@@ -10,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from reportgen.model.errors import InputError
-from reportgen.publish.files import replacing
+from reportgen.publish.files import write_whole
 from reportgen.render.wording import environment
 
 WORKFLOW = Path(".github/workflows/reportgen.yml")
@@ -30,8 +28,7 @@ def workflow_text(source: str, studies: Sequence[str]) -> str:
 
 def write_workflow(text: str) -> None:
     """In the working folder, which should be the top of the repository."""
-    with replacing(WORKFLOW) as draft:
-        draft.write_text(text, encoding="utf-8")
+    write_whole(WORKFLOW, text.encode())
 
 
 def _requirement(source: str) -> str:

@@ -1,22 +1,24 @@
 """What a worksheet shows of the present coding: each item, and what its coders chose."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from reportgen.model.arrays import Ints, spelt
 from reportgen.model.ratings import CodedRatings
-from reportgen.model.study import Study, Variable
+from reportgen.model.study import Study
+from reportgen.read.files.place import Place
 from reportgen.read.layout.worksheet import AGREED, CHOSE, FINAL, OCCURRENCE, VOTES, heading
 
 Cells = dict[str, str]
+Columns = dict[str, Iterable[str]]
 _MOST_CODER_COLUMNS = 10
 
 
 def coded_rows(study: Study) -> dict[int, Cells]:
     """The row of each item that a coder labelled. Its final label is the study's gold, if any."""
-    coded = [_latest(variable, "coder", study) for variable in study.variables]
+    coded = [variable.ratings.in_role("coder").latest(study.rounds) for variable in study.variables]
     items = np.flatnonzero(sum(ratings.per_item() for ratings in coded))
     if not len(items):
         return {}
@@ -25,11 +27,26 @@ def coded_rows(study: Study) -> dict[int, Cells]:
         name, labels = variable.name, ratings.scheme.labels
         columns |= _choices(name, ratings, items, study.coders_known)
         winner, unanimous = ratings.plurality()
-        gold = _latest(variable, "gold", study).column(0)
+        gold = variable.ratings.in_role("gold").latest(study.rounds).column(0)
         for word, codes in ((AGREED, np.where(unanimous, winner, -1)), (FINAL, gold)):
-            columns[heading(word, name)] = spelt(labels, codes[items]).tolist()
-    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
-    return dict(zip(items.tolist(), rows, strict=True))
+            columns[heading(word, name)] = spelt(labels, codes[items])
+    return dict(zip(items.tolist(), as_rows(columns), strict=True))
+
+
+def rows_to_adjudicate(study: Study, worksheet: Place) -> dict[int, Cells]:
+    """The coded rows, or the reason why the study has no use for this worksheet."""
+    if study.spans:
+        raise worksheet.error(
+            "a worksheet cannot hold spans. Settle the differences in the annotation tool, and "
+            "give its export with --gold."
+        )
+    if rows := coded_rows(study):
+        return rows
+    raise worksheet.error("the study has no coders' labels to adjudicate. Name annotation files.")
+
+
+def as_rows(columns: Columns) -> list[Cells]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def was_asked(cells: Cells, variable: str) -> bool:
@@ -43,30 +60,25 @@ def choice_headings(cells: Mapping[str, str], variable: str) -> list[str]:
     return [name for name in cells if name.endswith(chose) or name == votes]
 
 
-def _latest(variable: Variable, role: str, study: Study) -> CodedRatings:
-    return variable.ratings.by(lambda rater: rater.role == role).latest(study.rounds)
-
-
-def _identities(study: Study, chosen: Ints) -> dict[str, list[str]]:
+def _identities(study: Study, chosen: Ints) -> Columns:
     """The columns by which each row finds its item again."""
     items = study.items
-    if items.occurrence is None:
-        columns = {"id": items.ids[chosen].tolist()}
-    else:
-        columns = {OCCURRENCE: list(map(str, items.occurrence[chosen]))}
+    columns: Columns = {"id": items.ids[chosen]}
+    if items.occurrence is not None:
+        columns = {OCCURRENCE: map(str, items.occurrence[chosen])}
     for name, factor in (("split", items.split), ("subset", items.subset)):
         if factor:
-            columns[name] = spelt(factor.names, factor.codes[chosen]).tolist()
+            columns[name] = spelt(factor.names, factor.codes[chosen])
     if items.texts is not None:
-        columns["text"] = items.texts[chosen].tolist()
+        columns["text"] = items.texts[chosen]
     return columns
 
 
-def _choices(name: str, coded: CodedRatings, items: Ints, named: bool) -> dict[str, list[str]]:
+def _choices(name: str, coded: CodedRatings, items: Ints, named: bool) -> Columns:
     labels = coded.scheme.labels
     if named and len(coded.raters) <= _MOST_CODER_COLUMNS:
         chose = (heading(f"{rater.name} {CHOSE}", name) for rater in coded.raters)
-        return {h: spelt(labels, coded.column(n)[items]).tolist() for n, h in enumerate(chose)}
+        return {h: spelt(labels, coded.column(n)[items]) for n, h in enumerate(chose)}
     votes: dict[int, Counter[str]] = defaultdict(Counter)
     for item, label in zip(coded.item.tolist(), coded.label.tolist(), strict=True):
         votes[item][labels[label]] += 1

@@ -5,26 +5,20 @@ goes by its text, its place among the items with that text and the coders' label
 Where those leave a doubt, it is for no item.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import cache, partial
 
 from reportgen.read.align.sequences import certain_pairs
+from reportgen.read.content.keys import grouped
 from reportgen.read.content.spelling import fold, natural, number, plain_id, tidy
 from reportgen.read.content.table import RawTable
 from reportgen.read.labels.vocabulary import Vocabulary
 from reportgen.read.layout.worksheet import AGREED, FINAL, OCCURRENCE, REASON, as_id, heading
-from reportgen.read.worksheets.coding import Cells, choice_headings
+from reportgen.read.worksheets.coding import Cells, as_rows, choice_headings
 
 UNPLACED = "?"
 """The occurrence of a decision whose item cannot be told."""
-
-
-def rows_of(table: RawTable) -> list[Cells]:
-    columns = dict(zip(table.names, table.columns, strict=True))
-    columns |= {"id": columns["id"].map(as_id)} if "id" in columns else {}
-    cells = zip(*(column.cells for column in columns.values()), strict=True)
-    return [dict(zip(columns, row, strict=True)) for row in cells]
 
 
 def is_decided(cells: Cells, variable: str) -> bool:
@@ -42,7 +36,9 @@ class Placement:
     def __init__(
         self, table: RawTable, present: Mapping[int, Cells], vocabularies: Mapping[str, Vocabulary]
     ) -> None:
-        self.table, self.stored, self.present = table, rows_of(table), present
+        columns = {name: c.map(as_id) if name == "id" else c for name, c in table.by_name.items()}
+        self.stored = as_rows({name: column.cells for name, column in columns.items()})
+        self.table, self.present = table, present
         sample = next(iter(present.values()))
         self.shared = [name for name in sample if name in table.names]
         self.scope = [name for name in ("split", "subset") if name in self.shared]
@@ -72,10 +68,7 @@ class Placement:
     def _items_by(
         self, name: str, spelling: Callable[[str], str] = str
     ) -> dict[Hashable, list[int]]:
-        items = defaultdict(list)
-        for item, cells in self.present.items():
-            items[self._key(cells, name, spelling)].append(item)
-        return items
+        return grouped((self._key(row, name, spelling), item) for item, row in self.present.items())
 
     def _place_by_id(self) -> None:
         exact, loose = self._items_by("id"), self._items_by("id", plain_id)
@@ -95,10 +88,8 @@ class Placement:
 
     def _follow_texts(self, worded: Mapping[Hashable, list[int]]) -> None:
         """Where a text has passed to another id, ids say nothing. Else a new one is an edit."""
-        groups: dict[Hashable, list[int]] = defaultdict(list)
-        for row in sorted(range(len(self.stored)), key=lambda n: natural(self.stored[n]["id"])):
-            if self.stored[row]["text"]:
-                groups[self._key(self.stored[row], "text")].append(row)
+        in_order = sorted(enumerate(self.stored), key=lambda pair: natural(pair[1]["id"]))
+        groups = grouped((self._key(cells, "text"), n) for n, cells in in_order if cells["text"])
         differing = {
             row: then in worded or now in groups
             for then, rows in groups.items()
@@ -109,9 +100,7 @@ class Placement:
             return
         by_id = dict(self.item)
         # Only a row that was set aside at the foot may share its id with another.
-        sole = (
-            row for text, rows in groups.items() if len(worded.get(text, ())) == 1 for row in rows
-        )
+        sole = (n for text, rows in groups.items() if len(worded.get(text, ())) == 1 for n in rows)
         self._refuse_twins({row: by_id[row] for row in sorted(sole) if row in by_id})
         self.item = {row: item for row, item in by_id.items() if row not in differing}
         for text, rows in groups.items():
@@ -126,10 +115,9 @@ class Placement:
         self.displaced = by_id.keys() - self.item.keys()
 
     def _place_by_content(self) -> None:
-        groups: dict[Hashable, list[int]] = defaultdict(list)
         stated = {row: self._occurrence(row) for row in range(len(self.stored))}
-        for row in sorted(filter(stated.get, stated), key=stated.__getitem__):
-            groups[self._key(self.stored[row], "text")].append(row)
+        in_order = sorted(filter(stated.get, stated), key=stated.__getitem__)
+        groups = grouped((self._key(self.stored[row], "text"), row) for row in in_order)
         worded = self._items_by("text")
         for key, rows in groups.items():
             self._refuse_twins({row: stated[row] for row in rows})
@@ -150,16 +138,14 @@ class Placement:
         new = [self._labels(self.present[item]) for item in items]
         pairs = certain_pairs(old, new)
         taken = set(pairs.values())
-        alike: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for side, (labels, done) in enumerate(((old, pairs), (new, taken))):
-            for position in (n for n in range(len(labels)) if n not in done):
-                alike[labels[position]][side].append(position)
+        unpaired = grouped((labels, n) for n, labels in enumerate(old) if n not in pairs)
+        free = grouped((labels, n) for n, labels in enumerate(new) if n not in taken)
         nothing_new = Counter(new) <= Counter(old)
-        for before, after in alike.values():
+        for labels, before in unpaired.items():
             # Among rows that say the same, it does not matter which is whose.
             entered = {self._entered(self.stored[rows[position]]) for position in before}
             if len(entered) == 1 and (nothing_new or not any(entered.pop())):
-                pairs.update(zip(before, after, strict=False))
+                pairs.update(zip(before, free.get(labels, ()), strict=False))
         self.item |= {rows[before]: items[after] for before, after in pairs.items()}
 
     def _entered(self, cells: Cells) -> tuple[str, ...]:

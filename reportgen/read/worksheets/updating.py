@@ -35,27 +35,20 @@ def _updated(
             final = heading(FINAL, variable)
             if final in rows[row] and not is_decided(placement.stored[row], variable):
                 rows[row][final] = present[placement.item[row]][heading(AGREED, variable)]
+    keys = [key for key in ("id", OCCURRENCE) if key in placement.shared]
     for row, item in placement.item.items():
-        rows[row] |= {
-            key: present[item][key] for key in ("id", OCCURRENCE) if key in placement.shared
-        }
+        rows[row] |= {key: present[item][key] for key in keys}
 
-    by_id, where, notices = "id" in placement.shared, worksheet.place.origin, [*worksheet.notices]
-    doubtful = placement.displaced if by_id else set(range(len(rows))) - placement.item.keys()
-    unplaced = np.array([row in doubtful for row in range(len(rows))])
+    unknown = set(range(len(rows))) - placement.item.keys()
+    unplaced = np.isin(range(len(rows)), [*(placement.displaced if "id" in keys else unknown)])
+    notices, place, numbers = [*worksheet.notices], worksheet.place, worksheet.numbers
     if changed:
-        notices.append(
-            OutdatedWorksheet(
-                **where,
-                count=len(changed),
-                row=int(worksheet.numbers[changed[0]]),
-                decided=sum(decided[row] for row in changed),
-            )
-        )
-    if len(lost := worksheet.numbers[unplaced & np.array(decided)]):
-        notices.append(UnplacedDecisions(**where, count=len(lost), row=int(lost[0])))
+        outdated = OutdatedWorksheet(decided=sum(decided[row] for row in changed))
+        notices.append(place.counted(outdated, numbers[changed].tolist()))
+    if lost := numbers[unplaced & np.array(decided)].tolist():
+        notices.append(place.counted(UnplacedDecisions(), lost))
     if unplaced.all():
-        raise worksheet.place.error(
+        raise place.error(
             "none of its rows fits an item of this study, by its text and the coders' labels. "
             "Name the files that the worksheet was made from."
         )
