@@ -111,6 +111,20 @@ def test_items_sorted_by_their_label_are_no_run():
     assert not results(sheet([project.coded(), project.truth])).warnings
 
 
+def test_rows_sorted_by_one_coders_label_are_no_run():
+    _, columns = coded(coders=3, items=400)
+    assert not results(
+        sheet(list(zip(*sorted(zip(*columns, strict=True), key=lambda row: row[0]), strict=True)))
+    ).warnings
+
+
+def test_a_models_classes_counted_from_zero():
+    project, (replies, _) = coded(list("12345"))
+    case = project.scored({"reply": [int(reply) - 1 for reply in replies]}, replies)
+    notice = warning(case, "maybe-other-codes")
+    assert (notice.spellings[:4], notice.labels[:4]) == (list("1234"), list("2345"))
+
+
 @pytest.mark.parametrize("used", ["2134", "0123", "4321"])
 def test_codes_that_are_numbered_otherwise(used):
     project, (ute, kai) = coded(list("1234"))

@@ -1,5 +1,6 @@
 """Each doubt names its cause, gives the figure both ways, and its advice settles it either way."""
 
+import random
 import re
 import shlex
 
@@ -10,7 +11,9 @@ from reportgen.publish.starter import write_study_file
 from reportgen.read import Options
 from reportgen.render.wording import advice, finding, message
 from tests.read.layout import simulated
-from tests.read.layout.simulated import Project, as_csv, as_rows
+from tests.read.layout.simulated import Case, Project, as_csv, as_rows
+from tests.read.studies import advice as printed
+from tests.read.studies import refusal
 from tests.read.studies import write as save
 
 pytestmark = pytest.mark.usefixtures("write")
@@ -46,6 +49,8 @@ DOUBTS = [
     (simulated.property_of_the_item, "maybe-not-a-coder"),
     (simulated.missing_code, "maybe-missing-code"),
     (simulated.ticks, "maybe-ticks"),
+    (simulated.one_coder_ticks, "maybe-ticks"),
+    (simulated.second_pass, "maybe-not-a-coder"),
     (simulated.sheets_keep_the_sources_label, "unused-labels"),
     (simulated.predictions_keep_gold, "unused-labels"),
     (lambda seed: simulated.predictions_keep_gold(seed + 1), "maybe-copied-gold"),
@@ -111,6 +116,50 @@ def test_blocks_of_columns_may_be_variables():
     (notice,) = results(case).warnings
     assert notice.code == "maybe-several-variables"
     assert pytest.approx(results(case, lines(notice)[0]).get(case.metric).value) == notice.otherwise
+
+
+def test_variables_below_each_other_are_told_apart_or_confirmed():
+    case = simulated.variables_below_each_other(2)
+    (notice,) = results(case).warnings
+    variables, rounds, pooled = (results(case, line) for line in lines(notice))
+    values = [variables.get(case.metric, variable=v.name).value for v in variables.study.variables]
+    assert values == pytest.approx(case.values)
+    values = [rounds.get(case.metric, round=name).value for name in rounds.study.rounds]
+    assert sorted(values) == pytest.approx(sorted(case.values))
+    assert pooled.get(case.metric).n == notice.count * len(case.values)
+    assert not (variables.warnings or rounds.warnings or pooled.warnings)
+
+
+def test_a_second_table_of_the_same_items_is_noticed():
+    project = Project(2, coders=2, kind="words")
+    first = as_rows({"Fall": project.ids} | project.coders)
+    other = dict(zip(project.labels, "pqrstu", strict=False))
+    second = [[item, *map(other.get, labels)] for item, *labels in first[1:]]
+    case = project.case({"c.csv": as_csv([*first, [], first[0], *second])})
+    save({"study.yml": printed(refusal(case.files))[0]})
+    (notice,) = compute(["study.yml"], Options()).warnings
+    assert (notice.code, notice.column, notice.count) == ("maybe-stacked", "Fall", project.n)
+
+
+def test_coders_who_never_differ_are_doubted_until_named():
+    case = simulated.coder_entered_twice(2)
+    (notice,) = results(case).warnings
+    assert notice.code == "identical-coders" and not results(case, lines(notice)[0]).warnings
+
+
+@pytest.mark.parametrize("is_a_coder", [True, False])
+def test_a_coder_in_another_unit_is_missed_but_not_the_total(is_a_coder):
+    rng = random.Random(1)
+    sizes = [rng.gauss(300, 80) for _ in range(90)]
+    ute, kai, ole = ([round(size + rng.gauss(0, 20)) for size in sizes] for _ in range(3))
+    third = (
+        [x / 10 for x in ole] if is_a_coder else [10 * sum(x) for x in zip(ute, kai, strict=True)]
+    )
+    case = Case(
+        {"c.csv": as_csv(as_rows({"id": range(90), "Ute": ute, "Kai": kai, "x": third}))}, []
+    )
+    ratios = [notice.ratio for notice in results(case, level="interval").warnings]
+    assert ratios == pytest.approx([0.1] * is_a_coder, abs=0.01)
 
 
 def test_a_last_row_unlike_the_rest():

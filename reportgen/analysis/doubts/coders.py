@@ -13,6 +13,7 @@ from reportgen.model.guesses import GuessedRater
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.suspicions import (
     CoderSign,
+    IdenticalCoders,
     MaybeNotACoder,
     MaybeOtherItems,
     MaybeSeveralVariables,
@@ -63,6 +64,17 @@ def _named_otherwise(lineup: Lineup) -> list[int]:
     likes = {i: guess.like for i in lineup.columns if (guess := lineup.guess(i))}
     odd = [i for i, like in likes.items() if like == "other"]
     return odd if len(odd) < len(lineup.columns) else []
+
+
+def _later_version(lineup: Lineup) -> list[int]:
+    """One who is named after another, and agrees with that one most."""
+    names, related = lineup.subject.names, np.nan_to_num(lineup.related)
+    return [
+        i
+        for i in lineup.suspects
+        if (guess := lineup.guess(i)) and guess.like == "version"
+        if names[i].startswith(names[max(lineup.others(i), key=lambda other: related[i, other])])
+    ][:1]
 
 
 def _tie_breaker(lineup: Lineup) -> list[int]:
@@ -126,14 +138,17 @@ def _copy(lineup: Lineup) -> list[int]:
 def _mere_luck(lineup: Lineup, suspect: int) -> float:
     """Above what chance it is put down to luck that this coder never stands apart.
 
-    A consensus usually comes last, and is not named as the coders are.
+    A consensus usually comes last, covers the items, and is not named as the coders are.
     """
     guess = lineup.guess(suspect)
     if not guess or guess.like == "coder":
         return 0.002
     if guess.like == "odd one out":
         return 0.45
-    if guess.holder != "rows" and suspect == lineup.columns[-1]:
+    column, others = lineup.split(suspect)
+    paired = signs.are_paired(others)
+    covers = (column[paired] >= 0).sum() > 0.4 * paired.sum()
+    if guess.holder != "rows" and suspect == lineup.columns[-1] and covers:
         return 0.14 if len(lineup.columns) <= 4 else 0.08
     return 0.06 / len(lineup.columns)
 
@@ -161,6 +176,7 @@ def _consensus(lineup: Lineup) -> list[int]:
 
 _SIGNS: dict[CoderSign, Callable[[Lineup], list[int]]] = {
     "name": _named_otherwise,
+    "version": _later_version,
     "selective": _tie_breaker,
     "derived": _derived,
     "chance": _unrelated,
@@ -191,6 +207,17 @@ def no_coders(subject: Subject) -> Iterator[Notice]:
         )
     yield from _several_variables(lineup)
     yield from _other_items(lineup)
+
+
+def identical_coders(subject: Subject) -> Iterator[Notice]:
+    """People who work apart differ now and then. A codebook's formal variables may be exempt."""
+    table = subject.table[signs.are_paired(subject.table)]
+    if len(subject.study.variables) > 1 or not all(map(subject.guessed, subject.names)):
+        return
+    if len(table) >= 2 * TELLING_ITEMS and signs.are_unanimous(table).all():
+        unusual = len(table) - np.bincount(table.max(axis=1)).max()
+        if unusual >= signs.FEWEST_ITEMS:
+            yield IdenticalCoders(everyone=subject.coders_but(()))
 
 
 def _are_at_chance(lineup: Lineup, noise: float) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.analysis.doubts import signs
-from reportgen.analysis.doubts.subject import Subject, alpha_of, alpha_of_columns
+from reportgen.analysis.doubts.subject import Subject, alpha_of, alpha_of_columns, as_number
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.guesses import GuessedRater, SpareColumn
 from reportgen.model.notices.base import Notice
@@ -16,6 +16,7 @@ from reportgen.model.notices.suspicions import (
     MaybeCopiedGold,
     MaybeCounts,
     MaybeTransposed,
+    OtherUnit,
     UnusedCoder,
     UnusedLabels,
 )
@@ -118,7 +119,7 @@ def copied_labels(subject: Subject) -> Iterator[Notice]:
 def unused_coder(subject: Subject) -> Iterator[Notice]:
     """An unused column goes with the coders' labels as another coder's would."""
     table, scheme, positions = subject.table, subject.scheme, subject.positions
-    spares = [s for s in subject.study.guesses.spare if (s.role, s.holder) == ("coder", "column")]
+    spares = _beside_coders(subject)
     if not spares or table.shape[1] < 2:
         return
     everyone = [*range(table.shape[1])]
@@ -151,6 +152,37 @@ def unused_coder(subject: Subject) -> Iterator[Notice]:
                 [*columns, _by_item(spare, len(columns[0]), labels)], scheme
             ),
         )
+
+
+def other_unit(subject: Subject) -> Iterator[Notice]:
+    """An unused column of numbers goes with the ratings as a coder's would, on another scale."""
+    if not subject.scheme.numeric or subject.table.shape[1] < 2:
+        return
+    ratings = np.append(subject.numbers, np.nan)[subject.table]
+    for spare in _beside_coders(subject):
+        numbers = np.array([*map(as_number, spare.values), np.nan])
+        whole = np.column_stack([ratings, numbers[subject.sampled(spare.item, spare.codes)]])
+        whole = whole[~np.isnan(whole).any(axis=1)]
+        # In a sorted table, the running number rises with the ratings.
+        if len(whole) < 30 or not whole.std(axis=0).all() or (np.diff(whole[:, -1]) >= 0).all():
+            continue
+        related, spread = np.corrcoef(whole.T), whole.std(axis=0)
+        within = related[:-1, :-1][np.triu_indices(len(related) - 1, 1)].mean()
+        across = related[-1, :-1]
+        # The coders' columns explain all of their own sum or mean.
+        explained = across @ np.linalg.pinv(related[:-1, :-1]) @ across
+        if across.mean() > max(0.75, 0.95 * within) and 1 - explained > (1 - within) / 2:
+            yield OtherUnit(
+                file=spare.file,
+                sheet=spare.sheet,
+                column=spare.name,
+                coders=subject.coders_but(()),
+                ratio=float(spread[-1] / spread[:-1].mean()),
+            )
+
+
+def _beside_coders(subject: Subject) -> list[SpareColumn]:
+    return [s for s in subject.study.guesses.spare if (s.role, s.holder) == ("coder", "column")]
 
 
 def _aliases(spare: SpareColumn, labels: Ints, subject: Subject) -> dict[str, Any]:

@@ -6,7 +6,9 @@ from itertools import takewhile
 
 import numpy as np
 
+from reportgen.analysis.doubts import signs
 from reportgen.analysis.doubts.subject import Subject, alpha_of, alpha_of_columns
+from reportgen.analysis.doubts.witness import witnesses
 from reportgen.model.arrays import Flags, Floats, Ints
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.suspicions import (
@@ -58,6 +60,25 @@ def ticks(subject: Subject) -> Iterator[Notice]:
             value=subject.alpha,
             otherwise=alpha_of_columns(list(ticked), Scheme(("no", "yes"))),
         )
+
+
+def one_coders_ticks(subject: Subject) -> Iterator[Notice]:
+    """Of two labels, a coder types one and leaves blanks where the others mostly give the other."""
+    scheme = subject.scheme
+    for witness in witnesses(subject, "coder") if len(scheme) == 2 and not scheme.declared else ():
+        typed = np.unique(witness.labels[witness.labels >= 0])
+        blank = (witness.labels < 0) & (witness.others >= 0).any(axis=1)
+        if len(typed) == 1 and blank.sum() >= signs.FEWEST_ITEMS:
+            filled = np.where(blank, 1 - typed[0], witness.labels)
+            if witness.relation(filled) > 0.2:
+                yield MaybeTicks(
+                    coder=witness.name,
+                    label=scheme.labels[typed[0]],
+                    blank=scheme.labels[1 - typed[0]],
+                    count=int(blank.sum()),
+                    value=subject.alpha,
+                    otherwise=witness.figure(filled),
+                )
 
 
 def summary_row(subject: Subject) -> Iterator[Notice]:

@@ -81,7 +81,8 @@ def filled_down(subject: Subject) -> Iterator[Notice]:
         rows = np.flatnonzero((witness.labels >= 0) & (witness.others >= 0).any(axis=1))
         runs = np.split(rows, np.flatnonzero(np.diff(witness.labels[rows])) + 1)
         run = max(runs, key=len)
-        if min(len(run), len(rows) - len(run)) < SHORTEST_RUN:
+        is_sorted = len(runs) == len(np.unique(witness.labels[rows]))
+        if is_sorted or min(len(run), len(rows) - len(run)) < SHORTEST_RUN:
             continue
         label, rest = witness.labels[run[0]], np.setdiff1d(rows, run)
         theirs = witness.others[run]

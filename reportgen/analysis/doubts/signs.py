@@ -92,11 +92,16 @@ def are_paired(table: Ints) -> Flags:
     return (table >= 0).sum(axis=1) > 1
 
 
+def _votes(table: Ints) -> Ints:
+    """For each rating, how many in its row give the same label."""
+    same = [(table == table[:, [i]]).sum(axis=1) for i in range(table.shape[1])]
+    return np.column_stack(same) * (table >= 0)
+
+
 def dissents(table: Ints, positions: Floats | None) -> Iterator[Flags]:
     """For each way to stand apart on an item with three or more ratings, who does."""
     rated = (table >= 0) & ((table >= 0).sum(axis=1, keepdims=True) > 2)
-    votes = np.column_stack([(table == table[:, [i]]).sum(axis=1) for i in range(table.shape[1])])
-    votes *= rated
+    votes = _votes(table) * rated
     most = votes.max(axis=1, keepdims=True)
     yield rated & (votes < most)
     yield rated & (votes == 1) & (most == rated.sum(axis=1, keepdims=True) - 1)
@@ -149,7 +154,7 @@ def _chance_of_draw(side: Flags, drawn: Flags) -> float:
 
 
 def follows_from(column: Ints, others: Ints, numbers: Floats | None) -> bool:
-    """Whether a column says if the others agree, or gives their sum or difference."""
+    """Whether a column says if the others agree, how many do, or their sum or difference."""
     rows = (column >= 0) & are_paired(others)
     column, others = column[rows], others[rows]
     if len(column) < FEWEST_ITEMS:
@@ -174,9 +179,8 @@ def follows_from(column: Ints, others: Ints, numbers: Floats | None) -> bool:
     sums = np.nansum(values, axis=1)
     spread = np.nanmax(values, axis=1) - np.nanmin(values, axis=1)
     step = np.nan_to_num(values[:, 0] - values[:, 1])
-    return any(
-        np.isclose(numbers[column], made).mean() > 0.95 for made in (sums, spread, step, -step)
-    )
+    made = (sums, spread, step, -step, _votes(others).max(axis=1))
+    return any(np.isclose(numbers[column], figures).mean() > 0.95 for figures in made)
 
 
 def one_to_one(codes: Ints, others: Ints, n_values: int) -> Ints:

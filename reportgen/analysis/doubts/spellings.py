@@ -75,9 +75,11 @@ def same_label(subject: Subject) -> Iterator[Notice]:
         shares, users = together[odd] / together[odd].sum(), uses[:, odd] > 0
         for usual in np.flatnonzero((shares >= 0.25) & (meant == np.arange(len(labels)))):
             misspelt = 2 * totals[odd] <= totals[usual] and _look_alike(labels[odd], labels[usual])
-            is_own = users.sum() == 1 and shares[usual] >= 0.4 and min(totals[[odd, usual]]) >= 6
+            is_private = (
+                users.sum() == 1 and shares[usual] >= 0.4 and min(totals[[odd, usual]]) >= 6
+            )
             if misspelt or (
-                is_own and _takes_the_place(table[:, users.argmax()], int(odd), int(usual))
+                is_private and _takes_the_place(table[:, users.argmax()], int(odd), int(usual))
             ):
                 meant[odd] = usual
     if len(changed := np.flatnonzero(meant != np.arange(len(labels)))):
@@ -163,12 +165,13 @@ def _gain_by_exchange(witness: Witness) -> int:
 
 def _is_only_stricter(witness: Witness) -> bool:
     """Whether the rater orders the items as the others do, but higher or lower on their scale."""
-    if (positions := witness.subject.positions) is None:
+    positions = witness.subject.positions
+    if positions is None or (witness.is_model and not witness.subject.scheme.ordered):
         return False
     labels = np.where(witness.labels < len(positions), witness.labels, MISSING)
-    own, theirs = (set(np.unique(x[x >= 0]).tolist()) for x in (labels, witness.others))
-    if len(own) == len(theirs) > 2 and own != theirs and not witness.subject.scheme.declared:
+    used, theirs = (set(np.unique(x[x >= 0]).tolist()) for x in (labels, witness.others))
+    if len(used) == len(theirs) > 2 and used != theirs and not witness.subject.scheme.declared:
         return False
-    own_mean, their_mean = (positions[x[x >= 0]].mean() for x in (labels, witness.others))
+    mean, their_mean = (positions[x[x >= 0]].mean() for x in (labels, witness.others))
     in_step = any(signs.relation(labels, other, positions) > 0.3 for other in witness.others.T)
-    return in_step and abs(own_mean - their_mean) > 0.3 * np.diff(np.sort(positions)).min()
+    return in_step and abs(mean - their_mean) > 0.3 * np.diff(np.sort(positions)).min()

@@ -68,7 +68,7 @@ class Subject:
     @cached_property
     def numbers(self) -> Floats:
         """Each label's value, which is NaN for a word."""
-        return np.array([_value(label) for label in self.scheme.labels])
+        return np.array([as_number(label) for label in self.scheme.labels])
 
     @cached_property
     def positions(self) -> Floats | None:
@@ -104,7 +104,7 @@ class Subject:
         return alpha_of(self.coders.by(lambda rater: rater.name not in left_out))
 
 
-def _value(label: str) -> float:
+def as_number(label: str) -> float:
     try:
         value = float(label.replace(",", ".").replace("−", "-"))
     except ValueError:

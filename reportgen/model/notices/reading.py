@@ -86,6 +86,14 @@ class NoHeader(InFile):
     audience = "author"
 
 
+class FilledDown(InFile):
+    """Empty cells of these `columns` were read as the cell above."""
+
+    code, title = "filled-down", "Cells read as merged"
+
+    columns: Sequence[ColumnName]
+
+
 class ShortRows(AtRows):
     """Rows have fewer cells than their table."""
 

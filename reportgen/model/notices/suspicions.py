@@ -46,7 +46,7 @@ class BothWays(Notice):
     otherwise: float | None = None
 
 
-CoderSign = Literal["name", "selective", "derived", "chance", "copy", "consensus"]
+CoderSign = Literal["name", "version", "selective", "derived", "chance", "copy", "consensus"]
 
 
 class MaybeNotACoder(BothWays):
@@ -82,6 +82,17 @@ class UnusedCoder(BothWays, InFile):
     coders: Sequence[Coder]
     spellings: Sequence[Label]
     labels: Sequence[Label]
+
+
+class OtherUnit(InFile):
+    """An unused column rises and falls with the `coders`' ratings, at a `ratio` of their size."""
+
+    code, title = "maybe-other-unit", "An unused column that may be a coder with another unit"
+    severity = "warning"
+
+    column: ColumnName
+    coders: Sequence[Coder]
+    ratio: float
 
 
 class UnusedLabels(BothWays, InFile):
@@ -128,13 +139,15 @@ class MaybeMissingCode(BothWays):
 
 
 class MaybeTicks(BothWays):
-    """There is one label, and a `count` of empty cells."""
+    """Everyone, or one `coder`, gave one label and left a `count` of cells that may be `blank`."""
 
     code, title = "maybe-ticks", "Blanks that may mean “no”"
     severity = "warning"
 
     label: Label
     count: int
+    coder: Coder = ""
+    blank: Label = ""
 
 
 class MaybeSummaryRow(BothWays):
@@ -238,6 +251,27 @@ class MaybeOtherItems(BothWays):
     severity = "warning"
 
     everyone: Sequence[Coder]
+
+
+class IdenticalCoders(Notice):
+    """The coders never differ, on many items."""
+
+    code, title = "identical-coders", "Coders who never differ"
+    severity = "warning"
+
+    everyone: Sequence[Coder]
+
+
+class MaybeStacked(InFile):
+    """Each of a `count` of values of a `column` has several rows, which `by` may tell apart."""
+
+    code, title = "maybe-stacked", "Items that may stand in several rows"
+    severity = "warning"
+
+    column: ColumnName
+    by: ColumnName = ""
+    count: int
+    times: int
 
 
 class MaybePastedTwice(AtRows):

@@ -11,9 +11,10 @@ from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined
 from reportgen.read.content.names import UNNAMED
 from reportgen.read.content.spelling import keyword, number, plain_id, tidy
+from reportgen.read.layout.draft import ROLE_OF_KIND
 from reportgen.read.layout.sheets import LabelSheet
 
-_SAMPLE = 200
+_SAMPLE, _FIRST = 200, 3
 _MOST_PAIRED, _NEARLY_ALL = 6, 0.9
 
 
@@ -30,9 +31,10 @@ def with_shared_keys(sheets: Sequence[LabelSheet]) -> list[LabelSheet]:
     """The sheets, where each that has no other way to its items goes by such a column."""
     done = list(sheets)
     order = [n for n, s in enumerate(done) if s.layout.answers and not s.table.is_worksheet]
-    for nth, position in enumerate(order[1:], 1):
-        # The first sheet of each kind stands for the others, of which there may be thousands.
-        earlier = list({done[n].kind: n for n in reversed(order[:nth])}.values())[::-1]
+    firsts = {kind: [n for n in order if done[n].kind == kind] for kind in ROLE_OF_KIND}
+    for position in order[1:]:
+        # The first sheets of each kind stand for the others, of which there may be thousands.
+        earlier = sorted(n for first in firsts.values() for n in first[:_FIRST] if n < position)
         if key := max(
             _shared_keys(done, earlier, done[position]), default=None, key=lambda k: k[0]
         ):
@@ -41,7 +43,19 @@ def with_shared_keys(sheets: Sequence[LabelSheet]) -> list[LabelSheet]:
             done[position] = without_template(done[position], [done[n] for n in earlier])
         elif not done[position].has("id") and not done[position].has("text"):
             _link_by_pair(done, earlier, position)
-    return done
+    keyed = [done[n] for first in firsts.values() for n in first[:_FIRST] if done[n].has("id")]
+    return [_keyed_alike(sheet, keyed) for sheet in done]
+
+
+def _keyed_alike(sheet: LabelSheet, keyed: Sequence[LabelSheet]) -> LabelSheet:
+    """A table of further items, such as more gold, has the key of one with its headings."""
+    for other in keyed if sheet.layout.answers and not sheet.has("id") else ():
+        column = other.layout.about.get("id")
+        if column is not None and other.table.names == sheet.table.names and other.ids is None:
+            further = set(other.column("id").values).isdisjoint(sheet.table.columns[column].values)
+            if further and _identifies_rows(sheet, column):
+                return sheet.keyed_by("id", column)
+    return sheet
 
 
 def _shared_keys(
@@ -58,7 +72,11 @@ def _shared_keys(
         other = sheets[position]
         if not spare and len(other.layout.used) == len(other.table.names) and _alike(other, sheet):
             continue
-        if _overlap(other.column("text"), sheet.column("text")):
+        if by_texts := _overlap(other.column("text"), sheet.column("text")):
+            is_enough = by_texts == 1 and len(sheet.column("text").values) == len(sheet.table)
+            for theirs, ours in _pairs(other, sheet, [] if is_enough or sheet.has("id") else spare):
+                if _settles_texts(other, theirs, sheet, ours):
+                    yield SharedKey(2, position, theirs, ours)
             return
         by_ids = _overlap(other.column("id"), sheet.column("id"))
         if by_ids and (stated or not _numbers_rows(sheet.column("id"))):
@@ -74,6 +92,21 @@ def _shared_keys(
             telling = same_name or not _is_numeric(second) or _are_sparse(first, second)
             if telling and not is_id and (overlap := _overlap(first, second)):
                 yield SharedKey(overlap + same_name, position, theirs, ours)
+
+
+def _settles_texts(other: LabelSheet, theirs: int, sheet: LabelSheet, ours: int) -> bool:
+    """Whether a shared column tells repeated or edited texts apart, and else agrees with them."""
+    first, second = other.table.columns[theirs], sheet.table.columns[ours]
+    if other.table.names[theirs] != sheet.table.names[ours] or not _overlap(first, second):
+        return False
+    texts = other.column("text")
+    text_of = dict(zip(first.cells, texts.cells, strict=True))
+    rows = zip(second.cells, sheet.column("text").cells, strict=True)
+    edited = {text for key, text in rows if text_of.get(key, text) != text}
+    is_needed = edited or len(texts.values) < len(first.values)
+    # A running number is often made anew in each file.
+    runs = _numbers_rows(first) and _numbers_rows(second)
+    return bool(is_needed) and not runs and edited.isdisjoint(texts.values)
 
 
 def _link_by_pair(sheets: list[LabelSheet], earlier: Sequence[int], position: int) -> None:

@@ -11,11 +11,11 @@ from reportgen.model.notices.base import Notice
 from reportgen.model.notices.reading import IgnoredColumns, SkippedSheet, UnknownItems
 from reportgen.model.study import SourceAccount
 from reportgen.read.align.rows import Rows
-from reportgen.read.assemble.duplicates import pasted_rows
 from reportgen.read.config.request import UNNAMED_VARIABLE
 from reportgen.read.content.names import LIKE_METADATA
 from reportgen.read.content.spelling import keyword
 from reportgen.read.layout.draft import INDEX, LABEL
+from reportgen.read.layout.repeats import repeated_items
 from reportgen.read.layout.sheets import LabelSheet
 
 FIRST_ROWS = 3
@@ -88,7 +88,7 @@ class RowAccount:
             table, taken = sheet.table, used[sheet.checksum, sheet.table.place.sheet]
             if sheet.layout.answers:
                 yield from table.notices
-                yield from pasted_rows(sheet)
+                yield from repeated_items(sheet)
                 ignored = [
                     name
                     for i, name in enumerate(sheet.saved.names)

@@ -1,4 +1,4 @@
-"""Rows that come twice: leaving one rating per item and rater, and noticing pasted rows."""
+"""Leaving one rating per item and rater, where rows come twice."""
 
 from collections.abc import Iterator
 
@@ -7,16 +7,12 @@ import numpy as np
 from reportgen.model.arrays import Flags
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.reading import DuplicateRows
-from reportgen.model.notices.suspicions import MaybePastedTwice
 from reportgen.read.align.rows import Rows
 from reportgen.read.assemble.judgements import CodedJudgements, Judgements
 from reportgen.read.content.keys import combined, first_rows
 from reportgen.read.files.place import quoted
 from reportgen.read.labels.replies import is_no_reply
 from reportgen.read.layout.draft import ROLE_OF_KIND
-from reportgen.read.layout.sheets import LabelSheet
-
-SHORTEST_STRETCH = 8
 
 
 def find_repeats(rows: Rows, judgements: CodedJudgements) -> tuple[Flags, Flags]:
@@ -83,25 +79,3 @@ def is_intended(rows: Rows, judgements: Judgements) -> Flags:
     meant = np.array([ROLE_OF_KIND[sheet.kind] for sheet in rows.sheets])
     roles = np.array([rater.role for rater in judgements.raters])
     return (meant[:, None] == roles)[rows.sheet[judgements.row], judgements.rater]
-
-
-def pasted_rows(sheet: LabelSheet) -> Iterator[Notice]:
-    """A short text may well recur with the same labels, but hardly many in the same order."""
-    table, labels = sheet.saved, {answers.column for answers in sheet.layout.answers}
-    if sheet.has("id") or sheet.kind == "predictions" or table.is_worksheet:
-        return
-    others = (cells for i, cells in enumerate(table.columns) if i not in labels)
-    if not any(0.45 * len(table) < len(cells.values) < len(table) for cells in others):
-        return
-    key = combined(*(cells.codes for cells in table.columns))
-    behind = np.arange(len(key)) - first_rows(key, len(key))[key]
-    starts = np.flatnonzero(np.diff(behind, prepend=0))
-    lengths = np.diff(starts, append=len(key)) * (behind[starts] > 0)
-    if lengths.max(initial=0) >= SHORTEST_STRETCH:
-        start = starts[lengths.argmax()]
-        yield MaybePastedTwice(
-            **table.place.origin,
-            count=int(lengths.max()),
-            row=int(table.numbers[start]),
-            earlier=int(table.numbers[start - behind[start]]),
-        )

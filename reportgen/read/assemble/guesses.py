@@ -25,27 +25,28 @@ def guesses_of(
     """`item` gives each row's item."""
     raters: dict[tuple[str, str], GuessedRater] = {}
     spare: list[SpareColumn] = []
+    known = {keyword(rater.name) for variable in variables for rater in variable.ratings.raters}
     for sheet in rows.sheets[:_MOST_RATERS]:
-        is_own = not sheet.table.is_worksheet and sheet.table.coders_known and _own_answers(sheet)
-        if not is_own or (coders_stated and sheet.kind == "annotations" and _has_columns(sheet)):
+        is_named = not sheet.table.is_worksheet and sheet.table.coders_known and _answers(sheet)
+        if not is_named or (coders_stated and sheet.kind == "annotations" and _has_columns(sheet)):
             continue
         if not (coders_stated and sheet.kind == "annotations"):
-            raters |= {(rater.name, rater.role): rater for rater in _guessed_raters(sheet)}
+            raters |= {(rater.name, rater.role): rater for rater in _guessed_raters(sheet, known)}
         if len(variables) == 1 and len(spare) < _MOST_SPARE and not _are_stated(sheet):
             spare += _spare_columns(sheet, item[rows.spans[sheet]], variables[0].scheme)
     return Guesses(tuple(raters.values()), tuple(spare[:_MOST_SPARE]), listed)
 
 
-def _own_answers(sheet: LabelSheet) -> list[Answers]:
+def _answers(sheet: LabelSheet) -> list[Answers]:
     return [a for a in sheet.layout.answers if a.role == ROLE_OF_KIND[sheet.kind]]
 
 
 def _has_columns(sheet: LabelSheet) -> bool:
-    return len({answers.rater for answers in _own_answers(sheet)}) > 1
+    return len({answers.rater for answers in _answers(sheet)}) > 1
 
 
 def _are_stated(sheet: LabelSheet) -> bool:
-    columns = {answers.column for answers in _own_answers(sheet)}
+    columns = {answers.column for answers in _answers(sheet)}
     claims = (claim for claim in sheet.layout.claims if claim.column in columns)
     return any(claim.strength >= Strength.FORMAT for claim in claims)
 
@@ -57,22 +58,24 @@ def _holder(sheet: LabelSheet) -> Holder:
 def _names(sheet: LabelSheet) -> list[str]:
     if _holder(sheet) == "rows":
         return list(map(tidy, sheet.column("coder").distinct[:_MOST_RATERS]))
-    return list(dict.fromkeys(tidy(a.rater or sheet.name) for a in _own_answers(sheet)))
+    return list(dict.fromkeys(tidy(a.rater or sheet.name) for a in _answers(sheet)))
 
 
-def _guessed_raters(sheet: LabelSheet) -> Iterator[GuessedRater]:
+def _guessed_raters(sheet: LabelSheet, known: set[str]) -> Iterator[GuessedRater]:
     holder, place = _holder(sheet), sheet.table.place
     if holder != "column" or not _are_stated(sheet):
         role, raters = ROLE_OF_KIND[sheet.kind], _names(sheet)
         for name in raters:
-            like = _likeness(name, raters if holder == "column" else [])
+            like = _likeness(name, raters if holder == "column" else [], known)
             yield GuessedRater(name, role, holder, place.file, place.sheet, like)
 
 
-def _likeness(name: str, headings: list[str]) -> Likeness:
+def _likeness(name: str, headings: list[str], known: set[str]) -> Likeness:
     word = keyword(name)
     if headings and (word == "label" or names.LIKE_A_MODELS_NAME.search(word)):
         return "other"
+    if word.rpartition("_")[0] in known:
+        return "version"
     if names.LIKE_A_CODER.search(word):
         return "coder"
     others = [keyword(heading) for heading in headings if heading != name]
@@ -82,7 +85,7 @@ def _likeness(name: str, headings: list[str]) -> Likeness:
 
 
 def _spare_columns(sheet: LabelSheet, item: Ints, scheme: Scheme) -> Iterator[SpareColumn]:
-    table, used, own = sheet.table, sheet.layout.used, _own_answers(sheet)
+    table, used, answers = sheet.table, sheet.layout.used, _answers(sheet)
     # A column called gold is known for what it is.
     used |= {c.column for c in sheet.layout.claims if c.reason in ("other-source", "stated")}
     used |= {claim.column for claim in sheet.layout.claims if claim.reason == "second-gold"}
@@ -97,7 +100,7 @@ def _spare_columns(sheet: LabelSheet, item: Ints, scheme: Scheme) -> Iterator[Sp
                 ROLE_OF_KIND[sheet.kind],
                 _holder(sheet),
                 tuple(_names(sheet)),
-                table.names[own[0].column],
+                table.names[answers[0].column],
                 item,
                 codes_of(cells),
                 values,

@@ -183,10 +183,12 @@ def _model(
         runs = np.array([(rater.role, rater.name) == ("model", name) for rater in given.raters])
         replied[given.row[runs[given.rater]]] = True
     answered = np.flatnonzero(replied & rows.in_sheets(lambda sheet: sheet.kind == "predictions"))
+    all_placed = bool((rated.item[answered] >= 0).all())
     return replace(
         declared_model(name, (sheet.source for sheet, _ in rows.by_sheet(answered)), folder),
         notes=notes_of(rows, rated.item, answered),
-        on_one_gold_file=_on_one_gold_file(name, rows, rated),
+        # Replies that found no item may be meant for the other files' items.
+        on_one_gold_file=all_placed and _on_one_gold_file(name, rows, rated),
     )
 
 

@@ -18,9 +18,9 @@ from reportgen.read.layout.draft import (
 from reportgen.read.layout.evidence import gathered
 from reportgen.read.layout.evidence.content import with_id_and_text
 from reportgen.read.layout.profiles import families
-from reportgen.read.layout.shapes.columns import CLEAR_LEAD, column_per_rater
+from reportgen.read.layout.shapes.columns import column_per_rater
 from reportgen.read.layout.shapes.files import file_per_coder
-from reportgen.read.layout.shapes.fit import Fit
+from reportgen.read.layout.shapes.fit import CLEAR_LEAD, Fit, stands_alone
 from reportgen.read.layout.shapes.forms import row_per_coder
 from reportgen.read.layout.shapes.rows import row_per_item_and_more, row_per_rating, unnamed_keys
 
@@ -75,6 +75,9 @@ def _with_rows_of_coders(draft: Draft, by_column: list[Fit]) -> list[Fit]:
         named = all(draft.profile(a.column).named_as_coder for a in wide[0].draft.answers)
         leads = best.likeness > max(CLEAR_LEAD, *(fit.likeness - 0.05 for fit in wide))
         return by_row + wide if leads and not named else by_column
+    if by_column and stands_alone(by_column[0], []):
+        # Say, a second table of the same items: with other labels, those complete the key.
+        return by_column[:1] + by_row * (best.likeness > CLEAR_LEAD)
     if draft.expected.alone:
         return by_row
     # One coder's table may number the sentences of each document.

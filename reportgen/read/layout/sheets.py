@@ -1,6 +1,6 @@
 """From files to sheets: tables whose columns have roles."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -14,6 +14,7 @@ from reportgen.read.content.spelling import keyword, tidy
 from reportgen.read.content.table import RawTable
 from reportgen.read.files.place import quoted
 from reportgen.read.labels.vocabulary import Vocabulary
+from reportgen.read.layout.blocks import filled_down
 from reportgen.read.layout.draft import ROLE_OF_KIND, Draft, Expectations, Layout, NoLabelsError
 from reportgen.read.layout.platforms import as_exported
 from reportgen.read.layout.profiles import Profile, families
@@ -148,9 +149,8 @@ def _without_coders(sheet: LabelSheet, coders: set[str | None]) -> LabelSheet:
 def _tables(file: TableFile, expected: Expectations) -> list[LabelSheet]:
     source, tables, sheets = file.source, file.content, []
     worksheets = list(filter(is_worksheet, tables)) if source.kind == "gold" else []
-    for table in [as_gold(table, expected.vocabularies) for table in worksheets] or map(
-        as_exported, tables
-    ):
+    decisions = [as_gold(table, expected.vocabularies) for table in worksheets]
+    for table in decisions or (filled_down(as_exported(table)) for table in tables):
         title, kind = keyword(table.place.sheet or ""), source.kind
         constants = {}
         if title.startswith("round") and kind != "predictions":
@@ -203,10 +203,13 @@ def _without_strays(sheets: list[LabelSheet], expected: Expectations) -> list[La
         return sheets
     groups = families([p for i, sheet in enumerate(sheets) for p in _profiles(sheet, expected, i)])
     usual = (*names.GOLD_NAMES, *names.GENERIC_NAMES, *map(keyword, expected.vocabularies))
+    # One with the same headings as another is a coder who writes the labels in another way.
+    headings = Counter(sheet.table.names for sheet in sheets)
     strays = {
         first.position
         for first, *others in groups
         if not others
+        and headings[sheets[first.position].table.names] == 1
         and len(sheets[first.position].layout.answers) == 1
         and not (keyword(first.name) in usual or first.named_as_coder)
     }

@@ -154,9 +154,10 @@ class Project:
             for row, true in zip(self.rows(), self.truth, strict=True)
         ]
 
-    def codebook(self):
-        """Each variable's coders' columns, by its name."""
-        truths = {self.word(): self.draw() for _ in range(self.rng.randint(2, 4))}
+    def codebook(self, shared=0):
+        """Each variable's coders' columns, by its name. Some first items may have one truth."""
+        count = self.rng.randint(2, 4)
+        truths = {self.word(): self.truth[:shared] + self.draw()[shared:] for _ in range(count)}
         return {
             name: {coder: self.coded(truth) for coder in self.coders}
             for name, truth in truths.items()
@@ -350,14 +351,18 @@ def variables_side_by_side(seed):
     return project.case(project.wide().files, codebook)
 
 
-def grid(seed):
+def grid(seed, shared=0.0):
     project = Project(seed, coders=2 + seed % 2)
-    codebook = project.codebook()
+    codebook = project.codebook(int(shared * project.n))
     form = project.rng.choice(["{0}_{1}", "{1} {0}", "{0} ({1})"])
     project.coders = {
         form.format(v, coder): c for v in codebook for coder, c in codebook[v].items()
     }
     return project.case(project.wide().files, codebook.values())
+
+
+def grid_of_related_variables(seed):
+    return grid(seed, shared=0.65)
 
 
 def codebook_with_unnamed_coders(seed):
@@ -400,6 +405,61 @@ def predictions_keep_gold(seed):
     return project.scored({heading: project.truth, project.word(): replies}, replies)
 
 
+def one_coder_ticks(seed):
+    project = Project(seed, kind="binary")
+    values, last = project.case({}).values, list(project.coders)[-1]
+    project.coders[last] = [x * (x == project.labels[0]) for x in project.coders[last]]
+    return Case(project.wide().files, values)
+
+
+def coder_entered_twice(seed):
+    project = Project(seed, coders=2)
+    values, (first, second) = project.case({}).values, project.coders
+    project.coders[second] = project.coders[first]
+    return Case(project.wide().files, values)
+
+
+def second_pass(seed):
+    project = Project(seed)
+    name, labels = next(iter(project.coders.items()))
+    again = [
+        x if project.rng.random() < 0.8 else y for x, y in zip(labels, project.coded(), strict=True)
+    ]
+    columns = {project.word(): project.ids, **project.coders, f"{name} {project.word()}": again}
+    return project.case({"c.csv": as_csv(as_rows(columns))})
+
+
+def sheet_in_numbers(seed):
+    project = Project(seed, coders=3, kind="words")
+    (key, heading), last = project.words(2), list(project.coders)[-1]
+    columns = project.coders | {last: [project.labels.index(x) for x in project.coders[last]]}
+    return project.case(
+        {"c.xlsx": {n: as_rows({key: project.ids, heading: c}) for n, c in columns.items()}}
+    )
+
+
+def variables_below_each_other(seed):
+    project = Project(seed)
+    codebook = project.codebook()
+    rows = [
+        [item, variable, *(labels[i] for labels in columns.values())]
+        for variable, columns in codebook.items()
+        for i, item in enumerate(project.ids)
+    ]
+    header = [*project.words(2), *project.coders]
+    return project.case({"c.csv": as_csv([header, *rows])}, codebook.values())
+
+
+def ids_on_first_rows_only(seed):
+    project = Project(seed)
+    rows = [
+        [item * (nth == 0), coder, labels[i]]
+        for i, item in enumerate(project.ids)
+        for nth, (coder, labels) in enumerate(project.coders.items())
+    ]
+    return project.case({"c.csv": as_csv([project.words(3), *rows])})
+
+
 TRAPS = [
     consensus,
     copy_of_a_coder,
@@ -415,9 +475,16 @@ TRAPS = [
     ticks,
     variables_side_by_side,
     grid,
+    grid_of_related_variables,
     codebook_with_unnamed_coders,
     row_per_answer,
     row_per_coder,
     sheets_keep_the_sources_label,
     predictions_keep_gold,
+    one_coder_ticks,
+    coder_entered_twice,
+    second_pass,
+    sheet_in_numbers,
+    variables_below_each_other,
+    ids_on_first_rows_only,
 ]

@@ -36,6 +36,12 @@ def grid(form):
     return {"c.csv": as_csv(as_rows({"post": IDS} | columns))}
 
 
+# Where the variables go together too, either half of a heading may be the coder.
+AKIN = {"tone": PROJECT.truth, "topic": [*PROJECT.truth[:28], *TOPICS[28:]]}
+CROSSED = {f"{c} {v}": PROJECT.coded(truth) for v, truth in AKIN.items() for c in TONE}
+UNCLEAR = {"c.csv": as_csv(as_rows({"post": IDS} | CROSSED))}
+
+
 def long(header, row):
     rows = [r for i, item in enumerate(IDS) for coder in TONE for r in row(item, coder, i)]
     return {"c.csv": as_csv([header, *rows])}
@@ -123,7 +129,7 @@ def test_init_writes_the_likeliest_reading(files, expected):
 
 
 def test_inits_other_readings_work_once_uncommented():
-    write(CODEBOOKS["coder first"])
+    write(UNCLEAR)
     (caution,) = write_study_file(["c.csv"], Options(), Path("study.yml"))
     assert "the variables are tone, topic" in caution
     _, turned, pooled = re.split(r"\n# Another way.*\n", Path("study.yml").read_text())
@@ -140,7 +146,7 @@ def test_init_refuses_no_readable_table(content):
 
 def test_advice_keeps_what_the_study_file_said():
     study = f"title: 'Tone: a study'\nlabels: {json.dumps(PROJECT.labels)}\nannotations: c.csv\n"
-    first = advice(refusal(CODEBOOKS["coder first"], study))[0]
+    first = advice(refusal(UNCLEAR, study))[0]
     study = read({}, first)
     assert (study.title, study.variables[1].scheme.declared) == ("Tone: a study", True)
 

@@ -15,13 +15,11 @@ from reportgen.read.content.spelling import fold, keyword
 from reportgen.read.layout.draft import Draft, Strength
 from reportgen.read.layout.profiles import families, is_akin
 from reportgen.read.layout.shapes.candidates import Family, label_families
-from reportgen.read.layout.shapes.fit import Fit, variable_name
+from reportgen.read.layout.shapes.fit import CLEAR_LEAD, Fit, stands_alone, variable_name
 from reportgen.read.layout.shapes.grid import Grid, halves
-from reportgen.read.layout.shapes.keys import SAMPLE_ROWS, completions, likeness_across
+from reportgen.read.layout.shapes.keys import completions, likeness_across
 
 CONTENT = Strength.CONTENT
-CLEAR_LEAD = 0.15
-"""By how much the likeness of one reading must lead another's to be more than luck."""
 
 
 def column_per_rater(draft: Draft) -> list[Fit]:
@@ -77,7 +75,7 @@ def _plainest(draft: Draft, groups: list[Family], fits: list[Fit]) -> Fit | None
     Two columns of small numbers, or of yes and no, are alike by accident more easily than two
     that share a longer list of words, and two more easily than three.
     """
-    if len(groups) < 2 or len(draft.table) < 30 or min(map(len, groups)) < 2:
+    if len(groups) < 2 or min(map(len, groups)) < 2:
         return None
 
     def merit(group: Family) -> tuple[bool, bool, int, int]:
@@ -90,11 +88,7 @@ def _plainest(draft: Draft, groups: list[Family], fits: list[Fit]) -> Fit | None
     (best, fit), *rivals = sorted(zip(map(merit, groups), fits, strict=True), key=itemgetter(0))[
         ::-1
     ]
-    noise = 1 / np.sqrt(min(len(draft.table), SAMPLE_ROWS))
-    unrelated = all(rival.likeness < max(0.05, 2 * noise) for _, rival in rivals)
-    return (
-        fit if best > rivals[0][0] and unrelated and fit.likeness > max(0.15, 2 * noise) else None
-    )
+    return fit if best > rivals[0][0] and stands_alone(fit, [r for _, r in rivals]) else None
 
 
 def _one_reply(draft: Draft) -> list[Fit]:
@@ -189,7 +183,9 @@ def _as_grid(draft: Draft, grid: Grid, groups: list[Family]) -> Iterator[Fit]:
     ]
     for side, fit in enumerate(fits):
         by_name = like_coders[1 - side] and fits[1 - side].likeness < fit.likeness + CLEAR_LEAD
-        if uniform[side] > uniform[1 - side] or (by_name and not like_coders[side]):
+        by_name = by_name and not like_coders[side]
+        by_labels = uniform[side] > uniform[1 - side]
+        if by_labels or by_name or (uniform[side] and stands_alone(fit, [fits[1 - side]])):
             yield fit
             return
     yield from fits

@@ -10,8 +10,8 @@ from reportgen.read.content.spelling import keyword
 from reportgen.read.layout.draft import INDEX, Draft, Strength
 from reportgen.read.layout.shapes import keys
 from reportgen.read.layout.shapes.candidates import label_families
-from reportgen.read.layout.shapes.columns import CLEAR_LEAD, column_per_rater
-from reportgen.read.layout.shapes.fit import Fit
+from reportgen.read.layout.shapes.columns import column_per_rater
+from reportgen.read.layout.shapes.fit import CLEAR_LEAD, Fit
 from reportgen.read.layout.shapes.rows import as_codebook, without_constants
 
 

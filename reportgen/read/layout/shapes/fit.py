@@ -1,10 +1,15 @@
 """A way to read a table, with how likely it is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reportgen.read.content import names
 from reportgen.read.content.spelling import tidy
 from reportgen.read.layout.draft import Draft
+from reportgen.read.layout.shapes.keys import SAMPLE_ROWS
+
+CLEAR_LEAD = 0.15
+"""By how much the likeness of one reading must lead another's to be more than luck."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,6 +18,14 @@ class Fit:
 
     draft: Draft
     likeness: float = 0
+
+
+def stands_alone(fit: Fit, rivals: Sequence[Fit]) -> bool:
+    """Whether its raters clearly have something in common, and those of no rival have."""
+    rows = min(len(fit.draft.table), SAMPLE_ROWS)
+    luck = 2 / rows**0.5
+    unrelated = all(rival.likeness < max(0.05, luck) for rival in rivals)
+    return rows >= 30 and unrelated and fit.likeness > max(CLEAR_LEAD, luck)
 
 
 def variable_name(heading: str) -> str:

@@ -8,8 +8,7 @@ from reportgen.read.layout.draft import INDEX, ITEMS, Claim, Draft, Strength
 from reportgen.read.layout.profiles import word_count
 from reportgen.read.layout.shapes import keys
 from reportgen.read.layout.shapes.candidates import label_families
-from reportgen.read.layout.shapes.columns import CLEAR_LEAD
-from reportgen.read.layout.shapes.fit import Fit
+from reportgen.read.layout.shapes.fit import CLEAR_LEAD, Fit
 
 CONTENT = Strength.CONTENT
 _SURE_ITEMS = 8
