@@ -38,7 +38,8 @@ extra:
 nav:
   - Manual:
       - Start: [{Install and run: index.md}, tutorial.md]
-      - Read your files: [files.md, tools.md, tasks.md, study-file.md]
+      - Read your files:
+          [files.md, doubts.md, replies.md, adjudication.md, tools.md, tasks.md, study-file.md]
       - Understand the report: [report.md, measures.md, decisions.md, teaching.md]
       - Share: [writing.md, appendix.md, sharing.md, publishing.md]
       - Reference:

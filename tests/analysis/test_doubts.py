@@ -12,8 +12,6 @@ from reportgen.read import Options
 from reportgen.render.wording import advice, finding, message
 from tests.read.layout import simulated
 from tests.read.layout.simulated import Case, Project, as_csv, as_rows
-from tests.read.studies import advice as printed
-from tests.read.studies import refusal
 from tests.read.studies import write as save
 
 pytestmark = pytest.mark.usefixtures("write")
@@ -136,8 +134,7 @@ def test_a_second_table_of_the_same_items_is_noticed():
     other = dict(zip(project.labels, "pqrstu", strict=False))
     second = [[item, *map(other.get, labels)] for item, *labels in first[1:]]
     case = project.case({"c.csv": as_csv([*first, [], first[0], *second])})
-    save({"study.yml": printed(refusal(case.files))[0]})
-    (notice,) = compute(["study.yml"], Options()).warnings
+    (notice,) = results(case).warnings
     assert (notice.code, notice.column, notice.count) == ("maybe-stacked", "Fall", project.n)
 
 

@@ -77,7 +77,8 @@ def _with_rows_of_coders(draft: Draft, by_column: list[Fit]) -> list[Fit]:
         return by_row + wide if leads and not named else by_column
     if by_column and stands_alone(by_column[0], []):
         # Say, a second table of the same items: with other labels, those complete the key.
-        return by_column[:1] + by_row * (best.likeness > CLEAR_LEAD)
+        is_rival = best.likeness > CLEAR_LEAD and not draft.table.skipped["header"]
+        return by_column[:1] + by_row * is_rival
     if draft.expected.alone:
         return by_row
     # One coder's table may number the sentences of each document.
