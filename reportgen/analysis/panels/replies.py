@@ -18,7 +18,7 @@ from reportgen.analysis.core.matrix import Matrix
 from reportgen.analysis.core.recorder import Estimates, Recorder
 from reportgen.analysis.gold.standard import GOLD, GoldStandard, Route
 from reportgen.metrics import registry
-from reportgen.metrics.agreement.alpha import StabilityAlpha
+from reportgen.metrics.agreement.alpha import STABILITY_ALPHA
 from reportgen.metrics.agreement.kappa import CohenKappa
 from reportgen.metrics.comparison.alt_test import (
     AdvantageProbability,
@@ -182,7 +182,7 @@ class ModelLabels(Panel):
             mean = over_runs(over_both, len(self.replies.raters))
             yield recorder.measure(mean, data, variant="gold-and-predicted-labels")
         if len(self.replies.raters) > 1:
-            yield recorder.measure(StabilityAlpha(), self._runs_as_coders())
+            yield recorder.measure(STABILITY_ALPHA, self._runs_as_coders())
 
     def _runs_as_coders(self) -> Patterns:
         """An invalid reply is one more label where labels have no order, and else is missing."""

@@ -15,13 +15,7 @@ from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.metrics.coders import what_if
 from reportgen.metrics.coders.differing import FALSE_ALARMS, CoderTest, Evidence, examine_coders
 from reportgen.metrics.coders.margins import KappaMax, StuartMaxwell
-from reportgen.metrics.coders.rest import (
-    KappaWithRest,
-    Leaning,
-    Preference,
-    Severity,
-    ratings_by_coder,
-)
+from reportgen.metrics.coders.rest import KappaWithRest, Leaning, Preference, Severity
 from reportgen.metrics.core.metric import Calculation
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.model.estimate import Estimate
@@ -165,7 +159,7 @@ def _team(found: LayerResults, data: Patterns, choices: list[int], recorder: Rec
     order = np.argsort(-np.nan_to_num(without, nan=-np.inf).round(12), kind="stable").tolist()
     listed = sorted(order, key=lambda coder: not evidence[coder].disagreement.clear)
     listed = listed[:MOST_CODERS_PAIRED]
-    is_crowd, shared = len(data.raters) > MOST_CODERS_PAIRED, ratings_by_coder(data).round()
+    is_crowd, shared = len(data.raters) > MOST_CODERS_PAIRED, data.by_rater().round()
     agreement, remaining = KappaWithRest().of_every_coder(data), what_if.items_without_each(data)
     leanings = {
         favoured: _leaning(favoured, 0).of_every_coder(data)

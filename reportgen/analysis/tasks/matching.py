@@ -17,7 +17,8 @@ from reportgen.analysis.core.labels import MOST_LABELS_SCORED
 from reportgen.analysis.core.layer import Layer
 from reportgen.analysis.core.recorder import Estimates, Recorder
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
-from reportgen.metrics.core.matches import MatchDifference, MatchScore, Tallies, benchmark_kinds
+from reportgen.metrics.comparison.benchmark import benchmark_kinds
+from reportgen.metrics.core.matches import MatchDifference, MatchScore, Tallies
 from reportgen.metrics.core.metric import Calculation
 from reportgen.metrics.core.sample import Sample, one_row_each
 from reportgen.metrics.core.sums import Matrix, spread

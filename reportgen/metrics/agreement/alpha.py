@@ -15,7 +15,7 @@ from reportgen.metrics.core.distances import Distance
 from reportgen.metrics.core.families import ALPHA
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import Statistic, distinct, scatter, spread
+from reportgen.metrics.core.sums import Statistic, scatter, spread
 from reportgen.metrics.core.tables import (
     MOST_COLUMNS,
     label_column,
@@ -58,34 +58,29 @@ ALPHA_KIND = Kind(
     peers={
         "unordered": "task.alpha()",
         "interval": "AnnotationTask(numbers, interval_distance).alpha()",
-        **{
-            level: f'krippendorff.alpha(scores.T, level_of_measurement="{level}")'
-            for level in ("ordinal", "ratio")
-        },
+        "ordinal": 'krippendorff.alpha(scores.T, level_of_measurement="ordinal")',
+        "ratio": 'krippendorff.alpha(scores.T, level_of_measurement="ratio")',
     },
 )
+_OVERLAPPING = replace(ALPHA_KIND, roles=("main",), credit="overlap")
 _KINDS = {
     None: ALPHA_KIND,
     "listed": replace(ALPHA_KIND, peers={}),
     "jaccard": replace(
-        ALPHA_KIND,
+        _OVERLAPPING,
         name="krippendorff_alpha_jaccard",
         title="Krippendorff’s α (Jaccard)",
         compares=("coders",),
         leads={},
-        roles=("main",),
-        credit="overlap",
         peers={"sets": "AnnotationTask(sets, jaccard_distance).alpha()"},
     ),
     "masi": replace(
-        ALPHA_KIND,
+        _OVERLAPPING,
         name="krippendorff_alpha_masi",
         title="Krippendorff’s α (MASI)",
         source="passonneau2006",
         compares=("coders", "pair"),
         leads={"coders": ("set",)},
-        roles=("main",),
-        credit="overlap",
         peers={"sets": "AnnotationTask(sets, masi_distance).alpha()"},
     ),
 }
@@ -117,24 +112,12 @@ class KrippendorffAlpha(RatingMetric):
         return self.distance or ("nominal" if data.scheme.level == "set" else data.scheme.level)
 
     def _distance(self, data: Patterns, margins: Floats) -> Distance:
-        match self._measure(data):
-            case "ordinal":
-                return distances.Squared(distances.midranks(margins))
-            case "interval":
-                return distances.Squared(data.scheme.values)
-            case "ratio":
-                return distances.Relative(data.scheme.values)
-            case "jaccard":
-                return distances.Jaccard(data.scheme)
-            case "masi":
-                return distances.Masi(data.scheme)
-            case "listed":
-                return distances.Listed(data.scheme)
-        return distances.Nominal()
+        if (measure := self._measure(data)) == "ordinal":
+            return distances.Squared(distances.midranks(margins))
+        return distances.distance_named(measure, data.scheme)
 
     def statistic(self, data: Patterns) -> Statistic:
-        q = len(data.scheme)
-        counts = spread(data.row, data.label, (len(data), q))
+        counts = spread(data.row, data.label, (len(data), len(data.scheme)))
 
         def alpha(observed: Floats, margins: Floats, distance: Distance) -> Floats:
             n = margins.sum(axis=-1)
@@ -153,16 +136,15 @@ class KrippendorffAlpha(RatingMetric):
             return Statistic.of(partial(alpha, distance=fixed), observed, counts)
 
         # Ordinal distances move with the margins, so the totals are the coincidences themselves.
-        row, first, second, times = data.pairs
-        amount = times / (data.sizes[row] - 1)
-        cells, cell = distinct(np.minimum(first, second) * q + np.maximum(first, second))
+        (first, second), cell = data.pair_kinds()
+        row, amount = data.pairs.row, data.pairs.times / (data.sizes[data.pairs.row] - 1)
 
         def formula(coincidences: Floats, margins: Floats) -> Floats:
             distance = self._distance(data, margins)
-            observed = (coincidences * distance.between(*np.divmod(cells, q))).sum(axis=-1)
+            observed = (coincidences * distance.between(first, second)).sum(axis=-1)
             return alpha(observed, margins, distance)
 
-        return Statistic.of(formula, spread(row, cell, (len(data), len(cells)), amount), counts)
+        return Statistic.of(formula, spread(row, cell, (len(data), len(first)), amount), counts)
 
     def linearised(self, data: Patterns) -> Statistic:
         """Gwet's variance of α has one small term more, for items with more ratings than others."""
@@ -230,26 +212,16 @@ class KrippendorffAlpha(RatingMetric):
         table = matrix_table(cells, data.scheme, heads, codes=used, margins=False)
         example = None
         if measure != "listed":
-            c, k = _telling_pair(distance, met if len(met[0]) else (used[:1], used[1:2]))
+            # The nearest two that met: for sets, two that overlap, if any do.
+            c, k = np.transpose(met)[distance.between(*met).argmin()] if len(met[0]) else used[:2]
             sentence += f" For “{data.scheme.labels[c]}” and “{data.scheme.labels[k]}”:"
             example = _one_distance(distance, measure, c, k)
         yield Instruction("Distances between labels", sentence, table, example)
 
 
-class StabilityAlpha(KrippendorffAlpha):
-    """α among the runs of one model."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.kind = replace(
-            ALPHA_KIND, name="stability_alpha", title="α among the runs", roles=(), peers={}
-        )
-
-
-def _telling_pair(distance: Distance, met: tuple[Ints, Ints]) -> tuple[int, int]:
-    """Two labels to work a distance out for: for sets, two that overlap, if any do."""
-    place = int(distance.between(*met).argmin())
-    return int(met[0][place]), int(met[1][place])
+STABILITY_ALPHA = KrippendorffAlpha().declaring(
+    replace(ALPHA_KIND, name="stability_alpha", title="α among the runs", roles=(), peers={})
+)
 
 
 def _one_distance(distance: Distance, measure: str, c: int, k: int) -> Equation:

@@ -12,7 +12,7 @@ import numpy as np
 from reportgen.metrics.agreement.chance import ChanceCorrected, corrected_kind, has_categories
 from reportgen.metrics.agreement.observed import Gaps, layout_step
 from reportgen.metrics.core.combined import Component, Mean
-from reportgen.metrics.core.distances import Credit, Weights, span
+from reportgen.metrics.core.distances import Credit, Weights, distance_named, span
 from reportgen.metrics.core.families import KAPPA
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import ratio, shares
@@ -163,10 +163,7 @@ class CohenKappa(CongerKappa):
         )
         first, second = data.rater_counts() / data.n
         if self._has_many_credits(data):
-            used, distance = (
-                np.flatnonzero(first[:-1]),
-                Weights(data.scheme, self.weighting).distance,
-            )
+            used, distance = np.flatnonzero(first[:-1]), distance_named(self.weighting, data.scheme)
             credits = second[:-1].sum() - distance.towards(second[:-1])
             yield Instruction(
                 "Expected agreement, with the same credit",

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.metrics.comparison.benchmark import benchmark_kinds
 from reportgen.metrics.core.families import ALPHA
-from reportgen.metrics.core.matches import benchmark_kinds
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sample import Sample

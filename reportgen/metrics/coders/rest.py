@@ -17,7 +17,7 @@ from reportgen.metrics.core import distances
 from reportgen.metrics.core.families import CODERS
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import Statistic, batches, dense, distinct, ratio, scatter, tally
+from reportgen.metrics.core.sums import Statistic, batches, dense, ratio, scatter, tally
 from reportgen.metrics.core.tables import label_column
 from reportgen.metrics.intervals.priors import AGREEING, DISAGREEING, Prior
 from reportgen.model.arrays import Floats
@@ -33,30 +33,18 @@ def distance_for(scheme: Scheme) -> distances.Distance:
     """From 0 for equal labels to 1: quadratic on a scale, and MASI between sets."""
     if scheme.level == "set":
         return distances.Masi(scheme)
-    return distances.Weights(scheme, "quadratic" if scheme.ordered else None).distance
+    return distances.distance_named("quadratic" if scheme.ordered else None, scheme)
 
 
 def distance_to_others(data: Patterns) -> Floats:
     """For each rating, its mean distance to the other ratings of its item."""
-    row, first, second, times = data.pairs
-    width = len(data.scheme) + 1
-    choices, choice = distinct(data.row * width + data.label)
-    apart = times * distance_for(data.scheme).between(first, second)
-    total = tally(np.searchsorted(choices, row * width + first), apart, len(choices))
+    (_, first, second, times), (choice, of_pair) = data.pairs, data.choices()
+    total = tally(of_pair, times * distance_for(data.scheme).between(first, second))
     return (total / np.bincount(choice))[choice] / (data.sizes[data.row] - 1)
-
-
-def mean_of_others(data: Patterns, score: Floats) -> Floats:
-    """For each rating, the mean score of the other ratings of its item."""
-    return (data.by_pattern(score)[data.row] - score) / (data.sizes[data.row] - 1)
 
 
 def items_of(data: Patterns, coder: int) -> Patterns:
     return data.where(data.by_pattern(data.rater == coder) > 0)
-
-
-def ratings_by_coder(data: Patterns) -> Floats:
-    return data.by_rater()
 
 
 def _towards(distance: distances.Distance, rest: Floats, coder: Floats) -> Floats:
@@ -166,12 +154,9 @@ class Leaning(AgainstTheRest):
 
     def sums(self, data: Patterns, gather: Any) -> Statistic:
         score = self.scores(data)
-        return Statistic.of(
-            lambda n, coder, rest: ratio(coder - rest, n),
-            gather.sum(axis=1),
-            gather @ score,
-            gather @ mean_of_others(data, score),
-        )
+        of_others = (data.by_pattern(score)[data.row] - score) / (data.sizes[data.row] - 1)
+        sums = gather.sum(axis=1), gather @ score, gather @ of_others
+        return Statistic.of(lambda n, coder, rest: ratio(coder - rest, n), *sums)
 
     def steps(self, data: Patterns) -> Instructions:
         _, coder, rest = self.totals(data)

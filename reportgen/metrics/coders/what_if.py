@@ -16,7 +16,7 @@ from reportgen.metrics.agreement.alpha import KrippendorffAlpha
 from reportgen.metrics.coders.rest import distance_to_others
 from reportgen.metrics.core.families import CODERS
 from reportgen.metrics.core.patterns import Patterns
-from reportgen.metrics.core.sums import batches, dense, distinct, ratio, scatter
+from reportgen.metrics.core.sums import batches, dense, ratio, scatter
 from reportgen.model.arrays import Floats, Ints
 from reportgen.model.step import Instructions
 
@@ -42,26 +42,24 @@ class AlphaWithout(KrippendorffAlpha):
 
 def alpha_without_each(alpha: KrippendorffAlpha, data: Patterns) -> Floats:
     """For each coder, α of all the other coders; NaN where that is undefined."""
-    row, first, second, times = data.pairs
-    width = len(data.scheme) + 1
+    row, times = data.pairs.row, data.pairs.times
     # A pair of labels, taken as an item with two ratings, adds two coincidences to α's totals.
-    kinds, kind = distinct(np.minimum(first, second) * width + np.maximum(first, second))
-    as_items = Patterns.of_columns(np.divmod(kinds, width), data.scheme, ("first", "second"))
+    labels, kind = data.pair_kinds()
+    as_items = Patterns.of_columns(labels, data.scheme, ("first", "second"))
     statistic = alpha.statistic(as_items)
     added = sparse.csr_array(statistic.contributions)[as_items.members()[1]] / 2
 
     # A choice is one label within one pattern: whoever gave it takes the same pairs away.
-    choices, choice = distinct(data.row * width + data.label)
-    of_pair = np.searchsorted(choices, row * width + first)
-    given = np.bincount(choice)[of_pair]
-    by_pattern = scatter(row, kind, (len(data), len(kinds)), times) @ added
-    by_choice = scatter(of_pair, kind, (len(choices), len(kinds)), 2 * times / given) @ added
+    choice, of_pair = data.choices()
+    given, kinds = np.bincount(choice), len(labels[0])
+    by_pattern = scatter(row, kind, (len(data), kinds), times) @ added
+    by_choice = scatter(of_pair, kind, (len(given), kinds), 2 * times / given[of_pair]) @ added
 
     before = data.count / (data.sizes - 1)
     after = data.count * (data.sizes > 2) / np.maximum(data.sizes - 2, 1)
     coders = len(data.raters)
     reweighted = scatter(data.rater, data.row, (coders, len(data)), (after - before)[data.row])
-    removed = scatter(data.rater, choice, (coders, len(choices)), after[data.row])
+    removed = scatter(data.rater, choice, (coders, len(given)), after[data.row])
     change, whole = reweighted @ by_pattern - removed @ by_choice, before @ by_pattern
     values = []
     for batch in batches(coders, statistic.width):

@@ -5,7 +5,6 @@ The raters are the coders first, and then the model's runs.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,9 +12,9 @@ import numpy as np
 
 from reportgen.metrics.agreement.chance import ChanceCorrected, corrected_kind
 from reportgen.metrics.agreement.kappa import CongerKappa, rater_shares
-from reportgen.metrics.core.combined import Component, Difference, MeanOverRuns
-from reportgen.metrics.core.distances import Weighting, Weights, span
-from reportgen.metrics.core.families import BENCHMARK
+from reportgen.metrics.core.combined import Component, Difference, over_runs
+from reportgen.metrics.core.distances import Weights, span
+from reportgen.metrics.core.families import BENCHMARK, COMPARISON
 from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, shares, tally
@@ -52,25 +51,21 @@ def labels_of(data: Patterns, rater: int) -> Ints:
 
 
 class CodersAmongThemselves(CongerKappa):
-    """Conger's κ, with quadratic weights on an ordered scale."""
+    """Conger's κ."""
 
     kind = _side_kind("benchmark_human", "Coders with each other")
     needs = NOTHING_SHARED
 
-    def __init__(self, weighting: Weighting) -> None:
-        self.weighting = weighting
+
+class CodersOnAScale(CodersAmongThemselves):
+    """The same with quadratic weights, worked out from squared differences."""
+
+    weighting = "quadratic"
 
     def observed_steps(self, data: Patterns) -> Instructions:
-        if not self.weighting:
-            yield from super().observed_steps(data)
-            return
-        yield ratings_step(data)
-        yield _squared_differences_step(data, self.observed(data), "its coders’ labels")
+        return _squared_differences_steps(data, self.observed(data), "its coders’ labels")
 
     def expected_steps(self, data: Patterns) -> Instructions:
-        if not self.weighting:
-            yield from super().expected_steps(data)
-            return
         yield _moments_step(data)
         yield Instruction(
             "Expected agreement",
@@ -87,9 +82,6 @@ class ModelWithCoders(ChanceCorrected):
 
     kind = _side_kind("benchmark_model", "Model with the coders")
     needs = NOTHING_SHARED
-
-    def __init__(self, weighting: Weighting) -> None:
-        self.weighting = weighting
 
     def select(self, data: Patterns) -> Patterns:
         return data.where(labels_of(data, len(data.raters) - 1) != MISSING)
@@ -121,23 +113,16 @@ class ModelWithCoders(ChanceCorrected):
 
     def observed_steps(self, data: Patterns) -> Instructions:
         yield ratings_step(data)
-        if self.weighting:
-            yield _squared_differences_step(data, self.observed(data), "the reply and each coder")
-            return
+        matching = Column("Share of coders", self.observed(data), "s")
         yield Instruction(
             "Observed agreement",
             "For each item take the share of its coders who gave the model’s label, and average "
             "the shares over the items.",
-            frequencies(
-                data, Column("Share of coders", self.observed(data), "s"), "f", "Such items"
-            ),
+            frequencies(data, matching, "f", "Such items"),
             "p_o = sum(f * s, i) / n",
         )
 
     def expected_steps(self, data: Patterns) -> Instructions:
-        if self.weighting:
-            yield from self._expected_on_a_scale(data)
-            return
         labels, counts = labels_given(data)
         habits = shares(counts)
         yield Instruction(
@@ -150,7 +135,16 @@ class ModelWithCoders(ChanceCorrected):
             "p_e = sum(a_c * b_c, c)",
         )
 
-    def _expected_on_a_scale(self, data: Patterns) -> Instructions:
+
+class ModelOnAScale(ModelWithCoders):
+    """The same with quadratic weights, worked out from squared differences."""
+
+    weighting = "quadratic"
+
+    def observed_steps(self, data: Patterns) -> Instructions:
+        return _squared_differences_steps(data, self.observed(data), "the reply and each coder")
+
+    def expected_steps(self, data: Patterns) -> Instructions:
         yield _moments_step(data)
         (_, means, variances), invalid = _moments(data), shares(data.rater_counts())[-1, -1]
         valid = "(v + sum(v_g + (m_g - m) ** 2, g) / r)"
@@ -170,23 +164,6 @@ class ModelWithCoders(ChanceCorrected):
         )
 
 
-class RunsWithCoders(MeanOverRuns):
-    """A metric of the coders and one run, averaged over the runs."""
-
-    def __init__(self, metric: RatingMetric, coders: int) -> None:
-        super().__init__(metric)
-        self.coders = coders
-
-    def select(self, data: Patterns) -> Patterns:
-        return shared_items(data, self.coders)
-
-    def components(self, data: Patterns) -> Sequence[Component]:
-        runs = range(self.coders, len(data.raters))
-        return [
-            Component(data.raters[run], self.metric, (*range(self.coders), run)) for run in runs
-        ]
-
-
 class Gap(Difference):
     """The model's agreement with the coders, minus theirs with each other."""
 
@@ -199,11 +176,9 @@ class Gap(Difference):
 
 def benchmark(data: Patterns, coders: int) -> tuple[RatingMetric, RatingMetric, RatingMetric]:
     """The metrics for the coders (which takes them alone), for the model, and for the gap."""
-    weighting: Weighting = "quadratic" if data.scheme.ordered else None
-    human = CodersAmongThemselves(weighting)
-    model: RatingMetric = ModelWithCoders(weighting)
-    if len(data.raters) > coders + 1:
-        model = RunsWithCoders(model, coders)
+    human = CodersOnAScale() if data.scheme.ordered else CodersAmongThemselves()
+    one_run = ModelOnAScale() if data.scheme.ordered else ModelWithCoders()
+    model = over_runs(one_run, len(data.raters) - coders, coders)
     sides = (
         Component("the model", model, range(len(data.raters))),
         Component("the coders", human, range(coders)),
@@ -211,10 +186,22 @@ def benchmark(data: Patterns, coders: int) -> tuple[RatingMetric, RatingMetric, 
     return human, model, Gap(GAP, *sides)
 
 
-def _squared_differences_step(data: Patterns, credit: Floats, between: str) -> Instruction:
+def benchmark_kinds(of: Kind | None = None) -> tuple[Kind, Kind, Kind]:
+    """Coder with coder, model with coder and the gap, in a score or else in plain agreement."""
+    base = replace(of or Kind("", "", COMPARISON, written="share"), roles=("main",))
+    human, model = (f"{of.title}, coder", f"{of.title}, model") if of else ("Coder", "Model")
+    return (
+        replace(base, name="benchmark_human", title=f"{human} with coder"),
+        replace(base, name="benchmark_model", title=f"{model} with coder"),
+        replace(GAP, family=COMPARISON, bounds=(-1.0, 1.0)),
+    )
+
+
+def _squared_differences_steps(data: Patterns, credit: Floats, between: str) -> Instructions:
+    yield ratings_step(data)
     reach = span(data.scheme)
     squares = Column("Mean squared difference", (1 - credit) * reach**2, "d")
-    return Instruction(
+    yield Instruction(
         "Observed agreement, with credit for near misses",
         f"For each item take the mean squared difference between {between}; average those, and "
         f"compare with the square of the scale’s range, R = {reach:g}.",

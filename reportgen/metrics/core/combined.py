@@ -11,7 +11,7 @@ from reportgen.metrics.core.metric import RatingMetric
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sums import Statistic, mean_of_defined
 from reportgen.metrics.intervals.priors import Prior
-from reportgen.model.arrays import MISSING, Floats
+from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Kind
 from reportgen.model.step import Equation, Instruction, Instructions
 from reportgen.model.table import Column
@@ -118,34 +118,32 @@ def subtracting_steps(
 
 
 class MeanOverRuns(Mean):
-    """A metric of gold (the first rater) and one run, averaged over the other raters."""
+    """A metric of gold, or of so many `coders`, and one run; averaged over the later raters."""
 
     noun = "run"
 
-    def __init__(self, metric: RatingMetric) -> None:
-        self.metric, self.kind = metric, metric.kind
+    def __init__(self, metric: RatingMetric, coders: int = 1) -> None:
+        self.metric, self.kind, self.coders = metric, metric.kind, coders
         self.needs, self.fails = metric.needs, metric.fails
 
     def applies(self, data: Patterns) -> bool:
-        return self.metric.applies(data.among(self.components(data)[0].raters))
+        return self.metric.applies(data.among(range(self.coders + 1)))
 
     def select(self, data: Patterns) -> Patterns:
-        return data.where(data.table[:, 0] != MISSING)
+        return data.where(data.by_pattern(data.rater < self.coders) > 0)
 
     def priors(self, data: Patterns) -> list[Prior]:
         """All runs answer an imagined item alike: repeating a model adds no certainty."""
-        components = self.components(data)
-        runs = [component.raters[-1] for component in components]
-        return [prior.recast({runs[0]: runs}) for prior in components[0].priors(data)]
+        runs = {self.coders: range(self.coders, len(data.raters))}
+        return [prior.recast(runs) for prior in self.components(data)[0].priors(data)]
 
     def components(self, data: Patterns) -> Sequence[Component]:
-        return [
-            Component(data.raters[run], self.metric, (0, run)) for run in range(1, len(data.raters))
-        ]
+        coders, runs = range(self.coders), range(self.coders, len(data.raters))
+        return [Component(data.raters[run], self.metric, (*coders, run)) for run in runs]
 
 
-def over_runs(metric: RatingMetric, runs: int) -> RatingMetric:
-    return metric if runs == 1 else MeanOverRuns(metric)
+def over_runs(metric: RatingMetric, runs: int, coders: int = 1) -> RatingMetric:
+    return metric if runs == 1 else MeanOverRuns(metric, coders)
 
 
 class Difference(Combined):

@@ -201,16 +201,31 @@ def unit_values(scheme: Scheme) -> Floats:
     return (scheme.values - scheme.values.min(initial=np.inf)) / span(scheme)
 
 
+def distance_named(name: str | None, scheme: Scheme) -> Distance:
+    """That of a weighting, of a numeric level or between sets. Any other name gives `Nominal`."""
+    match name:
+        case "linear":
+            return Absolute(unit_values(scheme))
+        case "quadratic":
+            return Squared(unit_values(scheme))
+        case "interval":
+            return Squared(scheme.values)
+        case "ratio":
+            return Relative(scheme.values)
+        case "jaccard":
+            return Jaccard(scheme)
+        case "masi":
+            return Masi(scheme)
+        case "listed":
+            return Listed(scheme)
+    return Nominal()
+
+
 class Weights:
     """Credit for a pair of labels: 1 if equal, down to 0 if furthest apart or invalid."""
 
     def __init__(self, scheme: Scheme, weighting: Credit = None) -> None:
-        self.invalid = scheme.invalid
-        self.distance: Distance = Nominal()
-        if weighting == "listed":
-            self.distance = Listed(scheme)
-        elif weighting:
-            self.distance = (Absolute if weighting == "linear" else Squared)(unit_values(scheme))
+        self.invalid, self.distance = scheme.invalid, distance_named(weighting, scheme)
 
     def between(self, first: Ints, second: Ints) -> Floats:
         valid = (first != self.invalid) & (second != self.invalid)

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from reportgen.metrics.core.combined import Difference, average_step, subtracting_steps
-from reportgen.metrics.core.families import COMPARISON
 from reportgen.metrics.core.metric import Metric
 from reportgen.metrics.core.sample import Sample
 from reportgen.metrics.core.sums import Matrix, Statistic, dense, mean_of_defined
@@ -84,12 +82,12 @@ class MatchScore(Metric[Tallies]):
         self.fails = f"{who} has no such " if who else "neither rater has any such "
         self.fails += criterion.things
 
-    def of_totals(self, both: Floats, first: Floats, second: Floats) -> Floats:
-        counts = {"M": both, "N_1": first, "N_2": second}
-        return mean_of_defined(calculate(FORMULAS[self.score], counts))
-
     def statistic(self, data: Tallies) -> Statistic:
-        return Statistic.of(self.of_totals, data.both, data.first, data.second)
+        def formula(both: Floats, first: Floats, second: Floats) -> Floats:
+            counts = {"M": both, "N_1": first, "N_2": second}
+            return mean_of_defined(calculate(FORMULAS[self.score], counts))
+
+        return Statistic.of(formula, data.both, data.first, data.second)
 
     def for_independent_items(self, data: Tallies, settings: IntervalSettings) -> Bounds:
         by_unit = self.jackknife(data, settings)
@@ -164,22 +162,6 @@ def _counts_of_a_pair(data: Tallies) -> Table:
     return Table.of(data.row_names(), *lines)
 
 
-def benchmark_kinds(of: Kind | None = None) -> tuple[Kind, Kind, Kind]:
-    """Coder with coder, model with coder and the gap, in a score or else in plain agreement."""
-    base = of or Kind("", "", COMPARISON, written="share")
-    human, model = (
-        replace(
-            base,
-            name=f"benchmark_{side}",
-            title=f"{of.title}, {who} with coder" if of else f"{who.capitalize()} with coder",
-            roles=("main",),
-        )
-        for side, who in (("human", "coder"), ("model", "model"))
-    )
-    gap = Kind("benchmark_gap", "Model minus coders", COMPARISON, bounds=(-1.0, 1.0))
-    return human, model, replace(gap, written="signed", roles=("main",))
-
-
 class MatchDifference(Metric[Tallies]):
     """A score over the first `pairs` pairs, minus the same over the others."""
 
@@ -190,11 +172,8 @@ class MatchDifference(Metric[Tallies]):
         self.sides = slice(pairs), slice(pairs, None)
 
     def statistic(self, data: Tallies) -> Statistic:
-        def formula(*totals: Floats) -> Any:
-            one, other = (self.score.of_totals(*(t[:, s] for t in totals)) for s in self.sides)
-            return one - other
-
-        return Statistic.of(formula, data.both, data.first, data.second)
+        sides = [self.score.statistic(data.of_pairs(side)) for side in self.sides]
+        return Statistic.combining(lambda values: values[:, 0] - values[:, 1], sides)
 
     def steps(self, data: Tallies) -> Instructions:
         one, other = (self.score.last_equation(data.of_pairs(side)) for side in self.sides)

@@ -234,6 +234,18 @@ class Patterns(Sample):
         """For each pattern, the total of an amount that is given for each line of `pairs`."""
         return tally(self.pairs.row, self.pairs.times * amount, len(self))
 
+    def pair_kinds(self) -> tuple[tuple[Ints, Ints], Ints]:
+        """The pairs of labels that meet, whichever is first; and which each line of `pairs` is."""
+        (_, first, second, _), width = self.pairs, len(self.scheme) + 1
+        kinds, kind = distinct(np.minimum(first, second) * width + np.maximum(first, second))
+        return np.divmod(kinds, width), kind
+
+    def choices(self) -> tuple[Ints, Ints]:
+        """Numbers for the labels within each pattern: of each rating, and of each pair's first."""
+        width = len(self.scheme) + 1
+        choices, choice = distinct(self.row * width + self.label)
+        return choice, np.searchsorted(choices, self.pairs.row * width + self.pairs.first)
+
     def crosstab(self) -> Sparse:
         """For two raters, the number of items by the first's code and the second's."""
         width = len(self.scheme) + 1

@@ -43,11 +43,7 @@ class LabelDistributions(WithImagined):
     def of(cls, origin: Origin, votes: Floats, model: Floats) -> LabelDistributions:
         sample, examples, copied = imagined_rows(origin, np.hstack([votes, model]))
         others = copied[np.random.default_rng(0).permutation(len(copied))]
-        return cls(
-            *sample,
-            votes[np.append(examples, others)],
-            model[np.append(examples, copied)],
-        )
+        return cls(*sample, votes[np.append(examples, others)], model[np.append(examples, copied)])
 
     @cached_property
     def likely_true_shares(self) -> tuple[Floats, Floats, Floats]:
@@ -56,7 +52,7 @@ class LabelDistributions(WithImagined):
         The items' true shares are taken to follow a Dirichlet distribution that gives the
         observed shares of the labels, and the observed agreement.
         """
-        (_, _, line), examples = merged(self.origin, self.votes[self.real])
+        line, examples = merged(self.votes[self.real])
         votes, items = self.votes[examples], tally(line, self.count[self.real])
         sizes, overall = votes.sum(axis=1), items @ shares(votes) / self.n
         observed = items @ ((votes * (votes - 1)).sum(axis=1) / (sizes * (sizes - 1))) / self.n

@@ -51,31 +51,30 @@ class WithImagined(Sample):
         return Column("Item", [", ".join(self.origin.names(items[row == one])) for one in rows])
 
 
-def merged(origin: Origin, lines: Floats) -> tuple[tuple[Floats, Origin, Ints], Ints]:
-    """The fields of a `Sample` with a row for each distinct line, and an example of each row.
+def merged(lines: Floats) -> tuple[Ints, Ints]:
+    """A row for each item, shared by those with the same line, and an example of each row.
 
     The rows are in an order that follows from their contents, so that draws ignore item order.
     """
     keys = (lines * np.sqrt(np.arange(2.0, lines.shape[1] + 2) + np.pi)).sum(axis=1)
     _, examples, row = np.unique(keys, return_index=True, return_inverse=True)
-    return (tally(row, None), origin, row), examples
+    return row, examples
 
 
-def spaced(count: Floats, rows: int) -> Ints:
-    """So many rows, evenly spaced through the items of a sample."""
-    places = (np.arange(rows if len(count) else 0) + 0.5) / rows * count.sum()
-    return np.searchsorted(np.cumsum(count), places)
+def with_imagined(origin: Origin, row: Ints, imagined: int) -> tuple[Floats, Origin, Ints, Floats]:
+    """The fields of a `WithImagined`, from each item's row. The imagined rows share one item."""
+    count, prior = tally(row, None), np.ones(imagined) / imagined
+    return np.append(count, 0 * prior), origin, row, np.append(0 * count, prior)
 
 
 def imagined_rows(
     origin: Origin, lines: Floats
 ) -> tuple[tuple[Floats, Origin, Ints, Floats], Ints, Ints]:
-    """The fields of a `WithImagined`, and an item for each real row and each imagined one."""
-    (count, origin, lookup), examples = merged(origin, lines)
-    copied = examples[spaced(count, IMAGINED_ROWS)]
-    prior = np.full(len(copied), 1 / IMAGINED_ROWS)
-    fields = np.append(count, 0 * prior), origin, lookup, np.append(0 * count, prior)
-    return fields, examples, copied
+    """Those fields, an item for each real row, and evenly spaced items for the imagined ones."""
+    row, examples = merged(lines)
+    places = (np.arange(IMAGINED_ROWS if len(row) else 0) + 0.5) / IMAGINED_ROWS * len(row)
+    copied = examples[np.searchsorted(np.cumsum(np.bincount(row)), places)]
+    return with_imagined(origin, row, len(copied)), examples, copied
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,8 +129,8 @@ class RunSamples(Sample):
     @classmethod
     def of(cls, runs: dict[str, WithImagined]) -> RunSamples:
         first = next(iter(runs.values()))
-        rows = np.column_stack([run.lookup for run in runs.values()])
-        return cls(*merged(first.origin, rows.astype(float))[0], runs)
+        row, _ = merged(np.column_stack([run.lookup for run in runs.values()]).astype(float))
+        return cls(tally(row, None), first.origin, row, runs)
 
 
 class MeanOfRuns(Metric[RunSamples]):

@@ -16,6 +16,7 @@ from reportgen.metrics.probabilities.forecasts import (
     MOST_ROWS_DRAWN,
     ProbabilityMetric,
     WithImagined,
+    with_imagined,
 )
 from reportgen.model.arrays import Flags, Floats, Ints
 from reportgen.model.estimate import Kind
@@ -45,22 +46,16 @@ class RankedItems(WithImagined):
         falling = -scores.round(12)
         at = ((np.arange(IMAGINED_PLACES) + 0.5) / IMAGINED_PLACES * len(scores)).astype(int)
         imagined = np.tile(np.sort(falling)[at] if len(scores) else [], 2)
-        cuts, every = (
-            np.unique(np.append(falling[positive], imagined)),
-            np.append(falling, imagined),
-        )
+        cuts = np.unique(np.append(falling[positive], imagined))
+        every = np.append(falling, imagined)
         places, place = distinct(
             np.searchsorted(cuts, every) + np.searchsorted(cuts, every, "right")
         )
         rows, row = distinct(2 * place[: len(scores)] + positive)
         lowest = np.full(len(places), np.inf)
         np.minimum.at(lowest, place, -every)
-        count, prior = tally(row, None), np.full(len(imagined), 0.5 / IMAGINED_PLACES)
         return cls(
-            np.append(count, 0 * prior),
-            origin,
-            row,
-            np.append(0 * count, prior),
+            *with_imagined(origin, row, len(imagined)),
             np.append(rows // 2, place[len(scores) :]),
             np.append(rows % 2 == 1, np.arange(len(imagined)) < IMAGINED_PLACES),
             lowest,
@@ -68,10 +63,9 @@ class RankedItems(WithImagined):
 
     def by_place(self) -> tuple[Floats, Floats]:
         """The items with the label at each place, and those without it."""
-        having, lacking = (self.count * side for side in (self.positive, ~self.positive))
-        return tally(self.place, having, len(self.lowest)), tally(
-            self.place, lacking, len(self.lowest)
-        )
+        sides, places = (self.positive, ~self.positive), len(self.lowest)
+        having, lacking = (tally(self.place, self.count * side, places) for side in sides)
+        return having, lacking
 
 
 class RankingMetric(ProbabilityMetric[RankedItems]):

@@ -42,6 +42,10 @@ class LabelCounts(Sample):
     def gold(self) -> Floats:
         return 1.0 * (self.people == THIS)
 
+    @property
+    def model_share(self) -> float:
+        return float(self.count @ self.model) / self.n
+
     def settled(self, either: int) -> LabelCounts:
         """As if the open items had gold: `either` where that could be this label."""
         settled = np.array([UNCODED, OTHER, THIS, OTHER, either])
@@ -95,9 +99,8 @@ class SampleMoments(NamedTuple):
 
     @property
     def items_gained(self) -> Floats:
-        noise = self.residual_variance + self.n * self.weight**2 * self.variance / np.maximum(
-            self.N, 1
-        )
+        of_the_rest = self.n * self.weight**2 * self.variance / np.maximum(self.N, 1)
+        noise = self.residual_variance + of_the_rest
         return np.clip(self.n * (ratio(self.y * (1 - self.y), noise) - 1), 0, self.N)
 
 
@@ -123,7 +126,7 @@ def design_effect(data: LabelCounts, weight: Floats, confidence: float) -> tuple
     rest = weight * (data.model - moments.f_rest) * moments.n / max(float(moments.N), 1)
     seen = effect(np.where(data.coded, residual, rest))
     # A sample can miss the few groups in which a label gathers. The model saw them all.
-    centred, whole = data.model - data.count @ data.model / data.n, data.groups.sum(axis=1)
+    centred, whole = data.model - data.model_share, data.groups.sum(axis=1)
     likeness = ratio(effect(centred) - 1, whole @ whole / data.n - 1)
     expected = 1 + np.clip(np.nan_to_num(likeness), 0, 1) * (sizes @ sizes / moments.n - 1)
     upper = tails(confidence)[1]
@@ -136,14 +139,13 @@ def is_unlike_the_rest(data: LabelCounts, tests: int = 1) -> bool:
     sampled = data.people != UNCODED
     if not 0 < (n := data.count @ sampled) < data.n:
         return False
-    centred, effect = data.model - data.count @ data.model / data.n, 1.0
+    centred, effect = data.model - data.model_share, 1.0
     if data.groups is not None:
         spread = ratio(((data.groups @ centred) ** 2).sum(), data.count @ centred**2)
         effect = float(np.fmax(1.0, spread))
     # Exact tails, as a rare label's count is far from normal.
     hits, tries = data.count @ (sampled * data.model) / effect, n / effect
-    share = data.count @ data.model / data.n
-    if not 0 < share < 1:
+    if not 0 < (share := data.model_share) < 1:
         return False
     more = special.betainc(hits, tries - hits + 1, share) if hits > 0 else 1.0
     fewer = special.betainc(tries - hits, hits + 1, 1 - share) if hits < tries else 1.0

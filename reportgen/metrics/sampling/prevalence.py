@@ -36,13 +36,11 @@ from reportgen.model.table import Column, summed
 IMAGINED = 0.5
 """The items that an interval adds for each way in which gold and the model can meet."""
 
-_NO_SAMPLE = "no item has both gold and a reply from the model"
-
 
 class FromSample(Calculation[LabelCounts]):
     """An estimate that rests on the coded items, with an interval for rare labels and groups."""
 
-    needs = fails = _NO_SAMPLE
+    needs = fails = "no item has both gold and a reply from the model"
 
     @abstractmethod
     def formula(self, moments: SampleMoments) -> Floats: ...
@@ -82,15 +80,15 @@ class FromSample(Calculation[LabelCounts]):
 
     def of_case(self, data: LabelCounts, effect: float, settings: IntervalSettings) -> Bounds:
         people = np.append(data.people, [OTHER, OTHER, THIS, THIS, UNCODED, UNCODED])
-        imagined = replace(data, people=people, model=np.append(data.model, [0.0, 1.0] * 3))
+        model, count = np.append(data.model, [0.0, 1.0] * 3), np.append(data.count, np.zeros(6))
+        imagined = replace(data, people=people, model=model, count=count)
         rest = IMAGINED * bool(data.count @ ~data.coded)
         weights = np.append(data.count / effect, [*_imagined_coded(data), rest, rest])
-        counted = replace(imagined, count=np.append(data.count, np.zeros(6)))
         statistic = Statistic.of(
             lambda *totals: self.formula(SampleMoments.of(*(effect * total for total in totals))),
             *imagined.sums(),
         )
-        return resampling.bayesian(statistic, counted, settings, weights)
+        return resampling.bayesian(statistic, imagined, settings, weights)
 
 
 def _imagined_coded(data: LabelCounts) -> list[float]:
@@ -232,7 +230,7 @@ class ModelShare(Calculation[LabelCounts]):
     needs = "the model labelled no item"
 
     def value(self, data: LabelCounts) -> float:
-        return float(data.count @ data.model) / data.n
+        return data.model_share
 
     def steps(self, data: LabelCounts) -> Instructions:
         yield Instruction(
