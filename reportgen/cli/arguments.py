@@ -16,15 +16,24 @@ from reportgen.read.config.request import STUDY_FILE
 Strict = Annotated[bool, Option("--strict", help="Exit with status 1 if there is a warning.")]
 Open = Annotated[bool, Option("--open", help="Open the report in a browser.")]
 Title = Annotated[str | None, Option(metavar="TEXT", help="Names a site of several studies.")]
+Level = Annotated[str | None, Option("--level", help="nominal, ordinal, interval, ratio or set.")]
+AsJson = Annotated[bool, Option("--json", help="Print results.json alone.")]
 Command = Callable[..., None]
+
+
+def names(typed: str | None) -> tuple[str, ...] | None:
+    return None if typed is None else tuple(name.strip() for name in typed.split(","))
+
+
+def output_option(metavar: str, help: str) -> Any:
+    return Option("--output", "-o", metavar=metavar, help=help)
 
 
 def _data_options(
     inputs: Annotated[
         list[str] | None,
         Argument(
-            metavar="INPUT...",
-            help="A study file (study.yml), its folder, or annotation files.",
+            metavar="INPUT...", help="A study file (study.yml), its folder, or annotation files."
         ),
     ] = None,
     gold: Annotated[
@@ -34,9 +43,7 @@ def _data_options(
         list[str] | None, Option(metavar="[NAME=]FILE", help="A model's replies. Repeatable.")
     ] = None,
     labels: Annotated[str | None, Option(metavar="A,B,C", help="The labels, in order.")] = None,
-    level: Annotated[
-        str | None, Option("--level", help="nominal, ordinal, interval, ratio or set.")
-    ] = None,
+    level: Level = None,
     coders: Annotated[str | None, Option(metavar="A,B", help="Use only these as coders.")] = None,
     anonymous: Annotated[
         bool, Option("--anonymous", help="Leave out the names of people, files and sheets.")
@@ -45,15 +52,12 @@ def _data_options(
         bool, Option("--withhold-text", help="Leave out the items' texts, notes and raw replies.")
     ] = False,
 ) -> tuple[list[str], Options]:
-    def split(text: str | None) -> tuple[str, ...] | None:
-        return None if text is None else tuple(name.strip() for name in text.split(","))
-
     return inputs or [], Options(
         gold=tuple(gold or ()),
         predictions=tuple(pred or ()),
-        labels=split(labels),
+        labels=names(labels),
         level=level,
-        coders=split(coders),
+        coders=names(coders),
         anonymous=anonymous,
         withhold_text=withhold_text,
     )

@@ -5,24 +5,20 @@ Each command imports what it needs when it runs, so that the others start withou
 
 from __future__ import annotations
 
-import atexit
-import gc
-import io
-import sys
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 from typer import Option
 
-from reportgen.cli import planning, preparing, reporting, reviewing, sampling, teaching
+from reportgen.cli import planning, preparing, reporting, reviewing, teaching
 
 COMMANDS = (
     reporting.build,
     reporting.stats,
     reporting.serve,
     planning.plan,
-    sampling.sample,
+    preparing.sample,
     preparing.init,
     preparing.adjudicate,
     reviewing.appendix,
@@ -47,12 +43,3 @@ def _overview(
     ] = False,
 ) -> None:
     """Agreement and evaluation reports that show their working."""
-
-
-def main() -> None:
-    atexit.register(gc.freeze)
-    for stream in (sys.stdout, sys.stderr):
-        # Windows gives a file or pipe a legacy code page, which has no κ.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    app(prog_name="reportgen")

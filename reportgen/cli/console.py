@@ -7,7 +7,7 @@ import webbrowser
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import typer
 from rich.console import Console, RenderableType
@@ -35,9 +35,11 @@ def say(message: str, style: str = "", lead: str = "") -> None:
     _errors().print(Text.assemble((lead, style), (message, "" if lead else style)), soft_wrap=True)
 
 
-def say_error(message: str) -> None:
+def refuse(message: str) -> NoReturn:
+    """End the command with an error."""
     lines = ("".join(c if c.isprintable() else " " for c in line) for line in message.splitlines())
     say("\n".join(lines), "bold red", "error: ")
+    raise typer.Exit(BAD_INPUT) from None
 
 
 def say_warning(message: str) -> None:
@@ -122,12 +124,10 @@ def working() -> Iterator[None]:
         with _showing_progress():
             yield
     except InputError as error:
-        say_error(str(error))
-        raise typer.Exit(BAD_INPUT) from None
+        refuse(str(error))
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        say_error(f"{place}{error.strerror or error}. Nothing was replaced.")
-        raise typer.Exit(BAD_INPUT) from None
+        refuse(f"{place}{error.strerror or error}. Nothing was replaced.")
 
 
 @contextmanager
@@ -137,10 +137,8 @@ def _showing_progress() -> Iterator[None]:
     if not console.is_terminal:
         yield
         return
-    bar, start = (
-        Progress(TextColumn("{task.description}", markup=False), BarColumn()),
-        time.monotonic(),
-    )
+    bar = Progress(TextColumn("{task.description}", markup=False), BarColumn())
+    start = time.monotonic()
     task = bar.add_task("Reading", total=None)
 
     def update(activity: str, done: float | None) -> None:

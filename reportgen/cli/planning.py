@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from reportgen.cli import console
-from reportgen.cli.arguments import reads_data
+from reportgen.cli.arguments import AsJson, reads_data
 from reportgen.model.errors import InputError
 from reportgen.read import Options
 from reportgen.read.config.request import STUDY_FILE
@@ -34,7 +34,7 @@ def plan(
     per_item: Annotated[
         int | None, Option(metavar="N", help="The coders of each item: 2, or as in the pilot.")
     ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print results.json alone.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Say how many items to code, from a pilot or from assumed shares."""
     from reportgen.analysis.core.planning import Wishes, plan_from_pilot, plan_from_shares

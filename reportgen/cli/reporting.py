@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +12,14 @@ from typer import Option
 
 from reportgen import parallel, reuse
 from reportgen.cli import console
-from reportgen.cli.arguments import Open, Strict, Title, reads_data
+from reportgen.cli.arguments import (
+    AsJson,
+    Open,
+    Strict,
+    Title,
+    output_option,
+    reads_data,
+)
 from reportgen.cli.console import BAD_INPUT, FAILED_CHECK
 from reportgen.read import Options
 from reportgen.render import drawing
@@ -24,9 +32,7 @@ if TYPE_CHECKING:
 def build(
     inputs: list[str],
     options: Options,
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="DIR", help="The report's folder.")
-    ] = Path("report"),
+    output: Annotated[Path, output_option("DIR", "The report's folder.")] = Path("report"),
     open_browser: Open = False,
     strict: Strict = False,
     title: Title = None,
@@ -56,7 +62,7 @@ def build(
 def stats(
     inputs: list[str],
     options: Options,
-    as_json: Annotated[bool, Option("--json", help="Print results.json alone.")] = False,
+    as_json: AsJson = False,
     strict: Strict = False,
 ) -> None:
     """Print the numbers, and build nothing."""
@@ -102,15 +108,12 @@ def serve(
     def announce(address: str) -> None:
         console.say(f"Serving on {address} (Ctrl+C stops it)", "bold")
 
+    input_files = partial(report_inputs, inputs, options)
     try:
-        started = preview(
-            rebuild, lambda: report_inputs(inputs, options), port, announce, open_browser
-        )
+        if not preview(rebuild, input_files, port, announce, open_browser):
+            raise typer.Exit(BAD_INPUT)
     except OSError as error:
-        console.say_error(f"Port {port}: {error.strerror}. Choose another with --port.")
-        started = False
-    if not started:
-        raise typer.Exit(BAD_INPUT)
+        console.refuse(f"Port {port}: {error.strerror}. Choose another with --port.")
 
 
 def _fail_on_warnings(studies: list[StudyResults], strict: bool) -> None:

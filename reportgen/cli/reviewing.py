@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
 from reportgen.cli import console
-from reportgen.cli.arguments import reads_data
+from reportgen.cli.arguments import output_option, reads_data
 from reportgen.cli.console import FAILED_CHECK
 from reportgen.read import Options
 
@@ -18,9 +18,7 @@ from reportgen.read import Options
 def appendix(
     inputs: list[str],
     options: Options,
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="FILE", help="A .pdf, .html, .docx, .md or .zip.")
-    ],
+    output: Annotated[Path, output_option("FILE", "A .pdf, .html, .docx, .md or .zip.")],
 ) -> None:
     """Write the reliability appendix for reviewers. The .zip adds the data, for verify."""
     from reportgen.publish.export import export_appendix

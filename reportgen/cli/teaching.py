@@ -8,14 +8,12 @@ from typing import Annotated
 from typer import Option
 
 from reportgen.cli import console
-from reportgen.cli.arguments import Open
+from reportgen.cli.arguments import Open, output_option
 
 
 def exercise(
     seed: Annotated[int, Option(min=0, help="The same seed gives the same problems.")] = 0,
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="DIR", help="The site's folder.")
-    ] = Path("exercises"),
+    output: Annotated[Path, output_option("DIR", "The site's folder.")] = Path("exercises"),
     handout: Annotated[bool, Option("--handout", help="Leave the solutions out.")] = False,
     open_browser: Open = False,
 ) -> None:

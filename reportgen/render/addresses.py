@@ -27,30 +27,25 @@ class Addresses:
     def __init__(self, results: StudyResults) -> None:
         study = results.study
         self._variables = {variable.name: variable for variable in study.variables}
-        beside_others = any(one.layer.folder for one in results.variables)
-        self._variable_slugs = (
-            slugs(self._variables) if len(self._variables) > 1 or beside_others else {}
-        )
+        are_named = len(self._variables) > 1 or any(one.layer.folder for one in results.variables)
+        self._variable_slugs = slugs(self._variables) if are_named else {}
         self.by_variable = len(self._variables) > MOST_VARIABLES_APART
         self._model_slugs = slugs(model.name for model in study.models)
 
     def stem(self, kind: str, variable: str | None = None, model: str | None = None) -> str:
         """A page's file name without its suffix."""
-        parts = (kind, self._variable_slugs.get(variable or ""), self._model_slugs.get(model or ""))
-        return "--".join(filter(None, parts))
+        words = (kind, self._variable_slugs.get(variable or ""), self._model_slugs.get(model or ""))
+        return "--".join(filter(None, words))
 
     def page(self, kind: str, variable: str | None = None, model: str | None = None) -> str:
-        return self.place(self.stem(kind, variable, model), variable)
+        """The address of a page, or of the part of its variable's page that it has become."""
+        stem, whole = self.stem(kind, variable, model), self.gathered_on(variable)
+        return f"{whole}.html#{stem}" if whole else f"{stem}.html"
 
     def gathered_on(self, variable: str | None) -> str | None:
         """In a large codebook, the stem of the one page that holds all of a variable's."""
         gathered = self.by_variable and variable in self._variables
         return self.stem("variable", variable) if gathered else None
-
-    def place(self, stem: str, variable: str | None) -> str:
-        """The address of a page about a variable, or of the part that it has become."""
-        whole = self.gathered_on(variable)
-        return f"{whole}.html#{stem}" if whole else f"{stem}.html"
 
     def working_stem(self, estimate: Estimate) -> str:
         """Coders and comparisons have a page per family of metrics, and each model has one."""

@@ -33,10 +33,8 @@ class Appendix:
 
 def render_appendix(results: StudyResults) -> Appendix:
     blocks = Outline(results).composer.page("appendix/appendix.md.j2")
-    authors = results.study.about.get("authors")
-    return Appendix(
-        one_line(title_of(results.study)), authors and one_line(authors), _numbered(blocks)
-    )
+    title, authors = title_of(results.study), results.study.about.get("authors")
+    return Appendix(one_line(title), authors and one_line(authors), _numbered(blocks))
 
 
 def _numbered(blocks: b.Nodes) -> b.Nodes:

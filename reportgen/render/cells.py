@@ -26,25 +26,32 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Percentage:
-    """A share, written as a percentage."""
+class Value:
+    """An estimate as it is printed, leading to its working where the output has that."""
 
-    value: float
-
-
-@dataclass(frozen=True)
-class Bare:
-    """An estimate without its interval."""
-
+    text: str
     estimate: Estimate
 
 
 @dataclass(frozen=True)
-class Fixed:
-    """A number with as many decimals as the others in its column."""
+class Rounded:
+    """A number as it is printed, and in full for the downloads."""
 
+    text: str
     value: float
-    places: int
+
+
+def bare(estimate: Estimate | None) -> Value | None:
+    """Without its interval."""
+    return Value(value_of(estimate), estimate) if estimate else None
+
+
+def percentage(share: float) -> Rounded:
+    return Rounded(numbers.percent(share), share)
+
+
+def fixed(value: float, places: int) -> Rounded:
+    return Rounded(numbers.decimal(value, places), value)
 
 
 def places_of(estimate: Estimate) -> int:
@@ -70,21 +77,15 @@ def interval_of(estimate: Estimate) -> str:
 def is_numeric(cell: Any) -> bool:
     if isinstance(cell, Link):
         return cell.text.replace(",", "").isdecimal()
-    return isinstance(cell, Real | Fixed | Percentage | Bare | Estimate)
+    return isinstance(cell, Real | Rounded | Value | Estimate)
 
 
 def plain(cell: Any) -> str:
     match cell:
         case None:
             return ""
-        case Link(text) | Code(text):
+        case Link(text) | Code(text) | Value(text) | Rounded(text):
             return text
-        case Fixed(value, places):
-            return numbers.decimal(value, places)
-        case Percentage(value):
-            return numbers.percent(value)
-        case Bare(estimate):
-            return value_of(estimate)
         case Estimate():
             return f"{value_of(cell)} {interval_of(cell)}".strip()
         case Real():

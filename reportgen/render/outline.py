@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from markupsafe import Markup
@@ -22,7 +21,7 @@ from reportgen.render.document import blocks as b
 from reportgen.render.document.composer import Composer
 from reportgen.render.library import references
 from reportgen.render.library.syllabus import lesson_for
-from reportgen.render.page import Page
+from reportgen.render.page import Files, Page
 from reportgen.render.wording import finding
 from reportgen.render.working import WorkedIntervals, WorkedPage, worked_intervals, worked_pages
 
@@ -50,11 +49,11 @@ class Topic:
 
 
 class Outline:
-    """A study's topics, in order. `files` gathers what their pages offer for download."""
+    """A study's topics, in order. It keeps what their pages offer for download."""
 
     def __init__(self, results: StudyResults) -> None:
         self.results, self.at = results, Addresses(results)
-        self.files: dict[str, str | bytes] = {}
+        self._files: Files = {}
         self.guidelines_page: str | None = None
         self.composer = Composer(
             outline=self,
@@ -72,14 +71,12 @@ class Outline:
             confidence=f"{100 * results.study.settings.intervals.confidence:g}%",
             at=self.at,
             wording=self.wording,
-            tables=_Modules("sections", "tasks"),
+            tables=_Late("sections", "tasks"),
             charts=_Late("charts"),
-            views=_Late("charts.views"),
             downloads=downloads,
             references=references,
             lesson_for=lesson_for,
             script_for=partial(peers.script_for, results),
-            versions=downloads.versions,
         )
         self.composer.environment.filters["finding"] = finding
         # Words that are spelt alike in a name are told apart here, whichever page comes first.
@@ -151,37 +148,41 @@ class Outline:
         points = (point for one in lists if isinstance(one, b.Bullets) for point in one.children)
         return self.composer.printed(b.Bullets(tuple(dict.fromkeys(points))))
 
-    def pages(self, place: str = "page") -> Iterator[Page]:
-        """Each topic's pages of one kind. A topic may have one for the study, or one per model."""
+    def pages(self) -> Iterator[Page]:
+        """Each topic's pages: one for the study, or one for each layer or each model."""
         for topic in self.topics:
-            if whole := topic.macro(f"study_{place}"):
-                yield _page((topic.title,), topic.name, topic.title, whole)
+            if whole := topic.macro("study_page"):
+                context = {"heading": topic.title, "body": whole}
+                yield Page((topic.title,), topic.name, "topic", context)
             for one in topic.layers:
-                yield from (
-                    replace(p, variable=one.name) for p in self._pages_of(one, topic, place)
-                )
+                yield from self._pages_of(one, topic)
 
     def offer(self, name: str, content: str | bytes) -> str:
         """Keep a file for the site, and give its address."""
-        self.files[name] = content
+        self._files[name] = content
         return name
 
-    def _pages_of(self, found: LayerResults, topic: Topic, place: str) -> Iterator[Page]:
+    def offered(self) -> Files:
+        """Hands over the files that were offered since it was last asked."""
+        files, self._files = self._files, {}
+        return files
+
+    def _pages_of(self, found: LayerResults, topic: Topic) -> Iterator[Page]:
         named = len(self.results.layers) > 1 and not found.layer.page
-        within = (found.name,) * named
         suffix = f": {found.name}" * (named and not self.at.gathered_on(found.name))
         folder = found.layer.folder
-        if macro := topic.macro(place):
-            trail = (folder, found.name, topic.title) if folder else (topic.title, *within)
-            stem = self.at.stem(topic.name, found.name)
-            yield _page(trail, stem, topic.title + suffix, partial(macro, found))
-        if macro := topic.macro(f"model_{place}"):
-            for model in self.results.study.models:
-                if found.evaluations_of(model.name):
-                    trail = (folder, found.name) if folder else (topic.title, *within)
-                    stem = self.at.stem("model", found.name, model.name)
-                    body = partial(macro, found, model)
-                    yield _page((*trail, model.name), stem, model.name + suffix, body)
+        trail = (folder, found.name) if folder else (topic.title, *[found.name] * named)
+
+        def page(trail: tuple[str, ...], stem: str, title: str, body: Any) -> Page:
+            return Page(trail, stem, "topic", {"heading": title + suffix, "body": body}, found.name)
+
+        if macro := topic.macro("page"):
+            stem, last = self.at.stem(topic.name, found.name), [topic.title] * bool(folder)
+            yield page((*trail, *last), stem, topic.title, partial(macro, found))
+        for model in self.results.study.models:
+            if (macro := topic.macro("model_page")) and found.evaluations_of(model.name):
+                stem = self.at.stem("model", found.name, model.name)
+                yield page((*trail, model.name), stem, model.name, partial(macro, found, model))
 
     def _said(self, topic: Topic, place: str, level: int | None) -> Iterator[b.Node]:
         layers = [one for one in topic.layers if one in self.results.main]
@@ -204,10 +205,6 @@ class Outline:
         return environment.get_template(f"{folder}/{template}.j2").module
 
 
-def _page(trail: tuple[str, ...], stem: str, heading: str, body: Callable[[], Markup]) -> Page:
-    return Page(trail, stem, "topic", {"heading": heading, "body": body})
-
-
 def beneath(blocks: b.Nodes, level: int | None) -> b.Nodes:
     """With their headings, which a template writes for a page of its own, below this level."""
     shift = (level or 1) - 1
@@ -218,23 +215,18 @@ def beneath(blocks: b.Nodes, level: int | None) -> b.Nodes:
 
 
 class _Late:
-    """A module of `render`, imported when a template first uses it: Altair is slow to load."""
+    """The names and modules in some folders of `render`, imported when a template first uses them.
 
-    def __init__(self, module: str) -> None:
-        self._module = f"reportgen.render.{module}"
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(import_module(self._module), name)
-
-
-class _Modules:
-    """The modules of some folders of `render`, by name, so that a new one needs no listing."""
+    Altair is slow to load, and a new module needs no listing.
+    """
 
     def __init__(self, *folders: str) -> None:
         self._folders = folders
 
-    def __getattr__(self, name: str) -> ModuleType:
-        for module in (f"reportgen.render.{folder}.{name}" for folder in self._folders):
-            if find_spec(module):
-                return import_module(module)
+    def __getattr__(self, name: str) -> Any:
+        for folder in (f"reportgen.render.{folder}" for folder in self._folders):
+            if hasattr(package := import_module(folder), name):
+                return getattr(package, name)
+            if find_spec(f"{folder}.{name}"):
+                return import_module(f"{folder}.{name}")
         raise AttributeError(name)

@@ -76,10 +76,8 @@ def listed(things: Iterable[Any], most: int = 6, word: str = "and") -> str:
     every = list(things)
     if len(every) > most + 1:
         every = [*every[:most], f"{len(every) - most:,} more"]
-    marked = any(isinstance(thing, Markup) for thing in every)
-    *first, last = [str(masked(thing) if marked else thing) for thing in every] or [""]
-    text = f"{', '.join(first)} {word} {last}" if first else last
-    return Markup(text) if marked else text
+    *first, last = every or [""]
+    return joined([joined(first, ", "), last], f" {word} ") if first else joined([last])
 
 
 def quoted(things: str | Iterable[str], most: int = 6) -> str:
@@ -99,17 +97,19 @@ def plural(noun: str) -> str:
         return noun[:-1] + "ies"
     if noun.endswith("is"):
         return noun[:-2] + "es"
-    return noun + (
-        "es" if re.search(r"(ss|us|x|z|ch|sh)$", noun) else "" if noun.endswith("s") else "s"
-    )
+    if re.search(r"(ss|us|x|z|ch|sh)$", noun):
+        return noun + "es"
+    return noun if noun.endswith("s") else noun + "s"
 
 
 def counted(count: float, noun: str) -> str:
     return f"{number(count)} {noun if count == 1 else plural(noun)}"
 
 
-def spelt(count: int) -> str:
-    return _WORDS[count] if count < len(_WORDS) else number(count)
+def spelt(count: int, noun: str = "") -> str:
+    """In words if it is small, and with the noun if there is one."""
+    word = _WORDS[count] if count < len(_WORDS) else number(count)
+    return f"{word} {noun if count == 1 else plural(noun)}" if noun else word
 
 
 def sentence_case(text: str) -> str:

@@ -8,12 +8,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from jinja2 import (
-    Environment,
-    FileSystemBytecodeCache,
-    FileSystemLoader,
-    StrictUndefined,
-)
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
 from reportgen.model.notices.base import Notice
 from reportgen.render import cells, numbers, text

@@ -87,9 +87,8 @@ def _breakdown(estimate: Estimate, results: LayerResults | None) -> tuple[str, s
         scored = results.evaluations_of(scope.model or "")
         if scored and scope.split == scored[-1].scope.split:
             narrowing.pop("split", None)
-        if scope.label == (
-            results.variable.plan.positive or next(iter(results.variable.scheme.choices), None)
-        ):
+        first = next(iter(results.variable.scheme.choices), None)
+        if scope.label == (results.variable.plan.positive or first):
             narrowing.pop("label", None)
     key = next((key for key in BREAKDOWNS if key in narrowing), None)
     return (key, getattr(scope, key) if key in ("round", "split") else None) if key else None

@@ -10,7 +10,7 @@ from reportgen import reuse
 from reportgen.model import bands
 from reportgen.model.estimate import Estimate
 from reportgen.model.step import solve
-from reportgen.model.table import Column, Table
+from reportgen.model.table import Table
 from reportgen.render import cells
 from reportgen.render.document.blocks import Link
 from reportgen.render.document.composer import Composer
@@ -91,15 +91,11 @@ def _composer(included: Sequence[Lesson], charts: Any) -> Composer:
         terms=glossary.terms,
         without_interval=_without_interval,
         band_table=band_table,
-        grid=_grid,
+        grid=lambda heads, *rows: Table.of_rows(heads, rows),
         zip=zip,
-        bare=cells.Bare,
+        bare=cells.bare,
     )
 
 
 def _without_interval(estimate: Estimate) -> Estimate:
     return replace(estimate, settings=None)
-
-
-def _grid(heads: Sequence[str], *rows: Sequence[Any]) -> Table:
-    return Table(tuple(Column(head, cells) for head, *cells in zip(heads, *rows, strict=True)))

@@ -168,7 +168,7 @@ def test_unusual_studies_get_an_appendix(analysed, study, columns, shows):
 
 
 def statuses(results):
-    return {entry.topic: entry.status for entry in checklist.entries(results)}
+    return {one.topic: one.status for one in checklist.answers(results)}
 
 
 def test_the_checklist_asserts_nothing_that_nobody_declared(analysed):

@@ -21,7 +21,7 @@ from reportgen.render.charts.chart import BLACK, INK
 from reportgen.render.document import blocks as b
 from reportgen.render.document.steps import MOST_ROWS_OFFERED
 from reportgen.render.downloads import manuscript
-from reportgen.render.downloads.exhibits import csv_file, svg_file
+from reportgen.render.downloads.exhibits import csv_file
 from reportgen.render.library import references
 from reportgen.render.site.authors import filled_in
 from reportgen.render.site.pages import exhibits_of
@@ -93,7 +93,7 @@ def _exhibits(appendix: Appendix) -> Files:
             yield from _table_files(figure.content, figure.name, b.text_of(figure.children[1:]))
         else:
             specification = json.dumps(figure.content.specification(), ensure_ascii=False, indent=1)
-            yield f"figures/{figure.name}.svg", svg_file(figure.content)
+            yield f"figures/{figure.name}.svg", figure.content.on_paper
             yield f"figures/{figure.name}.vl.json", specification.replace(f'"{INK}"', f'"{BLACK}"')
 
 

@@ -13,11 +13,10 @@ from pydantic import ValidationError
 
 from reportgen.model.arrays import Flags, Ints, Texts
 from reportgen.model.ratings import Rater
-from reportgen.model.table import Column, Table
 from reportgen.publish.archive import ArchiveError
 from reportgen.publish.bundle.layout import RATER_COLUMNS, Record
 from reportgen.read.files.formulas import as_typed
-from reportgen.render.downloads import table_csv
+from reportgen.render.downloads.results import stacked_csv
 
 Members = Mapping[str, bytes]
 Parsed = TypeVar("Parsed", bound=Record)
@@ -26,12 +25,11 @@ Block = dict[str, Any]
 
 
 def csv_of(blocks: Sequence[Block]) -> bytes:
-    def cells(block: Block, name: str) -> Any:
+    def filled(block: Block) -> Block:
         size = max(len(column) for column in block.values() if not isinstance(column, str))
-        return np.full(size, block[name], object) if isinstance(block[name], str) else block[name]
+        return {k: np.full(size, v, object) if isinstance(v, str) else v for k, v in block.items()}
 
-    joined = (Column(name, np.concatenate([cells(b, name) for b in blocks])) for name in blocks[0])
-    return table_csv(Table.of(*joined))
+    return stacked_csv([filled(block) for block in blocks])
 
 
 def rater_cells(rater: Rater) -> dict[str, str]:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from reportgen.model.estimate import Estimate
 from reportgen.model.step import Equation
 from reportgen.model.table import Table
 from reportgen.render.cells import Code as Code
 from reportgen.render.cells import Link as Link
+from reportgen.render.cells import Value as Value
 
 if TYPE_CHECKING:
     from reportgen.render.charts import Chart
@@ -28,14 +28,6 @@ class Phrase:
 
     children: Nodes
     style: str
-
-
-@dataclass(frozen=True)
-class Value:
-    """An estimate as it is printed, leading to its working where the output has that."""
-
-    text: str
-    estimate: Estimate
 
 
 @dataclass(frozen=True)

@@ -42,8 +42,6 @@ class Exhibits:
         near = get_close_matches(wanted, names, 1)
         hint = f'Did you mean "{near[0]}"? ' if near else ""
         hint = f"It has a {other} of that name. " if (other, wanted) in self._found else hint
+        choices = f"There are: {', '.join(names[:MOST_CHOICES])}" if names else "It has none"
         more = f" and {len(names) - MOST_CHOICES:,} more" * (len(names) > MOST_CHOICES)
-        choices = (
-            f"There are: {', '.join(names[:MOST_CHOICES])}{more}." if names else "It has none."
-        )
-        raise NoSuchExhibit(f'This report has no {kind} "{name}". {hint}{choices}')
+        raise NoSuchExhibit(f'This report has no {kind} "{name}". {hint}{choices}{more}.')

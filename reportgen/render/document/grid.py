@@ -56,7 +56,7 @@ def _aligned(table: Table) -> list[Column]:
 
     def fix(column: Column, shared: int | None) -> Column:
         *body, total = (
-            cells.Fixed(cell, shared) if shared and isinstance(cell, float) else cell
+            cells.fixed(cell, shared) if shared and isinstance(cell, float) else cell
             for cell in (*column.cells, column.total)
         )
         return replace(column, cells=body, total=total)
@@ -71,12 +71,11 @@ def _symbol(column: Column) -> b.Nodes:
 
 def _cell(cell: Any) -> b.Nodes:
     match cell:
-        case Estimate(interval=interval) if interval:
-            reach = cells.interval_of(cell) + "†" * bool(interval.caveat)
-            return b.Value(cells.value_of(cell), cell), " ", b.Phrase((reach,), "interval")
-        case (Estimate() as estimate) | cells.Bare(estimate):
-            return (b.Value(cells.value_of(estimate), estimate),)
-        case b.Link() | b.Code():
+        case Estimate(interval=interval):
+            reach = cells.interval_of(cell) + "†" * bool(interval and interval.caveat)
+            beside = (" ", b.Phrase((reach,), "interval")) if interval else ()
+            return b.Value(cells.value_of(cell), cell), *beside
+        case b.Link() | b.Code() | b.Value():
             return (replace(cell, text=one_line(cell.text)),)
     return (one_line(cells.plain(cell)),)
 

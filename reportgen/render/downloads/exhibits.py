@@ -10,12 +10,7 @@ import numpy as np
 from reportgen.model.estimate import Estimate
 from reportgen.model.table import Column, Table
 from reportgen.render import cells
-from reportgen.render.document import blocks as b
 from reportgen.render.downloads.results import table_csv
-
-
-def svg_file(chart: Any) -> str:
-    return chart.on_paper
 
 
 def csv_file(table: Table) -> bytes:
@@ -39,13 +34,13 @@ def _value(cell: Any) -> Any:
     match cell:
         case str():
             return cell
-        case cells.Bare(estimate):
+        case cells.Value(estimate=estimate):
             return _value(estimate)
         case Estimate():
             return cells.value_of(cell) if cell.value is None else _value(cell.value)
-        case cells.Percentage(value) | cells.Fixed(value):
+        case cells.Rounded(value=value):
             return _value(value)
-        case b.Link(text) if cells.is_numeric(cell):
+        case cells.Link(text) if cells.is_numeric(cell):
             return text.replace(",", "")
         case Real():
             # A count that was summed from weights may be a hair off.

@@ -35,10 +35,8 @@ def terms() -> tuple[GlossaryEntry, ...]:
     text = (TEMPLATES / "glossary.yml").read_text(encoding="utf-8")
     listed = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     return tuple(
-        GlossaryEntry(
-            name, entry["meaning"], tuple(entry.get("forms", [name])), entry.get("lesson")
-        )
-        for name, entry in sorted(listed.items(), key=lambda pair: pair[0].casefold())
+        GlossaryEntry(name, said["meaning"], tuple(said.get("forms", [name])), said.get("lesson"))
+        for name, said in sorted(listed.items(), key=lambda pair: pair[0].casefold())
     )
 
 
@@ -66,11 +64,8 @@ def explained(blocks: b.Nodes, study: Study | None = None) -> b.Nodes:
 
     def marked(node: b.Node) -> b.Nodes | None:
         if not isinstance(node, str):
-            runs = (
-                isinstance(node, _RUNNING_TEXT)
-                and getattr(node, "style", "") not in _AUTHORS_STYLES
-            )
-            return None if runs else (node,)
+            is_authors = getattr(node, "style", "") in _AUTHORS_STYLES
+            return None if isinstance(node, _RUNNING_TEXT) and not is_authors else (node,)
         pieces: list[b.Node] = []
         end = 0
         for match in pattern.finditer(node):
@@ -87,10 +82,10 @@ def explained(blocks: b.Nodes, study: Study | None = None) -> b.Nodes:
 def _pattern(study: Study | None) -> re.Pattern[str]:
     """Matches a term, or a stretch to pass over. Kept, as a study may have very many labels."""
     used = filter(_any_form().search, set(_authors_words(study)) if study else ())
-    spared = sorted(
-        (re.escape(" ".join(one_line(text).split())) for text in used), key=len, reverse=True
+    spared = (re.escape(" ".join(one_line(text).split())) for text in used)
+    return re.compile(
+        "|".join([_SKIPPED, *sorted(spared, key=len, reverse=True), _any_form().pattern])
     )
-    return re.compile("|".join([_SKIPPED, *spared, _any_form().pattern]))
 
 
 def _authors_words(study: Study) -> Iterator[str]:

@@ -45,7 +45,6 @@ def lessons_for(page: WorkedPage) -> list[Lesson]:
 
 def lesson_for(page: WorkedPage) -> Lesson | None:
     """The lesson on a page's first estimate; for a model, on its scores, whichever comes first."""
-    name = (page.main[0].kind.lesson if page.main else None) or page.family.lesson
-    return next(
-        (one for one in LESSONS if one.name == (SCORES.lesson if page.model else name)), None
-    )
+    first = page.main[0].kind.lesson if page.main else None
+    name = SCORES.lesson if page.model else first or page.family.lesson
+    return next((one for one in LESSONS if one.name == name), None)

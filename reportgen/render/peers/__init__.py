@@ -19,15 +19,13 @@ def script_for(results: StudyResults, page: WorkedPage) -> Script | None:
         return None
     if not shown.layer.pools_labels:
         return _of_first_word(sheet, page)
-    wanted = [estimate for estimate in page.main if _is_plain(estimate)]
-    if not wanted:
+    if not (wanted := [estimate for estimate in page.main if _is_plain(estimate)]):
         return None
-    scope = wanted[0].scope
+    wholes = {e: e.scope.but(label=None, coders=None, sole_pair=False) for e in wanted}
+    scope = wholes[wanted[0]]
     recipe = models.contrast if scope.versus else models.scores if scope.model else coders.agreement
-    whole = scope.but(label=None, coders=None, sole_pair=False)
-    same = [e for e in wanted if e.scope.but(label=None, coders=None, sole_pair=False) == whole]
-    found = recipe(sheet, whole)
-    return found.script(same) if found else None
+    found = recipe(sheet, scope)
+    return found.script([e for e in wanted if wholes[e] == scope]) if found else None
 
 
 def _of_first_word(sheet: RatingsSheet, page: WorkedPage) -> Script | None:

@@ -7,7 +7,7 @@ from reportgen.model.scheme import SET_JOINER, spelt_together
 from reportgen.read.files.formulas import as_text
 from reportgen.read.labels.vocabulary import EMPTY_SET
 from reportgen.render.peers.script import Recipe, as_code
-from reportgen.render.peers.sheet import READ, RatingsSheet
+from reportgen.render.peers.sheet import READ, RatingsSheet, narrowed
 
 MOST_ITEMS_IN_ANOVA = 1000
 """statsmodels makes a column for each item."""
@@ -58,11 +58,10 @@ def agreement(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
 
 
 def within_word(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
-    ratings, word = _ratings(sheet, scope.round), scope.subset or ""
-    if ratings is None or not word.isprintable():
+    of_word, ratings = narrowed(subset=scope.subset), _ratings(sheet, scope.round)
+    if of_word is None or ratings is None:
         return None
-    setup = [*READ, f'table = table[table["subset"] == {as_code(as_text(word))}]', *ratings]
-    return Recipe([*setup, *_DERIVED], {"unordered": True}, {})
+    return Recipe([*READ, *of_word, *ratings, *_DERIVED], {"unordered": True}, {})
 
 
 def _ratings(sheet: RatingsSheet, round: str | None) -> list[str] | None:
@@ -70,13 +69,10 @@ def _ratings(sheet: RatingsSheet, round: str | None) -> list[str] | None:
     if not sheet.is_long:
         columns = sheet.columns(sheet.layer.variable.ratings.in_round(round).raters)
         return columns and [f"ratings = table[{as_code(columns)}].dropna(thresh=2)"]
-    wanted = {"role": "coder", "variable": sheet.layer.name} | ({"round": round} if round else {})
-    if not all(text.isprintable() for text in wanted.values()):
-        return None
-    items = sheet.study.items
-    keys = ["id", *(["subset"] if items.subset else []), *(["split"] if items.split else [])]
-    return [
-        *(f'table = table[table["{key}"] == {as_code(as_text(v))}]' for key, v in wanted.items()),
+    of_coders = narrowed(role="coder", variable=sheet.layer.name, round=round)
+    keys = ["id", *(key for key in ("subset", "split") if getattr(sheet.study.items, key))]
+    return of_coders and [
+        *of_coders,
         f'wide = table.pivot(index={as_code(keys)}, columns="rater", values="label")',
         "ratings = wide.dropna(thresh=2).reset_index(drop=True)",
     ]

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import numpy as np
 
-from reportgen.analysis.core.evaluation import Evaluation
 from reportgen.analysis.core.items import NO_SPLIT
 from reportgen.analysis.gold.standard import GOLD
+from reportgen.analysis.panels.replies import ModelLabels
 from reportgen.metrics.core.tables import INVALID
 from reportgen.model.estimate import Scope
-from reportgen.read.files.formulas import as_text
 from reportgen.render.peers.script import Recipe, as_code
-from reportgen.render.peers.sheet import READ, RatingsSheet
+from reportgen.render.peers.sheet import READ, RatingsSheet, narrowed
 
 _IN_GOLD = 'in_gold = {"labels": sorted(set(gold)), "zero_division": 0}'
 
 
 def scores(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
-    evaluation = _evaluation(sheet, scope.model, scope.split)
-    if evaluation is None or (scored := _scored(sheet, scope.split, evaluation)) is None:
+    scored, panels = _scored(sheet, scope.split, scope.model)
+    if not scored:
         return None
-    scheme, runs = sheet.layer.variable.scheme, len(evaluation.panel.replies.raters)
-    order, valid = sheet.order(scheme), not evaluation.panel.invalid
+    scheme, runs = sheet.layer.variable.scheme, len(panels[0].replies.raters)
+    order, valid = sheet.order(scheme), not panels[0].invalid
     situations: dict[str, object] = {
         "replies": True,
         "single labels": scheme.level != "set",
@@ -40,20 +39,13 @@ def scores(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
         _IN_GOLD,
         f'valid = sorted(set(scored.stack()) - {{"{INVALID}"}})',
     ]
-    return Recipe(
-        setup, situations, sheet.labels, "{}" if runs == 1 else "np.mean([{} for said in runs])"
-    )
+    around = "{}" if runs == 1 else "np.mean([{} for said in runs])"
+    return Recipe(setup, situations, sheet.labels, around)
 
 
 def contrast(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
-    first, second = (_evaluation(sheet, name, scope.split) for name in (scope.model, scope.versus))
-    if not (
-        first
-        and second
-        and len(first.panel.replies.raters) == len(second.panel.replies.raters) == 1
-    ):
-        return None
-    if (scored := _scored(sheet, scope.split, first, second)) is None:
+    scored, panels = _scored(sheet, scope.split, scope.model, scope.versus)
+    if not scored or any(len(one.replies.raters) > 1 for one in panels):
         return None
     situations: dict[str, object] = {
         "two models": True,
@@ -70,20 +62,15 @@ def contrast(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
     return Recipe(setup, situations, {})
 
 
-def _evaluation(sheet: RatingsSheet, model: str | None, split: str | None) -> Evaluation | None:
-    return next(
-        (e for e in sheet.layer.evaluations_of(model or "") if e.scope.split == split), None
-    )
-
-
-def _scored(sheet: RatingsSheet, split: str | None, *evaluations: Evaluation) -> list[str] | None:
-    """The lines that give gold and each run's replies, on the items that have them all."""
-    columns = sheet.columns([GOLD, *(run for e in evaluations for run in e.panel.replies.raters)])
-    alike = all(
-        np.isin(e.panel.replies.per_item(), (0, len(e.panel.replies.raters))).all()
-        for e in evaluations
-    )
-    if not columns or not alike or split == NO_SPLIT or not (split or "").isprintable():
-        return None
-    narrowed = [f'table = table[table["split"] == {as_code(as_text(split))}]'] if split else []
-    return [*READ, *narrowed, f"scored = table[{as_code(columns)}].dropna()"]
+def _scored(
+    sheet: RatingsSheet, split: str | None, *models: str | None
+) -> tuple[list[str], list[ModelLabels]]:
+    """Any lines that give gold and all runs' replies, where items have them all; and the panels."""
+    found = (one for model in models for one in sheet.layer.evaluations_of(model or ""))
+    panels = [ModelLabels.of(one) for one in found if one.scope.split == split]
+    columns = sheet.columns([GOLD, *(run for one in panels for run in one.replies.raters)])
+    alike = all(np.isin(p.replies.per_item(), (0, len(p.replies.raters))).all() for p in panels)
+    of_split = None if split == NO_SPLIT else narrowed(split=split)
+    if len(panels) < len(models) or not columns or not alike or of_split is None:
+        return [], []
+    return [*READ, *of_split, f"scored = table[{as_code(columns)}].dropna()"], panels

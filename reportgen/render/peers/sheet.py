@@ -57,3 +57,10 @@ class RatingsSheet:
             return None
         even = np.allclose(gaps, gaps[0], rtol=1e-12, atol=0)
         return as_code([self.labels[label] for label in scheme.labels]) if even else None
+
+
+def narrowed(**cells: str | None) -> list[str] | None:
+    """The lines that read the rows with these cells. None if one of them cannot be printed."""
+    wanted = {column: text for column, text in cells.items() if text}
+    only = [f'table = table[table["{k}"] == {as_code(as_text(v))}]' for k, v in wanted.items()]
+    return only if all(text.isprintable() for text in wanted.values()) else None

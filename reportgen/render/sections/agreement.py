@@ -13,8 +13,7 @@ from reportgen.model.estimate import Estimate
 from reportgen.model.scheme import Scheme
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Bare
-from reportgen.render.document.blocks import Link
+from reportgen.render.cells import Link, bare
 from reportgen.render.sections.columns import crossed, estimate_columns, optional, unequal_sizes
 
 
@@ -97,7 +96,7 @@ def codebook(layers: Sequence[LayerResults], at: Addresses) -> Table:
         Column("Variable", [Link(one.name, at.page("agreement", one.name)) for one, _ in found]),
         Column("Level", [one.variable.scheme.level for one, _ in found]),
         Column("Items", [agreement.n for _, agreement in found]),
-        Column("Observed", [Bare(agreement.observed) for _, agreement in found]),
+        Column("Observed", [bare(agreement.observed) for _, agreement in found]),
         Column("Coefficient", [estimate.kind.title for estimate in headlines]),
         Column("Value", headlines),
         Column("Reading", list(map(reading, headlines))),

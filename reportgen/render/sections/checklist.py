@@ -8,14 +8,14 @@ from typing import Any, Literal, NamedTuple
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.notices.checks import InvalidPredictions
 from reportgen.model.study import Model, Study
-from reportgen.model.table import Column, Table
+from reportgen.model.table import Table
 
 Status = Literal["computed", "declared", "missing"]
 VERSION_KEYS = ("model", "version", "revision", "snapshot", "date")
 
 
-class Entry(NamedTuple):
-    """`facts` are the authors' statement, or what `blocks/checklist.j2` needs to word the entry."""
+class Answer(NamedTuple):
+    """`facts` are the authors' statement, or what `blocks/checklist.j2` needs to word it."""
 
     topic: str
     status: Status
@@ -29,55 +29,45 @@ class ByModel(NamedTuple):
     lacking: list[str]
 
 
-def entries(results: StudyResults) -> list[Entry]:
+def answers(results: StudyResults) -> list[Answer]:
     study = results.study
-    found = [_declared(study, "source"), _declared(study, "sampling")]
-    if any(rater.role == "coder" for rater in study.raters):
-        found += _of_coders(results)
-    else:
-        found.append(_declared(study, "coders"))
-    found.append(_uncertainty(results))
-    if study.models:
-        found += _of_models(results)
-    return found
+    has_coders = any(rater.role == "coder" for rater in study.raters)
+    any_interval = any(estimate.interval for estimate in results.estimates)
+    return [
+        *(_declared(study, topic) for topic in ("source", "sampling", "coders")),
+        *(_of_coders(results) if has_coders else ()),
+        Answer("uncertainty", "computed" if any_interval else "missing"),
+        *(_of_models(results) if study.models else ()),
+    ]
 
 
 def table(
-    results: StudyResults, questions: Mapping[str, str], answer: Callable[[Entry], str]
+    results: StudyResults, questions: Mapping[str, str], worded: Callable[[Answer], str]
 ) -> Table:
-    found = entries(results)
-    return Table.of(
-        Column("Question", [questions[entry.topic] for entry in found]),
-        Column("Status", [entry.status for entry in found]),
-        Column("Answer", [answer(entry) for entry in found]),
-    )
+    rows = [(questions[one.topic], one.status, worded(one)) for one in answers(results)]
+    return Table.of_rows(("Question", "Status", "Answer"), rows)
 
 
-def _declared(study: Study, topic: str) -> Entry:
-    return Entry(topic, "declared" if topic in study.about else "missing", study.about.get(topic))
+def _declared(study: Study, topic: str) -> Answer:
+    return Answer(topic, "declared" if topic in study.about else "missing", study.about.get(topic))
 
 
-def _of_coders(results: StudyResults) -> Iterator[Entry]:
+def _of_coders(results: StudyResults) -> Iterator[Answer]:
     study = results.study
-    yield from (_declared(study, topic) for topic in ("coders", "training", "blind"))
+    yield from (_declared(study, topic) for topic in ("training", "blind"))
     # The files cannot show when their labels were given: only the authors can say.
     measured = any(not estimate.scope.model for estimate in results.estimates)
     blind = study.about.get("blind")
     status: Status = "computed" if measured and blind == "yes" else "missing"
-    yield Entry("before_discussion", status, {"measured": measured, "blind": blind})
+    yield Answer("before_discussion", status, {"measured": measured, "blind": blind})
     by_rule = study.models and not any(rater.role == "gold" for rater in study.raters)
     if by_rule and results.main[0].layer.gold and "adjudication" not in study.about:
-        yield Entry("adjudication", "computed")
+        yield Answer("adjudication", "computed")
     else:
         yield _declared(study, "adjudication")
 
 
-def _uncertainty(results: StudyResults) -> Entry:
-    any_interval = any(estimate.interval for estimate in results.estimates)
-    return Entry("uncertainty", "computed" if any_interval else "missing")
-
-
-def _of_models(results: StudyResults) -> Iterator[Entry]:
+def _of_models(results: StudyResults) -> Iterator[Answer]:
     study = results.study
 
     def by_model(fact: Callable[[Model], Any]) -> ByModel:
@@ -97,11 +87,9 @@ def _of_models(results: StudyResults) -> Iterator[Entry]:
         notices = (n for n in results.notices if isinstance(n, InvalidPredictions))
         return sum(one.count for one in notices if one.where.get("model") == model.name)
 
-    for topic, facts in (
-        ("model_version", by_model(version)),
-        ("prompts", by_model(lambda model: bool(model.prompt))),
-    ):
-        yield Entry(topic, "missing" if facts.lacking else "declared", facts)
-    yield Entry("runs", "computed", by_model(runs))
-    yield Entry("invalid_replies", "computed", by_model(invalid))
+    stated = {"model_version": by_model(version), "prompts": by_model(lambda m: bool(m.prompt))}
+    for topic, facts in stated.items():
+        yield Answer(topic, "missing" if facts.lacking else "declared", facts)
+    yield Answer("runs", "computed", by_model(runs))
+    yield Answer("invalid_replies", "computed", by_model(invalid))
     yield _declared(study, "test_use")

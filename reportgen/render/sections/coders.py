@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.analysis.core.results import StudyResults
 from reportgen.analysis.sections.coders import CoderPair, CoderProfile, Team
 from reportgen.model.table import Column, Table
-from reportgen.render.cells import Bare
+from reportgen.render.cells import bare
 from reportgen.render.sections.columns import crossed, optional
 
 MOST_VARIABLES_ACROSS = 6
@@ -74,7 +74,7 @@ def spread(team: Team) -> Table | None:
     return Table.of(
         Column("Among the coders", names),
         Column("Items", [sizes[place] for place in places]),
-        Column("κ with the rest", [Bare(by_value[place]) for place in places]),
+        Column("κ with the rest", [bare(by_value[place]) for place in places]),
     )
 
 
@@ -94,7 +94,7 @@ def grid(results: StudyResults) -> Table | None:
     teams = {name: coders.team for name, coders in found.items() if coders and coders.team}
     if len(teams) < 2:
         return None
-    kappas = {v: {c.name: Bare(c.agreement) for c in team.coders} for v, team in teams.items()}
+    kappas = {v: {c.name: bare(c.agreement) for c in team.coders} for v, team in teams.items()}
     names = sorted({coder.name for team in teams.values() for coder in team.listed})
     if len(names) > len(kappas) <= MOST_VARIABLES_ACROSS:
         return Table.of(Column("Coder", names), *crossed(names, kappas.items()))

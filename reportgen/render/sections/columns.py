@@ -16,8 +16,7 @@ from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.scheme import spelt_together
 from reportgen.model.table import Column
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Bare
-from reportgen.render.document.blocks import Link
+from reportgen.render.cells import Link, bare
 from reportgen.render.numbers import approximate, number
 from reportgen.render.text import shortened
 
@@ -48,7 +47,7 @@ def measure_columns(title: str, scores: Sequence[Titled[Estimate]]) -> list[Colu
 
 
 def without_intervals(column: Column) -> Column:
-    return Column(column.title, [estimate and Bare(estimate) for estimate in column.cells])
+    return Column(column.title, list(map(bare, column.cells)))
 
 
 def unequal_sizes(estimates: Sequence[Estimate | Evaluation]) -> Column | None:

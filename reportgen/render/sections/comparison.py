@@ -11,8 +11,7 @@ from reportgen.model.estimate import Scope
 from reportgen.model.study import Study
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Bare
-from reportgen.render.document.blocks import Link
+from reportgen.render.cells import Link, bare
 from reportgen.render.sections.columns import crossed, model_link, optional, unequal_sizes
 
 
@@ -44,7 +43,7 @@ def benchmarks(found: Sequence[Benchmark]) -> Table:
         Column("Coders", [one.human for one in found]),
         Column("Model with coders", [one.model for one in found]),
         Column("Gap", [one.gap for one in found]),
-        optional("Model with gold", [Bare(one.naive) if one.naive else None for one in found]),
+        optional("Model with gold", [bare(one.naive) for one in found]),
     )
 
 
@@ -64,8 +63,8 @@ def stability(evaluations: Sequence[Evaluation]) -> Table:
     return Table.of(
         Column("Model", [one.scope.model for one in repeated]),
         Column("Runs", [len(one.runs) for one in repeated]),
-        Column("Lowest accuracy", [Bare(runs[0]) for runs in ranked]),
-        Column("Highest accuracy", [Bare(runs[-1]) for runs in ranked]),
+        Column("Lowest accuracy", [bare(runs[0]) for runs in ranked]),
+        Column("Highest accuracy", [bare(runs[-1]) for runs in ranked]),
         Column("α among the runs", [one.variant(None)["stability_alpha"] for one in repeated]),
     )
 

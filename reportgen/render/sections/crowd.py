@@ -9,7 +9,7 @@ from reportgen.analysis.sections.crowd import WeighedGold
 from reportgen.model.arrays import spelt
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Fixed, Percentage
+from reportgen.render.cells import fixed, percentage
 from reportgen.render.sections.columns import item_columns
 
 MOST_ITEMS, MOST_LABELS_ACROSS = 15, 5
@@ -25,7 +25,7 @@ def coders(found: WeighedGold) -> Table:
         Column("Items", [found.accuracies[coder].n for coder in shown]),
         Column("Estimated accuracy", [found.accuracies[coder] for coder in shown]),
         *(
-            Column(f"On “{labels[c]}”", [Percentage(p) for p in model.confusions[shown, c, c]])
+            Column(f"On “{labels[c]}”", [percentage(p) for p in model.confusions[shown, c, c]])
             for c in (used if len(used) <= MOST_LABELS_ACROSS else ())
         ),
     )
@@ -34,7 +34,7 @@ def coders(found: WeighedGold) -> Table:
 def overruled(results: LayerResults, at: Addresses) -> Table:
     found: WeighedGold = results.findings["crowd"]
     chosen = found.overruled[:MOST_ITEMS]
-    certainty = Column("Probability", [Fixed(p, 3) for p in found.certainty[chosen]])
+    certainty = Column("Probability", [fixed(p, 3) for p in found.certainty[chosen]])
     return Table.of(*item_columns(results, chosen, at), certainty)
 
 

@@ -13,7 +13,7 @@ from reportgen.model.bands import Scale
 from reportgen.model.study import Factor, SourceAccount, Study
 from reportgen.model.table import Column, Table
 from reportgen.render import numbers
-from reportgen.render.document.blocks import Code
+from reportgen.render.cells import Code
 from reportgen.render.sections.columns import optional
 from reportgen.render.text import listed, shortened
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from reportgen.analysis.sections.measures.disagreement import AgainstCoders
 from reportgen.model.table import Column, Table
-from reportgen.render.cells import Bare
+from reportgen.render.cells import bare
 from reportgen.render.sections.columns import measure_columns
 
 GROUPS = {
@@ -23,5 +23,5 @@ def accuracies(found: AgainstCoders) -> Table:
 
 
 def distances(found: AgainstCoders) -> Table:
-    best = Column("If it knew the true shares", list(map(Bare, found.yardsticks.values())))
+    best = Column("If it knew the true shares", list(map(bare, found.yardsticks.values())))
     return Table.of(*measure_columns("Measure", [("Model", found.distances)]), best)

@@ -10,8 +10,7 @@ from reportgen.model.estimate import Scope
 from reportgen.model.scheme import spelt_together
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Percentage
-from reportgen.render.document.blocks import Link
+from reportgen.render.cells import Link, percentage
 from reportgen.render.sections.columns import item_columns, optional
 
 MOST_DECISIONS = 30
@@ -37,7 +36,7 @@ def routes(results: LayerResults, at: Addresses) -> Table:
     return Table.of(
         Column("How the label was reached", links),
         Column("Items", list(counts.values()), total=total),
-        Column("Share", [Percentage(count / total) for count in counts.values()]),
+        Column("Share", [percentage(count / total) for count in counts.values()]),
     )
 
 
@@ -52,7 +51,7 @@ def confusions(results: LayerResults, at: Addresses) -> Table:
     return Table.of(
         Column("Labels", [link(confusion) for confusion in found]),
         Column("Items", [confusion.items for confusion in found]),
-        Column("Share of all disagreement", [Percentage(confusion.share) for confusion in found]),
+        Column("Share of all disagreement", [percentage(confusion.share) for confusion in found]),
     )
 
 
@@ -70,7 +69,7 @@ def changes(gold: GoldStandard) -> Table | None:
     if len(gold.coders.raters) > MOST_CODERS_PAIRED:
         return None
     rated, changed = gold.changes()
-    shares = [Percentage(c / r) if r else None for c, r in zip(changed, rated, strict=True)]
+    shares = [percentage(c / r) if r else None for c, r in zip(changed, rated, strict=True)]
     return Table.of(
         Column("Coder", [coder.name for coder in gold.coders.raters]),
         Column("Items with gold", rated),

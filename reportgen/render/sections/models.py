@@ -12,8 +12,7 @@ from reportgen.analysis.panels.replies import ErrorGroup
 from reportgen.metrics.core.tables import names
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Bare, Percentage
-from reportgen.render.document.blocks import Link
+from reportgen.render.cells import Link, bare, percentage
 from reportgen.render.sections.columns import (
     estimate_columns,
     item_columns,
@@ -45,7 +44,7 @@ def brief(evaluation: Evaluation) -> list[str]:
 def overview(evaluations: Sequence[Evaluation], at: Addresses) -> Table:
     """A row per model."""
     rows = [{**one.scores, one.headline.metric: one.headline} for one in evaluations]
-    invalid = Column("Invalid", [Bare(one.scores["invalid_rate"]) for one in evaluations])
+    invalid = Column("Invalid", [bare(one.scores["invalid_rate"]) for one in evaluations])
     return Table.of(
         Column("Model", [model_link(one.scope, at) for one in evaluations]),
         unequal_sizes(evaluations),
@@ -59,7 +58,7 @@ def scores(evaluation: Evaluation) -> Table:
     return Table.of(
         *measure_columns("Measure", [("Model", shown)]),
         optional("Valid replies only", [evaluation.valid_only.get(metric) for metric in shown]),
-        optional("Baseline", [(e := evaluation.baseline.get(m)) and Bare(e) for m in shown]),
+        optional("Baseline", [bare(evaluation.baseline.get(metric)) for metric in shown]),
     )
 
 
@@ -96,7 +95,7 @@ def errors(evaluation: Evaluation, at: Addresses) -> Table:
         Column("Items", links),
         Column("Scored", [group.scored for group in groups]),
         Column("Errors", [len(group.wrong) for group in groups]),
-        Column("Error rate", [Percentage(len(group.wrong) / group.scored) for group in groups]),
+        Column("Error rate", [percentage(len(group.wrong) / group.scored) for group in groups]),
     )
 
 

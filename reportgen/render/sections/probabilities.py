@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.analysis.sections.measures.probabilities import ForecastScores
 from reportgen.model.table import Column, Table
-from reportgen.render.cells import Fixed, Percentage
+from reportgen.render.cells import fixed, percentage
 from reportgen.render.sections.columns import estimate_columns, measure_columns, optional
 
 SHARES_CHECKED = (0.0, 0.1, 0.2, 0.3, 0.5)
@@ -32,8 +32,8 @@ def bins(found: ForecastScores) -> Table:
     return Table.of(
         Column("Confidence", bins.names),
         Column("Items", bins.items),
-        Column("Mean confidence", list(map(Percentage, bins.claimed / bins.items))),
-        Column("Right", list(map(Percentage, bins.right / bins.items))),
+        Column("Mean confidence", list(map(percentage, bins.claimed / bins.items))),
+        Column("Right", list(map(percentage, bins.right / bins.items))),
     )
 
 
@@ -41,7 +41,7 @@ def checking(found: ForecastScores) -> Table:
     curve = found.curve
     shown = np.unique([np.abs(curve.checked - share).argmin() for share in SHARES_CHECKED])
     return Table.of(
-        Column("Checked", list(map(Percentage, curve.checked[shown]))),
-        Column("Confidence below", [Fixed(value, 3) for value in curve.thresholds[shown]]),
-        Column("Accuracy of the rest", list(map(Percentage, curve.accuracy[shown]))),
+        Column("Checked", list(map(percentage, curve.checked[shown]))),
+        Column("Confidence below", [fixed(value, 3) for value in curve.thresholds[shown]]),
+        Column("Accuracy of the rest", list(map(percentage, curve.accuracy[shown]))),
     )

@@ -6,7 +6,6 @@ import math
 import re
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from pathlib import PurePosixPath
@@ -19,7 +18,7 @@ from markdown_it import MarkdownIt
 
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.errors import InputError
-from reportgen.model.estimate import Estimate
+from reportgen.model.estimate import Estimate, Interval
 from reportgen.model.study import Prose
 from reportgen.render import cells, numbers
 from reportgen.render.document import blocks as b
@@ -39,28 +38,22 @@ class QuotedNumber(float):
         return numbers.decimal(self)
 
 
-@dataclass(frozen=True)
 class QuotedInterval:
-    """An estimate's interval, as a page may print it or ask about it."""
+    """An interval, as a page may print it or ask about it. It is false if the data give none."""
 
-    low: QuotedNumber
-    high: QuotedNumber
-    _words: str
-
-    def __str__(self) -> str:
-        return self._words
-
-
-class NoInterval:
-    """Stands for an interval that the data do not give. It is false in a condition."""
-
-    low = high = None
+    def __init__(self, interval: Interval | None) -> None:
+        self._interval = interval
+        self.low = QuotedNumber(interval.low) if interval else None
+        self.high = QuotedNumber(interval.high) if interval else None
 
     def __bool__(self) -> bool:
-        return False
+        return self._interval is not None
 
     def __str__(self) -> str:
-        return "no interval"
+        if not (found := self._interval):
+            return "no interval"
+        caveat = ", perhaps too narrow" * bool(found.caveat)
+        return f"{100 * found.confidence:g}% interval {self.low!s} to {self.high!s}{caveat}"
 
 
 class QuotedEstimate:
@@ -74,12 +67,8 @@ class QuotedEstimate:
         self.band = scales[0].band(value) if scales and value is not None else None
 
     @property
-    def interval(self) -> QuotedInterval | NoInterval:
-        if not (found := self._estimate.interval):
-            return NoInterval()
-        low, high = QuotedNumber(found.low), QuotedNumber(found.high)
-        words = f"{100 * found.confidence:g}% interval {low} to {high}"
-        return QuotedInterval(low, high, words + ", perhaps too narrow" * bool(found.caveat))
+    def interval(self) -> QuotedInterval:
+        return QuotedInterval(self._estimate.interval)
 
     def __str__(self) -> str:
         return self._linked(cells.value_of(self._estimate))

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from reportgen import progress
 from reportgen.analysis.core.results import StudyResults
-from reportgen.render.addresses import Addresses
 from reportgen.render.document.blocks import Heading
 from reportgen.render.outline import Outline
 from reportgen.render.page import Navigation, Report, in_folder
@@ -23,7 +22,8 @@ def render_lab(
     studies: Sequence[StudyResults], lessons: Lessons, title: str | None = None
 ) -> Report:
     """A folder is named after its study's title, so that its address outlives a change of order."""
-    titles = _distinct([one.study.title or f"Study {n}" for n, one in enumerate(studies, 1)])
+    given = [one.study.title or f"Study {n}" for n, one in enumerate(studies, 1)]
+    titles = [f"{t} ({n})" if t in given[: n - 1] else t for n, t in enumerate(given, 1)]
     folders = slugs(titles, _TAKEN)
     files: dict[str, str | bytes] = {}
     navigation: Navigation = [{"All studies": "index.md"}]
@@ -33,17 +33,8 @@ def render_lab(
         report, folder = render_report(results, lessons), folders[name]
         files |= {f"{folder}/{path}": content for path, content in report.files.items()}
         navigation.append({str(literal(name)): in_folder(folder, report.navigation)})
-        index.append(_entry(results, name, folder))
+        outline = Outline(results)
+        verdicts = outline.composer.page("pages/lab-study.md.j2", title=name)
+        index.append(SiteWriter(outline.at, folder).write(verdicts))
     files["index.md"] = "\n\n".join(index) + "\n"
     return Report(str(literal(name_of_site)), files, navigation)
-
-
-def _distinct(titles: list[str]) -> list[str]:
-    return [
-        f"{title} ({n})" if title in titles[: n - 1] else title for n, title in enumerate(titles, 1)
-    ]
-
-
-def _entry(results: StudyResults, title: str, folder: str) -> str:
-    blocks = Outline(results).composer.page("pages/lab-study.md.j2", title=title)
-    return SiteWriter(Addresses(results), folder).write(blocks)

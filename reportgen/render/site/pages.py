@@ -55,18 +55,16 @@ def render_report(results: StudyResults, lessons: Lessons) -> Report:
         for page in findings:
             composed[page.stem] = _composed(outline, page)
             exhibits.add(outline.at.gathered_on(page.variable) or page.stem, composed[page.stem])
-        _hand_over(outline, writer)
 
     def write(page: Page, writer: SiteWriter) -> None:
         blocks = _blocks(outline, page, composed)
         writer.page(page.stem, glossary.explained(blocks, results.study))
-        _hand_over(outline, writer)
 
     # The authors' files come first, so that no download takes their place.
     writer = SiteWriter(outline.at)
     for prose in _written(results):
         writer.files |= prose.attachments
-    _hand_over(outline, writer)
+    writer.files |= outline.offered()
     taught, lesson_files = lessons(outline.worked_pages)
     # The first job is always this process's own, so the tables and figures are gathered here.
     jobs: list[Job] = [compose_findings, *(partial(write, page) for page in made)]
@@ -87,20 +85,16 @@ def render_report(results: StudyResults, lessons: Lessons) -> Report:
 def _do_all(jobs: list[Job], outline: Outline, writer: SiteWriter) -> None:
     """Each job on its own, so that any core can take it, and again if its files' names clash."""
 
-    def alone(job: Job) -> Files:
-        job(separate := SiteWriter(outline.at))
-        return separate.files
+    def done(job: Job, to: SiteWriter | None = None) -> Files:
+        job(to := to or SiteWriter(outline.at))
+        to.files |= outline.offered()
+        return to.files
 
-    for job, files in zip(jobs, parallel.shared_out(alone, jobs, "Writing pages"), strict=True):
+    for job, files in zip(jobs, parallel.shared_out(done, jobs, "Writing pages"), strict=True):
         if all(writer.files.get(name, content) == content for name, content in files.items()):
             writer.files |= files
         else:
-            job(writer)
-
-
-def _hand_over(outline: Outline, writer: SiteWriter) -> None:
-    writer.files |= outline.files
-    outline.files.clear()
+            done(job, writer)
 
 
 def _downloads(results: StudyResults, writer: SiteWriter) -> None:

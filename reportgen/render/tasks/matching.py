@@ -13,7 +13,7 @@ from reportgen.analysis.tasks.spans import SpanLayer
 from reportgen.metrics.scores.spans import Outcome
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.document.blocks import Link
+from reportgen.render.cells import Link
 from reportgen.render.sections import agreement
 from reportgen.render.sections.columns import (
     crossed,

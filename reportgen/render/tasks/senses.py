@@ -15,8 +15,7 @@ from reportgen.model.estimate import Scope
 from reportgen.model.ratings import CodedRatings
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
-from reportgen.render.cells import Bare, Percentage
-from reportgen.render.document.blocks import Link
+from reportgen.render.cells import Link, bare, percentage
 from reportgen.render.numbers import percent
 from reportgen.render.sections.agreement import reading
 from reportgen.render.sections.columns import crossed, optional
@@ -42,14 +41,13 @@ def words(results: StudyResults, scored: Evaluation, at: Addresses) -> Table:
     """Agreement on each word's senses, the hardest word first."""
     found = _hardest_first(results, scored)
     given = [np.unique_counts(ratings.label).counts for ratings in found.values()]
-    kappas = [one.estimates.get("cohen_kappa") for one in found]
     return Table.of(
         _word_column((one.name for one in found), scored.scope, at, paired=1),
         Column("Items", [one.size for one in found]),
         Column("Senses used", [len(one) for one in given]),
-        Column("Commonest", [Percentage(one.max() / one.sum()) for one in given]),
-        Column("Agreement", [Bare(one.observed) for one in found]),
-        optional("Cohen’s κ", [kappa and Bare(kappa) for kappa in kappas]),
+        Column("Commonest", [percentage(one.max() / one.sum()) for one in given]),
+        Column("Agreement", [bare(one.observed) for one in found]),
+        optional("Cohen’s κ", [bare(one.estimates.get("cohen_kappa")) for one in found]),
         Column("α", [one.headline for one in found]),
         Column("Reading", [reading(one.headline) for one in found]),
     )
@@ -70,7 +68,7 @@ def inventories(results: StudyResults, scored: Evaluation, at: Addresses) -> Tab
         senses.append(listed(f"“{labels[c]}” {percent(n / len(ratings))}" for c, n in common))
         worst = most_confused(Patterns.of(ratings))[:1]
         confused.append(listed(f"“{labels[code]}”" for one in worst for code in one.codes))
-        shares.append(Percentage(worst[0].share) if worst else None)
+        shares.append(percentage(worst[0].share) if worst else None)
     return Table.of(
         _word_column((one.name for one in found), scored.scope, at, paired=1),
         Column("Senses", senses),

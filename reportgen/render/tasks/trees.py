@@ -11,7 +11,7 @@ from reportgen.metrics.scores.attachment import PATTERNS
 from reportgen.model.table import Column, Table, summed
 from reportgen.model.trees import ROOT
 from reportgen.render.addresses import Addresses
-from reportgen.render.document.blocks import Link
+from reportgen.render.cells import Link
 from reportgen.render.tasks.pairs import Sides
 from reportgen.render.tasks.sentences import NO_RELATION, Reading, fault, readings, words_of
 
