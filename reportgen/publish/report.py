@@ -29,7 +29,7 @@ def build_report(
     if title and not several:
         raise InputError('--title names a site of several studies. Set "title" in study.yml.')
     refuse_to_replace(report_inputs(inputs, options), folder)
-    studies = [(_compute_one_of_several if several else compute)(own, options) for own in each]
+    studies = [(_compute_one_of_several if several else compute)(one, options) for one in each]
     write_report(studies, folder, title)
     return studies
 
@@ -49,7 +49,7 @@ def write_report(studies: Sequence[StudyResults], folder: Path, title: str | Non
 
 def report_inputs(inputs: Inputs, options: Options) -> list[Path]:
     """Every file that the site depends on."""
-    return [path for own in _each_study(inputs) for path in input_paths(own, options)]
+    return [path for one in _each_study(inputs) for path in input_paths(one, options)]
 
 
 def _each_study(inputs: Inputs) -> list[Inputs]:

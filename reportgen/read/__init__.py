@@ -13,7 +13,7 @@ from pathlib import Path
 
 from reportgen.model.study import Study
 from reportgen.read.config.request import NO_OPTIONS, Options, is_study_file, make_request
-from reportgen.read.input_paths import input_paths
+from reportgen.read.finding import input_paths
 
 __all__ = ["Options", "input_paths", "is_study_file", "read_study"]
 
@@ -25,7 +25,7 @@ def read_study(inputs: Sequence[str | Path], options: Options = NO_OPTIONS) -> S
     from reportgen.read.driver import read
 
     with _collector_paused():
-        return read(request)[0]
+        return read(request)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from reportgen.model.arrays import Texts
-from reportgen.read.config.request import NO_OPTIONS, make_request
+from reportgen.read.config.request import NO_OPTIONS, Request, make_request
 from reportgen.read.config.sources import OpenFile
 from reportgen.read.content.names import ROLE_NAMES
 from reportgen.read.content.spelling import keyword
@@ -40,7 +40,12 @@ class Corpus:
 
 def read_corpus(path: Path, stated: Mapping[str, str | None]) -> Corpus:
     """Read a table, or a text file with an item on each line. `stated` names roles' columns."""
-    table, checksum = _table(path)
+    request = make_request([path], NO_OPTIONS)
+    source, *others = find_sources(request.stated_sources)
+    if others:
+        raise source.place.error("a sample is drawn from one file. Join the files into one table.")
+    file = OpenFile(source)
+    table = _table(file, request)
     headings = {role: name for role in ROLES if (name := _heading(table, role, stated.get(role)))}
     if "text" not in headings and stated.get("text") != NO_COLUMN:
         headings["text"] = _text_heading(table, set(headings.values()))
@@ -49,27 +54,20 @@ def read_corpus(path: Path, stated: Mapping[str, str | None]) -> Corpus:
     kept = cells.get("text", cells["id"]) != ""
     cells = {role: cells[role][kept] for role in ROLES if role in cells}
     _check_ids(table, cells["id"].tolist(), table.numbers[kept].tolist())
-    return Corpus(path.name, checksum, cells, headings, int((~kept).sum()))
+    return Corpus(path.name, file.checksum, cells, headings, int((~kept).sum()))
 
 
-def _table(path: Path) -> tuple[RawTable, str]:
-    request = make_request([path], NO_OPTIONS)
-    source, *others = find_sources(request.stated_sources)
-    if others:
-        raise source.place.error("a sample is drawn from one file. Join the files into one table.")
-    file = OpenFile(source)
+def _table(file: OpenFile, request: Request) -> RawTable:
     if file.suffix == ".txt" and "\t" not in file.text.partition("\n")[0]:
         lines = file.text.removesuffix("\n").split("\n")
-        return RawTable.of(
-            file.line_place, {"text": lines}, range(1, len(lines) + 1)
-        ), file.checksum
-    tables = [table for parsed in as_tables([source], request) or () for table in parsed.content]
-    if len(tables := [table for table in tables if len(table)]) != 1:
-        raise source.place.error(
+        return RawTable.of(file.line_place, {"text": lines}, range(1, len(lines) + 1))
+    parsed = as_tables([file.source], request) or ()
+    if len(tables := [table for one in parsed for table in one.content if len(table)]) != 1:
+        raise file.place.error(
             "a corpus is one table with a row per item, or a .txt file with an item on each line. "
             "Save it as one of those."
         )
-    return tables[0], file.checksum
+    return tables[0]
 
 
 def _heading(table: RawTable, role: str, stated: str | None) -> str | None:

@@ -43,9 +43,7 @@ def read_earlier(
     if not path.exists():
         return Earlier((), {}, [])
     table = _worksheet_in(path)
-    vocabularies = {
-        name: _vocabulary(name, scheme, table.place) for name, scheme in schemes.items()
-    }
+    vocabularies = {name: _vocabulary(name, schemes[name], table.place) for name in schemes}
     placement = Placement(table, present, vocabularies)
     by_item, departed = {}, []
     for row, cells in enumerate(placement.stored):
@@ -93,9 +91,8 @@ def _worksheet_in(path: Path) -> RawTable:
 
 def _vocabulary(name: str, scheme: Scheme, place: Place) -> Vocabulary:
     labels = [] if scheme.numeric and not scheme.declared else list(scheme.choices)
-    return Vocabulary(
-        name, VariableSpec.model_validate({"labels": labels, "level": scheme.level}), place
-    )
+    spec = VariableSpec.model_validate({"labels": labels, "level": scheme.level})
+    return Vocabulary(name, spec, place)
 
 
 def _check_decision(cell: str, vocabulary: Vocabulary, row: int) -> None:

@@ -25,8 +25,8 @@ class WayToRead:
     outcome: Study | InputError
 
 
-def read(request: Request) -> tuple[Study, list[LabelSheet]]:
-    """The study, and the tables that it was made of. An unclear table is refused."""
+def read(request: Request) -> Study:
+    """An unclear table is refused."""
     ways = ways_to_read(request)
     likeliest = ways[0]
     if isinstance(likeliest.outcome, InputError):
@@ -34,10 +34,9 @@ def read(request: Request) -> tuple[Study, list[LabelSheet]]:
     unclear = [sheet for sheet in likeliest.sheets if sheet.choices > 1]
     # With one rater, every reading ends in the message that there is nothing to compare.
     if unclear and len(likeliest.outcome.raters) > 1:
-        raise unclear[0].table.place.error(
-            statement.choice_between(request, [w.sheets for w in ways])
-        )
-    return likeliest.outcome, likeliest.sheets
+        choice = statement.choice_between(request, [way.sheets for way in ways])
+        raise unclear[0].table.place.error(choice)
+    return likeliest.outcome
 
 
 def ways_to_read(request: Request) -> list[WayToRead]:

@@ -2,15 +2,25 @@
 
 import glob
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from reportgen.read.config.request import StatedSource
+from reportgen.model.errors import InputError
+from reportgen.read.config.request import (
+    NO_OPTIONS,
+    Options,
+    StatedSource,
+    make_request,
+    study_file_among,
+    typed_sources,
+)
 from reportgen.read.config.sources import CURATOR, Source
 from reportgen.read.config.spec import Kind
 from reportgen.read.content.spelling import natural
 from reportgen.read.files.place import Place
+from reportgen.read.files.prose import linked_files, names_a_file
 from reportgen.read.files.text import is_file, shown_name
 from reportgen.read.formats import FORMATS
 
@@ -19,45 +29,58 @@ _UIMA_SUFFIXES = (".xmi", ".zip", ".ser", ".bin")
 
 
 def find_sources(stated_sources: Iterable[StatedSource]) -> list[Source]:
-    found = [(stated, path) for stated in stated_sources for path in matches(stated)]
+    found = [(stated, path) for stated in stated_sources for path in _matches(stated)]
     folders = [stated.kind for stated, path in found if path.is_dir()]
     is_document = cache(_is_document_folder)
     sources: dict[tuple[Kind, str, Path], Source] = {}
     for stated, path in found:
+        kind, spec, files = stated.kind, stated.spec, [path]
         if stated.frame is not None:
-            frame = Source(
-                stated.kind, stated.spec, path, Place(stated.spec.file), frame=stated.frame
-            )
-            sources[stated.kind, stated.spec.file, path] = frame
+            frame = Source(kind, spec, path, Place(spec.file), frame=stated.frame)
+            sources[kind, spec.file, path] = frame
             continue
-        several = path.is_dir() and folders.count(stated.kind) > 1
-        one_raters = several or stated.kind != "annotations"
-        files = (
-            (_users_files(path, stated) or _files_in(path, stated, one_raters))
-            if path.is_dir()
-            else [path]
-        )
-        nested = any(file.parent != path for file in files) and path.is_dir()
+        folders_name = None
+        if path.is_dir():
+            several = folders.count(kind) > 1
+            one_raters = several or kind != "annotations"
+            files = _users_files(path, stated) or _files_in(path, stated, one_raters)
+            files.sort(key=lambda file: natural(file.relative_to(path).as_posix()))
+            if several or any(file.parent != path for file in files):
+                folders_name = path.resolve().name
         for file in files:
             document = file.parent.stem if is_document(file.parent) else None
-            folders_name = path.resolve().name if several or nested else None
-            source = Source(
-                stated.kind,
-                stated.spec,
-                file,
-                Place(_shown(file, stated)),
-                owner=file.stem if document else folders_name,
-                document=document,
-            )
+            owner, place = file.stem if document else folders_name, Place(_shown(file, stated))
             # A file that two patterns match is still one file.
-            how = stated.spec.model_dump_json(exclude={"file"})
-            sources.setdefault((stated.kind, how, file.resolve()), source)
+            key = kind, spec.model_dump_json(exclude={"file"}), file.resolve()
+            sources.setdefault(key, Source(kind, spec, file, place, owner, document))
     # Beside its users' files, INCEpTION exports the document as it was before any of them.
     annotated = [source for source in sources.values() if source.path.stem != "INITIAL_CAS"]
     return annotated or list(sources.values())
 
 
-def matches(stated: StatedSource) -> list[Path]:
+def input_paths(inputs: Sequence[str | Path], options: Options = NO_OPTIONS) -> list[Path]:
+    """Every file that the study names, existing or not. Of a broken study, as many as are known."""
+    study_file = study_file_among(inputs)
+    paths = [study_file] if study_file else []
+    stated_sources: Sequence[StatedSource] = []
+    with suppress(InputError):
+        stated_sources = typed_sources([] if study_file else inputs, options)
+        request = make_request(inputs, options)
+        stated_sources, spec, folder = request.stated_sources, request.spec, request.folder
+        texts = [spec.about.guidelines, *(p.about.get("prompt") for p in spec.predictions)]
+        prose = [*spec.pages, *(text for text in texts if text and names_a_file(text, folder))]
+        for page in (folder / typed for typed in prose):
+            paths.append(page)
+            with suppress(InputError):
+                paths += linked_files(page)
+    for stated in stated_sources:
+        with suppress(InputError):
+            paths += [source.path for source in find_sources([stated])]
+    paths += [path.with_suffix(".txt") for path in paths if path.suffix == ".ann"]
+    return list(dict.fromkeys(paths))
+
+
+def _matches(stated: StatedSource) -> list[Path]:
     """The files and folders that a source names, or its path if that is no pattern."""
     if stated.frame is not None:
         return [Path("DataFrame", stated.kind)]
@@ -95,27 +118,28 @@ def _users_files(folder: Path, stated: StatedSource) -> list[Path]:
     below = [path for parent in parents for path in parent.glob("*") if path.is_dir()]
     documents = list(filter(_is_document_folder, below or [folder]))
     listed = [path for one in documents for path in one.glob("*") if not _is_clutter(path)]
-    files = [path for path in listed if path.is_file() and path.suffix.lower() in _suffixes()]
-    if listed and all(
-        path.suffix.lower() in _UIMA_SUFFIXES or _is_cas_json(path) for path in listed
-    ):
+    if listed and all(map(_is_uima, listed)):
         raise Place(_shown(listed[0], stated)).error(
             "this is a UIMA CAS, which cannot be read. Export the project again, with "
             '"WebAnno TSV v3.3" or a CoNLL format as its secondary format.'
         )
-    return sorted(files, key=lambda path: natural(path.relative_to(folder).as_posix()))
+    return _readable(listed)
 
 
-def _is_cas_json(path: Path) -> bool:
-    return path.suffix == ".json" and is_file(path.with_stem("INITIAL_CAS"))
+def _is_uima(path: Path) -> bool:
+    is_json = path.suffix == ".json" and is_file(path.with_stem("INITIAL_CAS"))
+    return is_json or path.suffix.lower() in _UIMA_SUFFIXES
+
+
+def _readable(paths: Iterable[Path]) -> list[Path]:
+    known = _suffixes()
+    return [p for p in paths if p.suffix.lower() in known and p.is_file() and not _is_clutter(p)]
 
 
 def _files_in(folder: Path, stated: StatedSource, one_raters: bool) -> list[Path]:
     """Subfolders count only as brat's collections, within one rater's folder."""
-    known = _suffixes()
     tagged = {suffix for found in FORMATS if not found.read_tables for suffix in found.suffixes}
-    listed = (path for path in folder.glob("*") if path.suffix.lower() in known)
-    files = [path for path in listed if path.is_file() and not _is_clutter(path)]
+    files = _readable(folder.glob("*"))
     if one_raters and all(path.suffix.lower() in (".ann", ".txt") for path in files):
         below = (path.relative_to(folder) for path in folder.glob("*/**/*.ann"))
         files += [folder / p for p in below if not any(_is_clutter(Path(n)) for n in p.parts)]
@@ -128,7 +152,7 @@ def _files_in(folder: Path, stated: StatedSource, one_raters: bool) -> list[Path
             "the folder holds no study.yml and no file of annotations. Name the files, or write "
             f"{shown}/* if it has a subfolder for each coder or document."
         )
-    return sorted(files, key=lambda path: natural(path.relative_to(folder).as_posix()))
+    return files
 
 
 def _suffixes() -> set[str]:

@@ -11,7 +11,7 @@ HOST = "127.0.0.1"
 
 def preview(
     build: Callable[[Path], bool],
-    watched: Callable[[], Iterable[Path]],
+    inputs: Callable[[], Iterable[Path]],
     port: int,
     announce: Callable[[str], None],
     open_browser: bool,
@@ -23,9 +23,8 @@ def preview(
             return False
 
         def watch() -> None:
-            for path in watched():
-                if path.exists():
-                    server.watch(str(path))
+            for path in filter(Path.exists, inputs()):
+                server.watch(str(path))
 
         def rebuild() -> None:
             build(folder)

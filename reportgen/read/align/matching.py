@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,16 +28,24 @@ class Matching:
     `occurrence` tells apart, from 0, the items that share a text, a split and a subset.
     """
 
+    rows: Rows
     item: Ints
-    n_items: int
     by_id: Flags
     by_position: Flags
     occurrence: Ints
-    notices: tuple[Notice, ...]
+
+    def __len__(self) -> int:
+        return len(self.occurrence)
+
+    def keeping(self, kept: Flags) -> "Matching":
+        """With these items alone, numbered afresh."""
+        numbers = np.append(np.where(kept, np.cumsum(kept) - 1, MISSING), MISSING)
+        return replace(self, item=numbers[self.item], occurrence=self.occurrence[kept])
 
 
-def match_items(rows: Rows) -> Matching:
-    return _Matcher(rows).run()
+def match_items(rows: Rows) -> tuple[Matching, list[Notice]]:
+    matcher = _Matcher(rows)
+    return matcher.run(), matcher.notices
 
 
 class _Matcher:
@@ -72,8 +80,7 @@ class _Matcher:
         renumbered = np.full(len(rows) + 1, MISSING)
         renumbered[heads] = np.arange(len(heads))
         occurrence = self._occurrences(heads, _SCOPES[0])
-        item, notices = renumbered[self.item], tuple(self.notices)
-        return Matching(item, len(heads), by_id, by_position, occurrence, notices)
+        return Matching(rows, renumbered[self.item], by_id, by_position, occurrence)
 
     def _methods(self) -> list[str]:
         """How each sheet's rows find their items, given what the other sheets can offer."""
@@ -164,13 +171,11 @@ class _Matcher:
                 (a.variable, a.role, a.rater or sheet_rater) for a in sheet.layout.answers
             )
             # A column of gold or predictions can be repeated beside each coder's labels.
-            signatures.append(
-                repr([r for r in raters if r[1] == "coder"] or raters) + sheet.source.kind
-            )
+            coders = [rater for rater in raters if rater[1] == "coder"]
+            signatures.append(repr(coders or raters) + sheet.source.kind)
         signature = TextColumn.of(signatures).codes[rows.sheet]
-        return combined(
-            signature, *map(rows.codes, ("coder", "round", "run")), *self.scope.values()
-        )
+        who = map(rows.codes, ("coder", "round", "run"))
+        return combined(signature, *who, *self.scope.values())
 
     def _occurrences(self, heads: Ints, stated: tuple[str, ...]) -> Ints:
         scope = [self._of_items(self.scope[role], heads) for role in stated]
@@ -209,11 +214,8 @@ class _Matcher:
             known[key] = ranks
             followed = chosen_order(ranks, sheet, len(stream))
             self.item[stream] = followed.items
-            self.notices.append(
-                MatchedByPosition(
-                    **sheet.table.place.origin, count=len(stream), followed=followed.files
-                )
-            )
+            where, files = sheet.table.place.origin, followed.files
+            self.notices.append(MatchedByPosition(**where, count=len(stream), followed=files))
 
     def _within(self, scope: tuple[int, ...]) -> Flags:
         """The matched rows whose items may be in this split and subset."""

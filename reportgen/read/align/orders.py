@@ -1,6 +1,8 @@
 """The order in which a file without ids or texts may list the items."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePath
 
 import numpy as np
@@ -23,52 +25,49 @@ class Order:
         return list(dict.fromkeys(sheet.table.place.file for sheet in self.sheets))
 
 
-def orders(rows: Rows, item: Ints, among: Flags, positions: list[int]) -> list[Order]:
+def orders(rows: Rows, item: Ints, among: Flags, sheets: list[LabelSheet]) -> list[Order]:
     """What these sheets list together: all of their items, and those with a label."""
-    chosen = np.concatenate([np.arange(rows.starts[n], rows.starts[n + 1]) for n in positions])
+    chosen = np.concatenate([np.r_[rows.spans[sheet]] for sheet in sheets])
     chosen = chosen[among[chosen]]
-    found = []
-    for these in (chosen, chosen[rows.labelled[chosen]]):
+    listings = []
+    for these in filter(len, (chosen, chosen[rows.labelled[chosen]])):
         firsts = these[np.sort(np.unique(item[these], return_index=True)[1])]
-        sheets = tuple(rows.sheets[n] for n in dict.fromkeys(rows.sheet[firsts].tolist()))
-        found += [Order(item[firsts], sheets)] if len(firsts) else []
-    return found
+        listing = tuple(rows.sheets[n] for n in dict.fromkeys(rows.sheet[firsts].tolist()))
+        listings.append(Order(item[firsts], listing))
+    return listings
 
 
 def possible_orders(rows: Rows, item: Ints, among: Flags, sheet: LabelSheet) -> list[list[Order]]:
     """The orders that a sheet may follow. One of an earlier rank goes before any of a later."""
-    matched = np.unique(rows.sheet[among]).tolist()
+    matched = [rows.sheets[n] for n in np.unique(rows.sheet[among])]
+    of_all = partial(orders, rows, item, among)
     if sheet.source.spec.order:
-        return [orders(rows, item, among, _stated(rows, sheet, matched))]
+        return [of_all(list(_stated(sheet, matched)))]
     # A worksheet has its disagreements first, which is nobody else's order.
-    people = [n for n in matched if rows.sheets[n].kind != "predictions"] or matched
-    people = [n for n in people if not rows.sheets[n].table.is_worksheet] or people
+    people = [one for one in matched if one.kind != "predictions"] or matched
+    people = [one for one in people if not one.table.is_worksheet] or people
     if not people:
         return []
-    gold = [n for n in people if rows.sheets[n].kind == "gold"]
+    gold = [one for one in people if one.kind == "gold"]
 
-    def of_each(positions: list[int]) -> list[Order]:
-        return [order for n in positions for order in orders(rows, item, among, [n])]
+    def of_each(sheets: list[LabelSheet]) -> list[Order]:
+        return [order for one in sheets for order in of_all([one])]
 
-    together = orders(rows, item, among, people)
     if sheet.kind != "predictions":
-        return [[order] for order in (*together, *of_each(gold))]
-    all_gold = orders(rows, item, among, gold) if len(gold) > 1 else []
-    return [of_each(gold), [*together, *all_gold, *of_each(people)]]
+        return [[order] for order in (*of_all(people), *of_each(gold))]
+    all_gold = of_all(gold) if len(gold) > 1 else []
+    return [of_each(gold), [*of_all(people), *all_gold, *of_each(people)]]
 
 
-def _stated(rows: Rows, sheet: LabelSheet, matched: list[int]) -> list[int]:
-    files = {n: rows.sheets[n].table.place.file for n in matched}
-    positions = []
+def _stated(sheet: LabelSheet, matched: list[LabelSheet]) -> Iterator[LabelSheet]:
     for name in sheet.source.spec.order:
-        fitting = [n for n, file in files.items() if PurePath(file) == PurePath(name)]
+        fitting = [one for one in matched if PurePath(one.table.place.file) == PurePath(name)]
         if not fitting:
             raise sheet.table.place.error(
                 f'its "order" is {quoted(name)}, which is none of the files that list its items. '
-                + suggestion(name, files.values())
+                + suggestion(name, (one.table.place.file for one in matched))
             )
-        positions += fitting
-    return positions
+        yield from fitting
 
 
 def chosen_order(ranks: list[list[Order]], sheet: LabelSheet, length: int) -> Order:

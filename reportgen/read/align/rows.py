@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -17,8 +18,8 @@ class Rows:
     def __init__(self, sheets: Sequence[LabelSheet]) -> None:
         self.sheets = [sheet for sheet in sheets if sheet.layout.answers]
         sizes = [len(sheet.table) for sheet in self.sheets]
-        self.starts = np.cumsum([0, *sizes])
-        self.spans = {s: slice(*self.starts[n : n + 2]) for n, s in enumerate(self.sheets)}
+        ends = zip(self.sheets, pairwise(accumulate(sizes, initial=0)), strict=True)
+        self.spans = {sheet: slice(start, end) for sheet, (start, end) in ends}
         self.sheet = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
         self._columns: dict[str, TextColumn] = {}
 
@@ -55,17 +56,17 @@ class Rows:
         return self.sheets[self.sheet[row]]
 
     def number(self, row: int) -> int:
-        return int(self.sheet_of(row).table.numbers[row - self.starts[self.sheet[row]]])
+        sheet = self.sheet_of(row)
+        return int(sheet.table.numbers[row - self.spans[sheet].start])
 
-    def where(self, row: int, seen_from: int | None = None) -> str:
+    def where(self, row: int, seen_from: int) -> str:
         """The row's place, without its file where that of `seen_from` is the same."""
-        place = self.sheet_of(row).table.place
-        if seen_from is not None and self.sheet[seen_from] == self.sheet[row]:
-            return f"{place.unit} {self.number(row)}"
-        return place.at(self.number(row))
+        place, number = self.sheet_of(row).table.place, self.number(row)
+        alike = self.sheet[seen_from] == self.sheet[row]
+        return f"{place.unit} {number}" if alike else place.at(number)
 
     def error(self, row: int, message: str) -> InputError:
-        return InputError(f"{self.where(row)}: {message}")
+        return self.sheet_of(row).table.place.error(message, self.number(row))
 
 
 def _one_spelling(column: TextColumn) -> TextColumn:

@@ -8,7 +8,12 @@ import numpy as np
 
 from reportgen.model.arrays import Ints
 from reportgen.model.notices.base import Notice
-from reportgen.model.notices.reading import IgnoredColumns, SkippedSheet, UnknownItems
+from reportgen.model.notices.reading import (
+    DuplicateRows,
+    IgnoredColumns,
+    SkippedSheet,
+    UnknownItems,
+)
 from reportgen.model.study import SourceAccount
 from reportgen.read.align.rows import Rows
 from reportgen.read.config.request import UNNAMED_VARIABLE
@@ -33,11 +38,15 @@ class RowOutcome(IntEnum):
 
 
 class RowAccount:
-    """The outcome of each row, and how many labels of each sheet had each outcome."""
+    """The outcome of each row, and how many labels of each sheet had each outcome.
+
+    `repeats` flags the rows that give a rating again where they should not.
+    """
 
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
         self.outcome = np.zeros(len(rows), dtype=np.int8)
+        self.repeats = np.zeros(len(rows), dtype=bool)
         self.labels = np.zeros((len(RowOutcome), len(rows.sheets)), dtype=np.int64)
 
     def record(self, row: Ints, outcome: RowOutcome) -> None:
@@ -101,6 +110,11 @@ class RowAccount:
         unknown = np.flatnonzero(self.outcome == RowOutcome.UNKNOWN_ITEM)
         for sheet, row in self.rows.by_sheet(unknown):
             yield UnknownItems(**sheet.table.place.origin, count=len(row))
+
+    def repeat_notices(self) -> Iterator[Notice]:
+        for sheet, row in self.rows.by_sheet(np.flatnonzero(self.repeats)):
+            first = self.rows.number(row[0])
+            yield DuplicateRows(**sheet.table.place.origin, count=len(row), row=first)
 
 
 def _reasons(sheet: LabelSheet) -> Iterator[str]:

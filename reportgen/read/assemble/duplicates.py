@@ -1,12 +1,8 @@
 """Leaving one rating per item and rater, where rows come twice."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from reportgen.model.arrays import Flags
-from reportgen.model.notices.base import Notice
-from reportgen.model.notices.reading import DuplicateRows
+from reportgen.model.arrays import Flags, Ints
 from reportgen.read.align.rows import Rows
 from reportgen.read.assemble.judgements import CodedJudgements, Judgements
 from reportgen.read.content.keys import combined, first_rows
@@ -67,15 +63,8 @@ def _remedy(rows: Rows, row: int, other: int) -> str:
     )
 
 
-def duplicate_notices(rows: Rows, duplicates: Flags) -> Iterator[Notice]:
-    """A notice per sheet that has rows which only repeat a rating."""
-    for sheet, repeated in rows.by_sheet(np.flatnonzero(duplicates)):
-        row = rows.number(repeated[0])
-        yield DuplicateRows(**sheet.table.place.origin, count=len(repeated), row=row)
-
-
-def is_intended(rows: Rows, judgements: Judgements) -> Flags:
-    """Whether a judgement is what its source is for: gold beside each coder's label may repeat."""
+def intended_rows(rows: Rows, judgements: Judgements) -> Ints:
+    """Of the judgements that their source is for: gold beside each coder's label may repeat."""
     meant = np.array([ROLE_OF_KIND[sheet.kind] for sheet in rows.sheets])
     roles = np.array([rater.role for rater in judgements.raters])
-    return (meant[:, None] == roles)[rows.sheet[judgements.row], judgements.rater]
+    return judgements.row[meant[rows.sheet[judgements.row]] == roles[judgements.rater]]

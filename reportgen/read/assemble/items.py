@@ -20,13 +20,12 @@ from reportgen.read.files.place import quoted
 EXAMPLES = 5
 
 
-def make_items(rows: Rows, matching: Matching, kept: Flags, item: Ints) -> Items:
-    """The kept items. `item` gives each row's position among them, or `MISSING`."""
-    size = int(kept.sum())
+def make_items(matching: Matching) -> Items:
+    rows, item = matching.rows, matching.item
 
     def first(role: str, among: Flags | bool = True) -> TextColumn:
         column = rows.column(role)
-        row = first_rows(item, size, (item >= 0) & column.filled & among)
+        row = first_rows(item, len(matching), (item >= 0) & column.filled & among)
         if (row >= 0).all():
             return column.take(row)
         return TextColumn.joined([column, TextColumn.constant("", 1)]).take(row)
@@ -45,7 +44,7 @@ def make_items(rows: Rows, matching: Matching, kept: Flags, item: Ints) -> Items
         subset=factor(first("subset"), natural),
         split=factor(first("split"), _split_order),
         notes=notes_of(rows, item, np.flatnonzero(people)),
-        occurrence=None if ids.filled.all() else matching.occurrence[kept] + 1,
+        occurrence=None if ids.filled.all() else matching.occurrence + 1,
     )
 
 
@@ -101,11 +100,11 @@ def notes_of(rows: Rows, item: Ints, chosen: Ints) -> dict[int, str]:
     return {position: "; ".join(different) for position, different in notes.items()}
 
 
-def check_texts(rows: Rows, matching: Matching) -> Iterator[Notice]:
+def check_texts(matching: Matching) -> Iterator[Notice]:
     """Warn where one item has two texts, and refuse a file in which that is the rule."""
-    texts, item = rows.column("text"), matching.item
+    rows, item, texts = matching.rows, matching.item, matching.rows.column("text")
     worded = texts.filled & (item >= 0)
-    first = first_rows(item, matching.n_items, worded)
+    first = first_rows(item, len(matching), worded)
     shared = np.flatnonzero(worded)
     shared = shared[first[item[shared]] != shared]
     unequal = shared[texts.codes[shared] != texts.codes[first[item[shared]]]]

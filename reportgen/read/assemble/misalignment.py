@@ -15,12 +15,10 @@ from reportgen.model.arrays import MISSING, Flags, Ints, Texts
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.matching import AtChanceByPosition, MisalignedItems
 from reportgen.model.scheme import Scheme
-from reportgen.model.study import Items
+from reportgen.model.study import Study
 from reportgen.read.align.matching import Matching
 from reportgen.read.align.orders import orders
-from reportgen.read.align.rows import Rows
 from reportgen.read.assemble.judgements import Judgements
-from reportgen.read.assemble.variables import Rated
 from reportgen.read.content.spelling import natural, number, plain_id
 
 _FAR_BETTER, _BEYOND_LUCK, _AT_CHANCE, _ENOUGH_TO_TELL = 0.3, 4.0, 0.2, 30
@@ -42,28 +40,29 @@ class OrderFit:
 
 
 def alignment_doubts(
-    rows: Rows, matching: Matching, judgements: Mapping[str, Judgements], rated: Rated, items: Items
+    matching: Matching, judgements: Mapping[str, Judgements], study: Study
 ) -> Iterator[Notice]:
     """At most one doubt for each sheet of predictions."""
+    rows = matching.rows
     waiting = {sheet for sheet in rows.sheets if sheet.kind == "predictions"}
     # Bare lists by people follow the order of a model that has ids, which is as open to doubt.
     bare = matching.by_position[rows.in_sheets(lambda sheet: sheet not in waiting)].all()
-    for variable in rated.variables if waiting else ():
+    for variable in study.variables if waiting else ():
         given, ratings = judgements[variable.name], variable.ratings
-        truth = np.full(len(items) + 1, MISSING)
+        truth = np.full(len(matching) + 1, MISSING)
         # Where there is no gold, any one coder's label is near enough to tell chance from skill.
         for people in (ratings.in_role("coder"), ratings.in_role("gold")):
             truth[people.item] = people.label
-        check = partial(_Replies, rows, rated.item, items.ids, ratings.scheme, truth)
+        check = partial(_Replies, matching, study.items.ids, ratings.scheme, truth)
         for code, rater in enumerate(given.raters):
             if rater.role != "model" or rater not in ratings.raters:
                 continue
             labels = np.append(ratings.column(ratings.raters.index(rater)), MISSING)
             for sheet, row in rows.by_sheet(given.row[given.rater == code]):
-                item, by_position = rated.item[row], bool(bare or matching.by_position[row[0]])
+                item, by_position = matching.item[row], bool(bare or matching.by_position[row[0]])
                 doubt = sheet in waiting and check(row, item, labels[item], by_position).doubt()
                 # A model may well be at chance on one question of several.
-                if doubt and (len(rated.variables) == 1 or doubt.code == "misaligned-items"):
+                if doubt and (len(study.variables) == 1 or doubt.code == "misaligned-items"):
                     waiting.remove(sheet)
                     yield doubt
 
@@ -75,8 +74,7 @@ class _Replies:
     `truth` holds a person's label for each item. Each reply has its `row`, `item` and `label`.
     """
 
-    rows: Rows
-    item_of_row: Ints
+    matching: Matching
     ids: Texts
     scheme: Scheme
     truth: Ints
@@ -86,7 +84,7 @@ class _Replies:
     by_position: bool
 
     def doubt(self) -> Notice | None:
-        sheet, now = self.rows.sheet_of(self.row[0]), self._fit(self.item)
+        sheet, now = self.matching.rows.sheet_of(self.row[0]), self._fit(self.item)
         facts: dict[str, Any] = {"numeric": self.scheme.numeric, "now": now.figure}
         facts |= sheet.table.place.origin
         if (self.item < 0).sum() == 1:
@@ -115,7 +113,7 @@ class _Replies:
 
     def _others(self) -> Iterator[tuple[Ints, dict[str, Any]]]:
         """Each other item per row, with the fields that say how it comes about."""
-        rows, item = self.rows, self.item
+        rows, everyones, item = self.matching.rows, self.matching.item, self.item
         # Parsing very many ids is slow, and worth it only if some are of no item.
         quick = len(item) < _MANY_ROWS
         by_ids = not self.by_position and (quick or (item < 0).any())
@@ -123,11 +121,11 @@ class _Replies:
             yield shifted, {"how": "ids", "step": step}
         for step in (1, -1):
             yield np.roll(item, step), {"how": "rows", "step": step}
-        people = [n for n, sheet in enumerate(rows.sheets) if sheet.kind != "predictions"]
-        answered: Flags = np.isin(self.item_of_row, item[item >= 0])
-        for position in people[:10] + people[10:][-10:]:
-            for among in (self.item_of_row >= 0, answered):
-                for order in orders(rows, self.item_of_row, among, [position]):
+        people = [sheet for sheet in rows.sheets if sheet.kind != "predictions"]
+        answered: Flags = np.isin(everyones, item[item >= 0])
+        for sheet in people[:10] + people[10:][-10:]:
+            for among in (everyones >= 0, answered):
+                for order in orders(rows, everyones, among, [sheet]):
                     if len(order.items) == len(item):
                         yield order.items, {"how": "file", "other": order.files[0]}
         if (item >= 0).all() and quick:
@@ -137,9 +135,9 @@ class _Replies:
 
     def _as_numbered(self) -> Ints | None:
         """Each row's item if the replies' ids count the items, as request-1 and request-2 do."""
-        if not self.by_position or not self.rows.sheet_of(self.row[0]).has("id"):
+        if not self.by_position or not self.matching.rows.sheet_of(self.row[0]).has("id"):
             return None
-        ids = self.rows.column("id").take(self.row).cells
+        ids = self.matching.rows.column("id").take(self.row).cells
         numbers = np.array([(_numbered(name) or ("", MISSING))[1] for name in ids])
         places = numbers - numbers.min()
         counts = np.array_equal(np.sort(places), np.arange(len(places)))
@@ -148,7 +146,7 @@ class _Replies:
     def _shifted_ids(self) -> Iterator[tuple[int, Ints]]:
         """By how much the replies' ids may be too high, and each row's item if so."""
         known = {_numbered(name): n for n, name in enumerate(self.ids.tolist())}
-        typed = list(map(_numbered, self.rows.column("id").take(self.row).cells))
+        typed = list(map(_numbered, self.matching.rows.column("id").take(self.row).cells))
         if None not in typed and len(known) == len(self.ids):
             for step in (-1, 1):
                 moved = [(t[0], t[1] - step, t[2]) for t in typed if t]

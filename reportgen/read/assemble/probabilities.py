@@ -1,7 +1,6 @@
 """From the numbers beside a model's replies to each run's probabilities."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import compress
 
@@ -47,7 +46,7 @@ def with_other_labels(rows: Rows, given: Judgements, vocabulary: Vocabulary) -> 
     for sheet in (one for one in rows.sheets if len(one.layout.columns(PROBABILITIES)) == 1):
         if (stated := _stated(sheet)) and stated.lone:
             cells = given.cell.take(~given.by("model")).distinct
-            used = (vocabulary.meant(s) for cell in cells for s in vocabulary.spellings(cell) or ())
+            used = (label for cell in cells for label in vocabulary.labels_in(cell))
             labels = {fold(label): label for label in vocabulary.definitions or used}
             if len(labels) == 2 and labels.pop(fold(vocabulary.meant(stated.labels[0])), ""):
                 others[stated.labels[1]] = labels.popitem()[1]
@@ -84,12 +83,15 @@ class ProbabilityReader:
     ) -> tuple[Floats, Floats | None]:
         """The confidence of each reply, NaN where none is usable, and the shares."""
         row, cells, label = replies.row - self.rows.spans[sheet].start, replies.cell, replies.label
+        where = sheet.table.place.origin
         confidence: Floats
         shares, stated, valid = None, _stated(sheet), label != self.scheme.invalid
         if stated:
             shares = stated.shares[row] @ np.eye(len(self.scheme) + 1)[self._codes(sheet, stated)]
             confidence, said = shares[np.arange(len(row)), label], valid
-            self.notices += self._doubts(sheet, confidence[valid], shares[valid])
+            count = int((confidence < shares[:, :-1].max(axis=1) - 1e-9)[valid].sum())
+            if count > UNLIKELY * valid.sum() and not sheet.layout.is_stated(LABEL):
+                self.notices.append(UnlikelyReplies(**where, count=count, total=int(valid.sum())))
         elif sheet.has(CONFIDENCE):
             column = sheet.column(CONFIDENCE)
             confidence, said = confidences(numbers_in(column))[row], valid & column.filled[row]
@@ -100,9 +102,7 @@ class ProbabilityReader:
             return np.full(len(row), np.nan), None
         if len(unusable := row[said & np.isnan(confidence)]):
             first = int(sheet.table.numbers[unusable.min()])
-            self.notices.append(
-                UnusableProbabilities(**sheet.table.place.origin, count=len(unusable), row=first)
-            )
+            self.notices.append(UnusableProbabilities(**where, count=len(unusable), row=first))
         if shares is not None:
             return confidence, shares
         confidence = np.where(valid, confidence, np.nan)
@@ -140,11 +140,6 @@ class ProbabilityReader:
         if unknown := list(compress(stated.labels, codes == scheme.invalid)):
             self.notices.append(UnknownProbabilities(**place.origin, labels=unknown))
         return codes
-
-    def _doubts(self, sheet: LabelSheet, confidence: Floats, shares: Floats) -> Iterator[Notice]:
-        count = int((confidence < shares[:, :-1].max(axis=1) - 1e-9).sum())
-        if count > UNLIKELY * len(confidence) and not sheet.layout.is_stated(LABEL):
-            yield UnlikelyReplies(**sheet.table.place.origin, count=count, total=len(confidence))
 
     def _of_one_label(
         self, sheet: LabelSheet, confidence: Floats, label: Ints

@@ -9,7 +9,7 @@ import numpy as np
 from reportgen import progress
 from reportgen.model.study import Items, Model, Study, Variable
 from reportgen.read.align.frame_index import with_ids_from_index
-from reportgen.read.align.matching import match_items
+from reportgen.read.align.matching import Matching, match_items
 from reportgen.read.align.rows import Rows
 from reportgen.read.align.shared_keys import with_shared_keys
 from reportgen.read.assemble.account import RowAccount, RowOutcome
@@ -18,7 +18,7 @@ from reportgen.read.assemble.guesses import guesses_of
 from reportgen.read.assemble.items import check_texts, make_items, notes_of
 from reportgen.read.assemble.judgements import Judgements, gather_judgements
 from reportgen.read.assemble.misalignment import alignment_doubts
-from reportgen.read.assemble.variables import Rated, make_variables
+from reportgen.read.assemble.variables import make_variable, rated_items
 from reportgen.read.config.request import Request
 from reportgen.read.config.sources import TableFile
 from reportgen.read.config.spec import VariableSpec
@@ -73,39 +73,37 @@ def assemble(sheets: list[LabelSheet], request: Request) -> Study:
     request, rows = _with_variables(request, sheets), Rows(sheets)
     vocabularies = _vocabularies(request, rows.sheets)
     progress.report("Matching items")
-    matching = match_items(rows)
-    text_notices = list(check_texts(rows, matching))
+    listed, notices = match_items(rows)
+    notices += check_texts(listed)
 
     progress.report("Reading labels")
-    account = RowAccount(rows)
+    account, senses = RowAccount(rows), request.spec.task == "senses"
     everyones = gather_judgements(rows, list(vocabularies))
     judgements = _of_chosen_coders(everyones, request, account)
-    rated = make_variables(account, matching, judgements, vocabularies, request)
-    items = make_items(rows, matching, rated.kept, rated.item)
-    if request.spec.task == "senses":
-        _require_words(items, request.place)
-    active = {rater for variable in rated.variables for rater in variable.ratings.raters}
+    is_sample = request.settings.random_sample
+    matching, of_corpus = rated_items(listed, judgements, vocabularies, is_sample)
+    notices += of_corpus
+    variables = []
+    for name, given in judgements.items():
+        variable, of_labels = make_variable(given, vocabularies[name], matching, account, senses)
+        variables.append(variable)
+        notices += of_labels
+    study = Study(make_items(matching), tuple(variables), task=request.spec.task)
+    if senses:
+        _require_words(study.items, request.place)
+    notices += (*account.repeat_notices(), *alignment_doubts(matching, judgements, study))
+    active = set(study.raters)
     raters = [rater for rater in next(iter(judgements.values())).raters if rater in active]
     models = dict.fromkeys(rater.name for rater in raters if rater.role == "model")
-    return Study(
-        items=items,
-        variables=rated.variables,
-        task=request.spec.task,
+    return replace(
+        study,
         rounds=rounds_of(raters),
-        models=tuple(_model(name, rows, judgements, rated, request.folder) for name in models),
+        models=tuple(_model(name, matching, judgements, study, request.folder) for name in models),
         sources=account.accounts(sheets),
-        notices=(
-            *account.notices(sheets),
-            *matching.notices,
-            *text_notices,
-            *rated.notices,
-            *alignment_doubts(rows, matching, judgements, rated, items),
-        ),
-        guesses=guesses_of(
-            rows, rated.item, rated.variables, matching.n_items, bool(request.coders)
-        ),
+        notices=(*account.notices(sheets), *notices),
+        guesses=guesses_of(rows, matching.item, variables, len(listed), bool(request.coders)),
         coders_known=all(sheet.table.coders_known for sheet in sheets),
-        other_coders=_other_coders(everyones, sheets, rated.variables),
+        other_coders=_other_coders(everyones, sheets, variables),
     )
 
 
@@ -175,27 +173,27 @@ def _require_words(items: Items, place: Place) -> None:
 
 
 def _model(
-    name: str, rows: Rows, judgements: Mapping[str, Judgements], rated: Rated, folder: Path
+    name: str, matching: Matching, judgements: Mapping[str, Judgements], study: Study, folder: Path
 ) -> Model:
     """With what the files of predictions that hold its replies say of it."""
-    replied = np.zeros(len(rows), dtype=bool)
+    rows, replied = matching.rows, np.zeros(len(matching.rows), dtype=bool)
     for given in judgements.values():
         runs = np.array([(rater.role, rater.name) == ("model", name) for rater in given.raters])
         replied[given.row[runs[given.rater]]] = True
     answered = np.flatnonzero(replied & rows.in_sheets(lambda sheet: sheet.kind == "predictions"))
-    all_placed = bool((rated.item[answered] >= 0).all())
+    all_placed = bool((matching.item[answered] >= 0).all())
     return replace(
         declared_model(name, (sheet.source for sheet, _ in rows.by_sheet(answered)), folder),
-        notes=notes_of(rows, rated.item, answered),
+        notes=notes_of(rows, matching.item, answered),
         # Replies that found no item may be meant for the other files' items.
-        on_one_gold_file=all_placed and _on_one_gold_file(name, rows, rated),
+        on_one_gold_file=all_placed and _on_one_gold_file(name, matching, study),
     )
 
 
-def _on_one_gold_file(model: str, rows: Rows, rated: Rated) -> bool:
+def _on_one_gold_file(model: str, matching: Matching, study: Study) -> bool:
     """Whether its every run answered exactly the items of one gold file."""
-    gold = (rated.item[span] for sheet, span in rows.spans.items() if sheet.kind == "gold")
+    gold = (matching.item[at] for sheet, at in matching.rows.spans.items() if sheet.kind == "gold")
     listed = [np.flatnonzero(np.bincount(items[items >= 0])) for items in gold]
-    replies = (variable.ratings.of_model(model) for variable in rated.variables)
+    replies = (variable.ratings.of_model(model) for variable in study.variables)
     runs = (one.item[one.rater == run] for one in replies for run in range(len(one.raters)))
     return all(any(np.array_equal(answered, items) for items in listed) for answered in runs)

@@ -1,7 +1,7 @@
 """From a table's judgements to variables: which of them count, and the ratings that they make."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,10 +15,9 @@ from reportgen.model.study import Variable
 from reportgen.read.align.matching import Matching
 from reportgen.read.align.rows import Rows
 from reportgen.read.assemble.account import RowAccount, RowOutcome
-from reportgen.read.assemble.duplicates import duplicate_notices, find_repeats, is_intended
+from reportgen.read.assemble.duplicates import find_repeats, intended_rows
 from reportgen.read.assemble.judgements import Judgements
 from reportgen.read.assemble.probabilities import ProbabilityReader, with_other_labels
-from reportgen.read.config.request import Request
 from reportgen.read.content.spelling import fold, number
 from reportgen.read.files import limits
 from reportgen.read.files.place import listed, quoted, suggestion
@@ -29,88 +28,20 @@ MANY_MORE, LEAST_UNCODED = 2, 100
 """With this many times the coded items, and at least so many, a model has labelled a corpus."""
 
 
-@dataclass(frozen=True, eq=False)
-class Rated:
-    """`kept` flags the matched items that the study holds. `item` gives each row's among those."""
-
-    variables: tuple[Variable, ...]
-    kept: Flags
-    item: Ints
-    notices: tuple[Notice, ...]
-
-
-def make_variables(
-    account: RowAccount,
+def rated_items(
     matching: Matching,
     judgements: Mapping[str, Judgements],
     vocabularies: Mapping[str, Vocabulary],
-    request: Request,
-) -> Rated:
-    """Where the rated items are a sample, all that a model labelled are kept too."""
-    rows, senses = account.rows, request.spec.task == "senses"
-    in_worksheet = rows.in_sheets(lambda sheet: sheet.table.is_worksheet)
-    kept = _rated_items(rows, matching, judgements, vocabularies, ~in_worksheet)
-    _refuse_strangers(rows, _numbered(kept, matching))
-    uncoded = _answered_items(matching, judgements) & ~kept
-    notices: list[Notice] = []
-    if request.settings.random_sample:
-        kept |= uncoded
-    elif uncoded.sum() >= max(LEAST_UNCODED, MANY_MORE * kept.sum()):
-        notices.append(CorpusUndeclared(coded=int(kept.sum()), uncoded=int(uncoded.sum())))
-    item = _numbered(kept, matching)
-    variables: list[Variable] = []
-    duplicates = np.zeros(len(rows), dtype=bool)
-    for name, given in judgements.items():
-        vocabulary = vocabularies[name]
-        known = item[given.row] >= 0
-        # A person's row can only lack an item by saying that its label is missing.
-        left_out = ~known & given.cell.filled & (given.by("model") | in_worksheet[given.row])
-        account.record(given.row[left_out], RowOutcome.UNKNOWN_ITEM)
-        given = with_other_labels(rows, given.where(known), vocabulary)
-        _refuse_new_decisions(rows, given, in_worksheet[given.row], vocabulary)
-        coded = given.coded(item[given.row], vocabulary, partial(given.error, rows), senses)
-        coded = coded.where(coded.label != MISSING)
-        replaced, repeated = find_repeats(rows, coded)
-        taken = coded.where(~replaced & ~repeated)
-        account.record(coded.row[replaced], RowOutcome.REPLACED)
-        account.record(coded.row[repeated], RowOutcome.DUPLICATE)
-        account.record(taken.row, RowOutcome.TAKEN)
-        if repeated.any():
-            duplicates[coded.row[repeated & is_intended(rows, coded)]] = True
-        reader = ProbabilityReader(rows, vocabulary, coded.scheme)
-        sure = reader.by_rater(taken)
-        variable = taken.as_variable(name, plan_of(vocabulary, coded.scheme), int(kept.sum()))
-        by_code = {n: sure[r] for n, r in enumerate(variable.ratings.raters) if r in sure}
-        variables.append(replace(variable, probabilities=by_code))
-        notices += (*coded.notices, *reader.notices)
-    notices += duplicate_notices(rows, duplicates)
-    return Rated(tuple(variables), kept, item, tuple(notices))
-
-
-def _numbered(kept: Flags, matching: Matching) -> Ints:
-    """Each row's place among the kept items."""
-    return np.append(np.where(kept, np.cumsum(kept) - 1, MISSING), MISSING)[matching.item]
-
-
-def _answered_items(matching: Matching, judgements: Mapping[str, Judgements]) -> Flags:
-    answered = np.zeros(matching.n_items + 1, dtype=bool)
-    for given in judgements.values():
-        answered[matching.item[given.row[given.by("model")]]] = True
-    return answered[:-1]
-
-
-def _rated_items(
-    rows: Rows,
-    matching: Matching,
-    judgements: Mapping[str, Judgements],
-    vocabularies: Mapping[str, Vocabulary],
-    counted: Flags,
-) -> Flags:
-    """Which items a person gave a label. A worksheet brings in none, unless it is all there is."""
-    rated = np.zeros(matching.n_items, dtype=bool)
+    is_sample: bool,
+) -> tuple[Matching, list[Notice]]:
+    """Those that a person gave a label; where they are a sample, all that a model did too."""
+    rows = matching.rows
+    rated, replied = np.zeros((2, len(matching) + 1), dtype=bool)
+    # A worksheet brings in no item, unless it is all there is.
     alone = all(sheet.table.is_worksheet or sheet.kind == "predictions" for sheet in rows.sheets)
+    counted = rows.in_sheets(lambda sheet: alone or not sheet.table.is_worksheet)
     for name, answers in judgements.items():
-        people = answers.where(~answers.by("model") & (counted[answers.row] | alone))
+        people = answers.where(~answers.by("model") & counted[answers.row])
         if (count := len(people.cell.values)) > limits.FINE_LABELS:
             raise people.error(rows, 0, too_many_labels(count, limits.FINE_LABELS))
         given = vocabularies[name].given(people.cell.values.tolist())[people.cell.codes]
@@ -120,7 +51,41 @@ def _rated_items(
                 'count as missing. Check the file, and "missing" and "columns" in study.yml.'
             )
         rated[matching.item[people.row[given]]] = True
-    return rated
+        replied[matching.item[answers.row[answers.by("model")]]] = True
+    # The last place took the rows of no item.
+    rated, replied = rated[:-1], replied[:-1]
+    kept = matching.keeping(rated)
+    _refuse_strangers(rows, kept.item)
+    if is_sample:
+        return matching.keeping(rated | replied), []
+    uncoded = int((replied & ~rated).sum())
+    is_corpus = uncoded >= max(LEAST_UNCODED, MANY_MORE * len(kept))
+    return kept, [CorpusUndeclared(coded=len(kept), uncoded=uncoded)] if is_corpus else []
+
+
+def make_variable(
+    given: Judgements, vocabulary: Vocabulary, matching: Matching, account: RowAccount, senses: bool
+) -> tuple[Variable, list[Notice]]:
+    rows, known = matching.rows, matching.item[given.row] >= 0
+    in_worksheet = rows.in_sheets(lambda sheet: sheet.table.is_worksheet)
+    # A person's row can only lack an item by saying that its label is missing.
+    left_out = ~known & given.cell.filled & (given.by("model") | in_worksheet[given.row])
+    account.record(given.row[left_out], RowOutcome.UNKNOWN_ITEM)
+    given = with_other_labels(rows, given.where(known), vocabulary)
+    _refuse_new_decisions(rows, given, in_worksheet[given.row], vocabulary)
+    coded = given.coded(matching.item[given.row], vocabulary, partial(given.error, rows), senses)
+    coded = coded.where(coded.label != MISSING)
+    replaced, repeated = find_repeats(rows, coded)
+    taken = coded.where(~replaced & ~repeated)
+    account.record(coded.row[replaced], RowOutcome.REPLACED)
+    account.record(coded.row[repeated], RowOutcome.DUPLICATE)
+    account.record(taken.row, RowOutcome.TAKEN)
+    account.repeats[intended_rows(rows, coded.where(repeated))] = True
+    reader = ProbabilityReader(rows, vocabulary, coded.scheme)
+    sure = reader.by_rater(taken)
+    variable = taken.as_variable(vocabulary.name, plan_of(vocabulary, coded.scheme), len(matching))
+    by_code = {n: sure[rater] for n, rater in enumerate(variable.ratings.raters) if rater in sure}
+    return replace(variable, probabilities=by_code), [*coded.notices, *reader.notices]
 
 
 def _refuse_strangers(rows: Rows, item: Ints) -> None:
@@ -142,10 +107,7 @@ def _refuse_new_decisions(
     """With no declared labels, a slip in a worksheet would become a label of its own."""
     if vocabulary.definitions or vocabulary.numeric or not decided.any():
         return
-
-    def labels_in(cell: str) -> list[str]:
-        return [vocabulary.meant(spelling) for spelling in vocabulary.spellings(cell) or ()]
-
+    labels_in = vocabulary.labels_in
     cells = judgements.cell.take(~decided & ~judgements.by("model")).distinct
     used = {fold(label): label for cell in cells for label in labels_in(cell)}
     steps = [number(key) or 0 for key in used] if vocabulary.level == "ordinal" else []

@@ -122,8 +122,12 @@ class Vocabulary:
         fitting = self._by_fold.get(self.fold(spelling), [])
         return fitting[0] if len(fitting) == 1 else None
 
+    def labels_in(self, cell: str) -> list[str]:
+        """Those meant by what is written in a cell."""
+        return list(map(self.meant, self.spellings(cell) or ()))
+
     def excludes(self, cell: str) -> bool:
-        return any(self.key(self.meant(label)) is None for label in self.spellings(cell) or ())
+        return any(self.key(label) is None for label in self.labels_in(cell))
 
 
 class OutlineVocabulary(Vocabulary):
