@@ -51,6 +51,11 @@ class SpareColumn:
     values: tuple[str, ...]
     labels: Ints
 
+    @property
+    def naming(self) -> dict[str, Any]:
+        """The fields by which a notice names this column."""
+        return {"file": self.file, "sheet": self.sheet, "column": self.name}
+
 
 @dataclass(frozen=True, eq=False)
 class Guesses:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from reportgen.analysis.doubts import signs
 from reportgen.analysis.doubts.subject import Subject
-from reportgen.model.arrays import Floats, Ints
-from reportgen.model.guesses import GuessedRater
+from reportgen.model.arrays import Ints
+from reportgen.model.guesses import GuessedRater, Likeness
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.suspicions import (
     CoderSign,
@@ -29,7 +29,6 @@ class Lineup:
     """The coders who are still taken to be coders, by their columns in the subject's table."""
 
     subject: Subject
-    related: Floats
     columns: list[int]
 
     def guess(self, column: int) -> GuessedRater | None:
@@ -51,7 +50,7 @@ class Lineup:
         return table[:, column], table[:, self.others(column)]
 
     def within(self, block: list[int]) -> float:
-        return signs.mean_relation(self.related, block, block)
+        return signs.mean_relation(self.subject.related, block, block)
 
     def noise(self, first: list[int], second: list[int]) -> float:
         """About the standard error of a κ between these groups, if they have nothing in common."""
@@ -60,21 +59,9 @@ class Lineup:
         return float(1 / np.sqrt(max(1, shared.sum())))
 
 
-def _named_otherwise(lineup: Lineup) -> list[int]:
-    likes = {i: guess.like for i in lineup.columns if (guess := lineup.guess(i))}
-    odd = [i for i, like in likes.items() if like == "other"]
-    return odd if len(odd) < len(lineup.columns) else []
-
-
-def _later_version(lineup: Lineup) -> list[int]:
-    """One who is named after another, and agrees with that one most."""
-    names, related = lineup.subject.names, np.nan_to_num(lineup.related)
-    return [
-        i
-        for i in lineup.suspects
-        if (guess := lineup.guess(i)) and guess.like == "version"
-        if names[i].startswith(names[max(lineup.others(i), key=lambda other: related[i, other])])
-    ][:1]
+def _named_like(like: Likeness, fewest_left: int, lineup: Lineup) -> list[int]:
+    odd = [i for i in lineup.columns if (guess := lineup.guess(i)) and guess.like == like]
+    return odd if len(lineup.columns) - len(odd) >= fewest_left else []
 
 
 def _tie_breaker(lineup: Lineup) -> list[int]:
@@ -90,7 +77,10 @@ def _derived(lineup: Lineup) -> list[int]:
 
 def _are_blocks(lineup: Lineup, first: list[int], second: list[int]) -> bool:
     """Whether each group agrees within itself far more than with the other."""
-    across, noise = signs.mean_relation(lineup.related, first, second), lineup.noise(first, second)
+    across, noise = (
+        signs.mean_relation(lineup.subject.related, first, second),
+        lineup.noise(first, second),
+    )
     within = float(np.minimum(lineup.within(first), lineup.within(second)))
     # Criteria of one rubric go together too, but less than two ratings of one criterion.
     rated = 1.0 * (lineup.subject.table[:, first + second] >= 0)
@@ -103,12 +93,15 @@ def _unrelated(lineup: Lineup) -> list[int]:
     """Those who agree with the rest at chance, while the rest agree among themselves."""
     if len(lineup.columns) < 3:
         return []
-    core, apart = signs.two_blocks(lineup.related, lineup.columns)
+    core, apart = signs.two_blocks(lineup.subject.related, lineup.columns)
     if _are_blocks(lineup, core, apart):
         return []
     # Several such columns dilute the rest, but the tighter a core, the more it may owe to luck.
     for least in (1.8, 3, 3):
-        across, within = signs.mean_relation(lineup.related, core, apart), lineup.within(core)
+        across, within = (
+            signs.mean_relation(lineup.subject.related, core, apart),
+            lineup.within(core),
+        )
         noise = lineup.noise(core, apart)
         at_chance = across < max(0.25 * within, min(1.6 * noise, 0.5 * within))
         is_core = within > max(0.2, least * noise) and within - across > (least - 0.4) * noise
@@ -116,7 +109,7 @@ def _unrelated(lineup: Lineup) -> list[int]:
             return apart if all(map(lineup.guess, apart)) else []
         if len(core) not in (3, 4):
             break
-        core = signs.two_blocks(lineup.related, core)[0]
+        core = signs.two_blocks(lineup.subject.related, core)[0]
         apart = [i for i in lineup.columns if i not in core]
     return []
 
@@ -175,8 +168,9 @@ def _consensus(lineup: Lineup) -> list[int]:
 
 
 _SIGNS: dict[CoderSign, Callable[[Lineup], list[int]]] = {
-    "name": _named_otherwise,
-    "version": _later_version,
+    "name": partial(_named_like, "other", 1),
+    # "Tag", "Tag 2" and "Tag 3" are three coders.
+    "version": partial(_named_like, "version", 2),
     "selective": _tie_breaker,
     "derived": _derived,
     "chance": _unrelated,
@@ -190,7 +184,7 @@ def no_coders(subject: Subject) -> Iterator[Notice]:
     width = subject.table.shape[1]
     if width < 2 or not any(map(subject.guessed, subject.names)):
         return
-    lineup = Lineup(subject, signs.relations(subject.table, subject.positions), [*range(width)])
+    lineup = Lineup(subject, [*range(width)])
     found: dict[CoderSign, list[str]] = {}
     while odd := next(((s, c) for s, look in _SIGNS.items() if (c := look(lineup))), None):
         found.setdefault(odd[0], []).extend(subject.names[i] for i in odd[1])
@@ -201,7 +195,7 @@ def no_coders(subject: Subject) -> Iterator[Notice]:
             sign=sign,
             coders=names,
             others=subject.coders_but(doubted),
-            everyone=subject.coders_but(()),
+            everyone=subject.everyone,
             value=subject.alpha,
             otherwise=subject.alpha_without(doubted),
         )
@@ -217,7 +211,7 @@ def identical_coders(subject: Subject) -> Iterator[Notice]:
     if len(table) >= 2 * TELLING_ITEMS and signs.are_unanimous(table).all():
         unusual = len(table) - np.bincount(table.max(axis=1)).max()
         if unusual >= signs.FEWEST_ITEMS:
-            yield IdenticalCoders(everyone=subject.coders_but(()))
+            yield IdenticalCoders(everyone=subject.everyone)
 
 
 def _are_at_chance(lineup: Lineup, noise: float) -> bool:
@@ -230,7 +224,7 @@ def _other_items(lineup: Lineup) -> Iterator[Notice]:
     subject, columns = lineup.subject, lineup.columns
     apart = all(guess and guess.holder == "table" for guess in map(lineup.guess, columns))
     if apart and _are_at_chance(lineup, lineup.noise(columns[:1], columns[1:])):
-        yield MaybeOtherItems(everyone=subject.coders_but(()), value=subject.alpha)
+        yield MaybeOtherItems(everyone=subject.everyone, value=subject.alpha)
 
 
 def _several_variables(lineup: Lineup) -> Iterator[Notice]:
@@ -238,7 +232,7 @@ def _several_variables(lineup: Lineup) -> Iterator[Notice]:
     subject, guesses = lineup.subject, list(map(lineup.guess, lineup.columns))
     if len(guesses) < 2 or not all(guess and guess.holder == "column" for guess in guesses):
         return
-    first, second = signs.two_blocks(lineup.related, lineup.columns)
+    first, second = signs.two_blocks(lineup.subject.related, lineup.columns)
     in_blocks, noise = _are_blocks(lineup, first, second), lineup.noise(first, second)
     unnamed = not any(guess and guess.like == "coder" for guess in guesses)
     if in_blocks or (unnamed and _are_at_chance(lineup, noise)):
@@ -246,7 +240,7 @@ def _several_variables(lineup: Lineup) -> Iterator[Notice]:
         yield MaybeSeveralVariables(
             coders=names[0] if in_blocks else [],
             others=names[1] if in_blocks else [],
-            everyone=subject.coders_but(()),
+            everyone=subject.everyone,
             value=subject.alpha,
             otherwise=subject.alpha_without(set(subject.names) - set(names[0]))
             if in_blocks

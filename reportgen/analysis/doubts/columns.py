@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.analysis.doubts import signs
-from reportgen.analysis.doubts.subject import Subject, alpha_of, alpha_of_columns, as_number
+from reportgen.analysis.doubts.subject import Subject, alpha_of, alpha_of_columns
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.guesses import GuessedRater, SpareColumn
 from reportgen.model.notices.base import Notice
@@ -21,6 +21,7 @@ from reportgen.model.notices.suspicions import (
     UnusedLabels,
 )
 from reportgen.model.ratings import CodedRatings, Rater, looks_transposed
+from reportgen.read.content.spelling import number
 
 TELLING_ITEMS = 10
 MOST_COLUMNS = 6
@@ -106,9 +107,7 @@ def copied_labels(subject: Subject) -> Iterator[Notice]:
     if otherwise is not None and otherwise < 1:
         spare = spares[0]
         yield UnusedLabels(
-            file=spare.file,
-            sheet=spare.sheet,
-            column=spare.name,
+            **spare.naming,
             used=spare.used,
             role="coder",
             value=subject.alpha,
@@ -122,8 +121,8 @@ def unused_coder(subject: Subject) -> Iterator[Notice]:
     spares = _beside_coders(subject)
     if not spares or table.shape[1] < 2:
         return
-    everyone = [*range(table.shape[1])]
-    within = signs.mean_relation(signs.relations(table, positions), everyone, everyone)
+    everyone = range(table.shape[1])
+    within = signs.mean_relation(subject.related, everyone, everyone)
     for spare in spares:
         codes = subject.sampled(spare.item, spare.codes)[:, 0]
         spelt, labels = _holds_labels(spare), spare.labels
@@ -142,10 +141,8 @@ def unused_coder(subject: Subject) -> Iterator[Notice]:
             continue
         columns = [subject.coders.column(i) for i in everyone]
         yield UnusedCoder(
-            file=spare.file,
-            sheet=spare.sheet,
-            column=spare.name,
-            coders=subject.coders_but(()),
+            **spare.naming,
+            coders=subject.everyone,
             **_aliases(spare, labels, subject),
             value=subject.alpha,
             otherwise=alpha_of_columns(
@@ -160,7 +157,7 @@ def other_unit(subject: Subject) -> Iterator[Notice]:
         return
     ratings = np.append(subject.numbers, np.nan)[subject.table]
     for spare in _beside_coders(subject):
-        numbers = np.array([*map(as_number, spare.values), np.nan])
+        numbers = np.array([*map(number, spare.values), None], dtype=float)
         whole = np.column_stack([ratings, numbers[subject.sampled(spare.item, spare.codes)]])
         whole = whole[~np.isnan(whole).any(axis=1)]
         # In a sorted table, the running number rises with the ratings.
@@ -173,10 +170,8 @@ def other_unit(subject: Subject) -> Iterator[Notice]:
         explained = across @ np.linalg.pinv(related[:-1, :-1]) @ across
         if across.mean() > max(0.75, 0.95 * within) and 1 - explained > (1 - within) / 2:
             yield OtherUnit(
-                file=spare.file,
-                sheet=spare.sheet,
-                column=spare.name,
-                coders=subject.coders_but(()),
+                **spare.naming,
+                coders=subject.everyone,
                 ratio=float(spread[-1] / spread[:-1].mean()),
             )
 
@@ -210,11 +205,6 @@ def _is_made_from(column: Ints, table: Ints, subject: Subject) -> bool:
     )
 
 
-def _accuracy(replies: Ints, reference: Ints, asked: Ints) -> float | None:
-    scored = (asked >= 0) & (reference >= 0)
-    return float((replies == reference)[scored].mean()) if scored.any() else None
-
-
 def unused_replies(subject: Subject) -> Iterator[Notice]:
     """Beside the column taken for a model's, another holds labels that are nobody else's."""
     ratings = subject.variable.ratings
@@ -242,13 +232,11 @@ def unused_replies(subject: Subject) -> Iterator[Notice]:
             _are_equal(column, known) for known in (replies, reference, *people)
         ):
             yield UnusedLabels(
-                file=spare.file,
-                sheet=spare.sheet,
-                column=spare.name,
+                **spare.naming,
                 used=spare.used,
                 role="model",
-                value=_accuracy(replies, reference, replies),
-                otherwise=_accuracy(column, reference, replies),
+                value=subject.accuracy(replies),
+                otherwise=subject.accuracy(column, replies),
                 **({} if labels is spare.labels else _aliases(spare, labels, subject)),
             )
 
@@ -281,8 +269,8 @@ def _not_a_model(
         model=guess.name,
         others=[guessed[i].name for i in others],
         verdict_on=verdict_on,
-        value=_accuracy(its, subject.reference, its),
-        otherwise=_accuracy(theirs, subject.reference, theirs),
+        value=subject.accuracy(its),
+        otherwise=subject.accuracy(theirs),
     )
 
 

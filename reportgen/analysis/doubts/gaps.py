@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.analysis.doubts import signs
-from reportgen.analysis.doubts.labels import missing_code
-from reportgen.analysis.doubts.subject import Subject, alpha_of
+from reportgen.analysis.doubts.labels import as_missing, missing_code
+from reportgen.analysis.doubts.subject import Subject
 from reportgen.model.arrays import MISSING, Floats, Ints
 from reportgen.model.notices.base import Notice
-from reportgen.model.notices.suspicions import MaybeMissing, MaybeMissingCode
+from reportgen.model.notices.suspicions import MaybeMissing
 
 MOST_LABELS = 120
 MOST_CODERS = 12
@@ -31,14 +31,7 @@ def idle_label(subject: Subject) -> Iterator[Notice]:
         if is_idle and _all_agree(subject, np.where(table == label, MISSING, table)):
             if _marks_disputes(table):
                 return
-            coders = subject.coders
-            yield MaybeMissingCode(
-                labels=[scheme.labels[label]],
-                count=int((coders.label == label).sum()),
-                idle=True,
-                value=subject.alpha,
-                otherwise=alpha_of(coders.where(coders.label != label)),
-            )
+            yield as_missing(subject, [label], idle=True)
             return
 
 
@@ -112,10 +105,4 @@ def withheld_gold(subject: Subject) -> Iterator[Notice]:
     if len(never) != 1 or len(scheme) < 3 or len(replies) < 30 or any(missing_code(subject)):
         return
     if numbers[never[0]] < 0 <= np.delete(numbers, never).min():
-        scale = np.delete(numbers, never)
-        yield MaybeMissingCode(
-            labels=[scheme.labels[never[0]]],
-            count=int((gold == never[0]).sum()),
-            low=float(scale.min()),
-            high=float(scale.max()),
-        )
+        yield as_missing(subject, [never[0]])

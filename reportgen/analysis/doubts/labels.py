@@ -36,10 +36,6 @@ def _people(subject: Subject) -> CodedRatings:
     return ratings.by(lambda r: r.role != "model") if subject.study.models else ratings
 
 
-def _alpha_without(subject: Subject, labels: Ints) -> float | None:
-    return alpha_of(subject.coders.where(~np.isin(subject.coders.label, labels)))
-
-
 def ticks(subject: Subject) -> Iterator[Notice]:
     """One label and many blanks."""
     coders, listed = subject.coders, max(subject.study.guesses.listed, subject.coders.n_items)
@@ -158,17 +154,24 @@ def missing_code(subject: Subject) -> Iterator[Notice]:
     counts = np.bincount(_people(subject).label, minlength=len(scheme))
     used = np.flatnonzero((counts > 0) & ~np.isnan(numbers))
     used = used[np.argsort(numbers[used])]
-    off = _off_scale(subject, used, counts) + _strays(subject, counts)
-    if off:
-        scale = numbers[np.setdiff1d(used, off)]
-        yield MaybeMissingCode(
-            labels=[scheme.labels[code] for code in off],
-            count=int(counts[off].sum()),
-            low=float(scale.min()) if len(scale) else None,
-            high=float(scale.max()) if len(scale) else None,
-            value=subject.alpha,
-            otherwise=_alpha_without(subject, np.array(off)),
-        )
+    if off := _off_scale(subject, used, counts) + _strays(subject, counts):
+        yield as_missing(subject, off)
+
+
+def as_missing(subject: Subject, codes: list[int], idle: bool = False) -> Notice:
+    """The doubt that these labels mean that none was given."""
+    counts, coders = _people(subject).code_counts()[:-1], subject.coders
+    scale = np.delete(np.where(counts > 0, subject.numbers, np.nan), codes)
+    has_range = not idle and not np.isnan(scale).all()
+    return MaybeMissingCode(
+        labels=[subject.scheme.labels[code] for code in codes],
+        count=int(counts[codes].sum()),
+        low=float(np.nanmin(scale)) if has_range else None,
+        high=float(np.nanmax(scale)) if has_range else None,
+        idle=idle,
+        value=subject.alpha,
+        otherwise=alpha_of(coders.where(~np.isin(coders.label, codes))),
+    )
 
 
 def _off_scale(subject: Subject, ascending: Ints, counts: Ints) -> list[int]:

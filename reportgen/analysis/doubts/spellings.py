@@ -136,7 +136,7 @@ def other_codes(subject: Subject) -> Iterator[Notice]:
             **witness.naming,
             spellings=[labels[code] for code in changed],
             labels=[labels[code] for code in meant[changed]],
-            everyone=[] if witness.is_model else subject.coders_but(()),
+            everyone=[] if witness.is_model else subject.everyone,
             value=witness.figure(witness.labels),
             otherwise=witness.figure(meant[witness.labels]),
         )

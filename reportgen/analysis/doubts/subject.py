@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from reportgen.analysis.doubts.signs import relations
 from reportgen.metrics.agreement.alpha import KrippendorffAlpha
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.model.arrays import MISSING, Floats, Ints
@@ -15,6 +16,7 @@ from reportgen.model.guesses import GuessedRater
 from reportgen.model.ratings import CodedRatings, Role
 from reportgen.model.scheme import Scheme
 from reportgen.model.study import Study, Variable
+from reportgen.read.content.spelling import number
 
 SAMPLE_ITEMS = 4_000
 MOST_CODERS = 60
@@ -68,7 +70,7 @@ class Subject:
     @cached_property
     def numbers(self) -> Floats:
         """Each label's value, which is NaN for a word."""
-        return np.array([as_number(label) for label in self.scheme.labels])
+        return np.array(list(map(number, self.scheme.labels)), dtype=float)
 
     @cached_property
     def positions(self) -> Floats | None:
@@ -76,6 +78,10 @@ class Subject:
         if self.scheme.ordered:
             return self.scheme.values
         return None if np.isnan(self.numbers).any() else self.numbers
+
+    @cached_property
+    def related(self) -> Floats:
+        return relations(self.table, self.positions)
 
     @cached_property
     def reference(self) -> Ints:
@@ -91,6 +97,10 @@ class Subject:
     def _guessed(self) -> dict[tuple[str, Role], GuessedRater]:
         return {(rater.name, rater.role): rater for rater in self.study.guesses.raters}
 
+    @property
+    def everyone(self) -> list[str]:
+        return self.coders_but(())
+
     def coders_but(self, left_out: Collection[str]) -> list[str]:
         """Of the whole study, so that naming them loses nobody of another round."""
         names = dict.fromkeys(rater.name for rater in self.study.raters if rater.role == "coder")
@@ -100,16 +110,13 @@ class Subject:
     def alpha(self) -> float | None:
         return alpha_of(self.coders)
 
+    def accuracy(self, replies: Ints, asked: Ints | None = None) -> float | None:
+        """Of these replies, on the items that they or the `asked` ones answer."""
+        scored = ((replies if asked is None else asked) >= 0) & (self.reference >= 0)
+        return float((replies == self.reference)[scored].mean()) if scored.any() else None
+
     def alpha_without(self, left_out: Collection[str]) -> float | None:
         return alpha_of(self.coders.by(lambda rater: rater.name not in left_out))
-
-
-def as_number(label: str) -> float:
-    try:
-        value = float(label.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        return np.nan
-    return value if np.isfinite(value) else np.nan
 
 
 def alpha_of(ratings: CodedRatings) -> float | None:

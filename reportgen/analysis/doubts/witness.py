@@ -33,10 +33,9 @@ class Witness:
 
     def figure(self, labels: Ints) -> float | None:
         """The coders' α, or the model's accuracy, had these labels been given."""
-        if not self.is_model:
-            return alpha_of_columns([labels, *self.others.T], self.subject.scheme)
-        scored = (self.labels >= 0) & (self.others[:, 0] >= 0)
-        return float((labels == self.others[:, 0])[scored].mean())
+        if self.is_model:
+            return self.subject.accuracy(labels, self.labels)
+        return alpha_of_columns([labels, *self.others.T], self.subject.scheme)
 
     def gains(self, labels: Ints) -> Ints:
         """Per item, 1 if these labels are nearer the others' than those given, -1 if further."""

@@ -121,7 +121,10 @@ def _reasons(sheet: LabelSheet) -> Iterator[str]:
     claims = {claim.column: claim for claim in sheet.layout.claims}
     for position, cells in enumerate(sheet.saved.columns):
         if claim := claims.get(position):
-            yield claim.reason
+            by_shape = (
+                claim.reason == "name" and sheet.saved.names[position] in sheet.saved.supplied
+            )
+            yield "format" if by_shape else claim.reason
         elif not cells.filled.any():
             yield "empty"
         else:

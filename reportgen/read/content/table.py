@@ -43,7 +43,7 @@ class RawTable:
     A format that knows more than the names say passes it on: `roles` like a source's `columns`,
     the `variables` where it asks several, the `labels` in the order printed, whether the coders
     are real, whether the rows are `in_order` as they were asked, and by column the `value_labels`
-    of its codes.
+    of its codes. The names in `supplied` are the format's, and do not stand in the file.
     """
 
     place: Place
@@ -53,6 +53,7 @@ class RawTable:
     skipped: Counter[str] = field(default_factory=Counter)
     has_header: bool = True
     roles: Mapping[str, list[str]] = field(default_factory=dict)
+    supplied: tuple[str, ...] = ()
     variables: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     coders_known: bool = True

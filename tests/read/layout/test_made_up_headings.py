@@ -100,3 +100,17 @@ def test_texts_go_before_numbers_that_were_given_anew():
     theirs = {"zq": range(101, 181), "wob": texts[::-1], "kat": second[::-1]}
     study = read({"a.csv": as_csv(as_rows(ours)), "b.csv": as_csv(as_rows(theirs))})
     assert given(study) == {"a": " ".join(first), "b": " ".join(second)}
+
+
+def test_the_roles_that_a_json_shape_gives_are_not_said_to_come_from_names():
+    (source,) = read({"c.json": {"Ute": {"1": "x", "2": "y"}, "Kai": {"1": "x", "2": "x"}}}).sources
+    assert set(source.reasons) == {"format"}
+
+
+@pytest.mark.parametrize(("names", "doubted"), [("Kat,Kat 2,Kat 3", 0), ("Ute,Kai,UTE neu", 1)])
+@pytest.mark.parametrize("anonymous", [False, True])
+def test_a_coder_named_after_another(names, doubted, anonymous):
+    project = Project(1, coders=3, kind="words", items=200)
+    columns = dict(zip(names.split(","), project.coders.values(), strict=True))
+    write({"c.csv": as_csv(as_rows({"zq": project.ids} | columns))})
+    assert len(compute(["c.csv"], Options(anonymous=anonymous)).warnings) == doubted

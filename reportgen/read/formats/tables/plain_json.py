@@ -10,6 +10,7 @@ from reportgen.read.content.names import KNOWN_NAMES, ROLE_NAMES
 from reportgen.read.content.spelling import keyword
 from reportgen.read.content.table import RawTable
 from reportgen.read.files.json_text import Json, as_cell
+from reportgen.read.files.place import Place
 from reportgen.read.formats.exports import plain_spans
 from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.records import Record, table_of
@@ -37,7 +38,7 @@ def _from_list(json: Json, header: list[str] | None = None) -> RawTable:
         values = [dict(zip(header, value, strict=True)) for value in values]
     objects = [isinstance(value, dict) for value in values]
     if not any(objects):
-        return RawTable.of(place, {"label": list(map(as_cell, values))}, numbers)
+        return _by_shape(RawTable.of(place, {"label": list(map(as_cell, values))}, numbers))
     if not all(objects):
         raise place.error(
             "this is not an object as the other records are. Correct or remove it.",
@@ -83,9 +84,9 @@ def _from_object(json: Json, variables: Collection[str]) -> RawTable:
         return _from_list(Json(json.place, whole["data"]), header)
     if all(map(_are_records, values)):
         records = [{"coder": name} | record for name, listed in whole.items() for record in listed]
-        return table_of(place, records)
+        return _by_shape(table_of(place, records), "coder")
     if all(isinstance(value, dict) for value in values):
-        return table_of(place, _nested_records(whole, is_record, variables))
+        return _from_nested(whole, place, is_record, variables)
     if all(isinstance(value, list) for value in values) and _are_columns(whole, is_record):
         cells = {as_cell(name): list(map(as_cell, column)) for name, column in whole.items()}
         if len(set(map(len, values))) > 1:
@@ -94,7 +95,12 @@ def _from_object(json: Json, variables: Collection[str]) -> RawTable:
         return RawTable.of(place, cells)
     if is_record:
         return _from_list(json)
-    return table_of(place, [{"id": k, "label": v} for k, v in whole.items()])
+    return _by_shape(table_of(place, [{"id": k, "label": v} for k, v in whole.items()]))
+
+
+def _by_shape(table: RawTable, *names: str) -> RawTable:
+    """With these columns, or all, marked as named by us."""
+    return replace(table, supplied=names or table.names)
 
 
 def _are_columns(lists: Record, named: bool) -> bool:
@@ -102,22 +108,25 @@ def _are_columns(lists: Record, named: bool) -> bool:
     return named or len(lists) < max(map(len, lists.values()))
 
 
-def _nested_records(whole: Record, by_column: bool, variables: Collection[str]) -> list[Record]:
+def _from_nested(
+    whole: Record, place: Place, by_column: bool, variables: Collection[str]
+) -> RawTable:
     first = next(iter(whole.values()))
     if by_column:
         # As pandas writes a table: {column: {row: value}}.
         rows = dict.fromkeys(row for column in whole.values() for row in column)
-        return [{name: column.get(row) for name, column in whole.items()} for row in rows]
+        return table_of(place, [{name: c.get(row) for name, c in whole.items()} for row in rows])
     # The inner keys may name fields or coders, rather than items.
     words = map(keyword, islice(first, 50))
     known = any(word in KNOWN_NAMES or word.startswith(ROLE_NAMES["coder"]) for word in words)
     if known or any(name in first for name in variables):
-        return [{"id": item} | record for item, record in whole.items()]
-    return [
+        return _by_shape(table_of(place, [{"id": item} | one for item, one in whole.items()]), "id")
+    records = [
         {"coder": rater, "id": item} | (label if isinstance(label, dict) else {"label": label})
         for rater, labels in whole.items()
         for item, label in labels.items()
     ]
+    return _by_shape(table_of(place, records), "coder", "id", "label")
 
 
 FORMAT = Format(
