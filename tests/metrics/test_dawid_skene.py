@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from reportgen.metrics.coders.dawid_skene import SMOOTHING, DawidSkene, ItemWeighing
+from reportgen.metrics.core.sample import Sample
 from reportgen.model.arrays import MISSING
 from reportgen.model.ratings import CodedRatings, Rater
 from tests.metrics.studies import random_study, scheme_of
@@ -64,5 +65,5 @@ def test_the_order_of_items_and_coders_does_not_matter():
 def test_an_items_steps_give_its_probability(labels):
     model = DawidSkene.fit(ratings_of(random_study(labels=labels, raters=4).table, labels))
     for item in range(20):
-        *_, last = ItemWeighing(model, item, str(item)).steps()
+        *_, last = ItemWeighing(model, item, str(item)).estimate(Sample.of_size(1)).steps
         assert by_hand(last.equations[-1].numbers) == pytest.approx(model.certainty()[item])

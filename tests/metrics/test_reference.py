@@ -5,10 +5,11 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from scipy import stats
 
 import reportgen
-from reportgen.metrics.intervals.resampling import linearised_variance
 from reportgen.model.expression import Symbol
+from reportgen.model.settings import IntervalSettings
 
 CASES = tomllib.loads(Path(__file__).with_name("reference.toml").read_text(encoding="utf-8"))
 
@@ -38,8 +39,8 @@ def our_figure(result, name):
         return getattr(result.confidence_interval(method="analytic"), name)
     if name == "se":
         working = result._estimate.working
-        statistic = working.calculation.linearised(working.data)
-        return linearised_variance(statistic, working.data) ** 0.5
+        low, high = working.calculation.analytic(working.data, IntervalSettings())
+        return (high - low) / 2 / stats.t.ppf(0.975, result.n - 1)
     equations = [equation for step in result.steps for equation in step.equations]
     return next((each.result for each in equations if each.name == Symbol(name)), None)
 

@@ -10,7 +10,8 @@ from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.gold.standard import Route
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
-from reportgen.metrics.coders.dawid_skene import DawidSkene, ItemWeighing
+from reportgen.metrics.coders.dawid_skene import DawidSkene, EstimatedAccuracy, ItemWeighing
+from reportgen.metrics.core.sample import Sample
 from reportgen.model.arrays import MISSING, Floats, Ints
 from reportgen.model.estimate import Estimate
 from reportgen.model.notices.decisions import UnsettledFit
@@ -49,20 +50,20 @@ def weighed_gold(found: LayerResults, recorder: Recorder) -> WeighedGold | None:
     vote, certainty = model.ratings.plurality()[0], model.certainty()
     weighed = np.flatnonzero(found.gold.routes == Route.WEIGHED)
     weighed = weighed[np.argsort(-certainty[weighed], kind="stable")]
-    workings, accuracies = model.accuracies(), []
-    busiest = sorted(range(len(workings)), key=lambda coder: -workings[coder].n)
+    expected, accuracies = model.accuracies(), []
+    busiest = sorted(range(len(expected)), key=lambda coder: -expected[coder].n)
     busiest = busiest[:MOST_CODERS_PAIRED]
-    for coder, working in enumerate(workings):
+    for coder, ratings in enumerate(expected):
         scope = recorder.scope.but(coder=model.ratings.raters[coder].name)
-        estimate = working.estimate(scope, recorder.study.settings.intervals)
-        shown = estimate if coder in busiest else replace(estimate, working=None)
+        estimate = EstimatedAccuracy().estimate(ratings, scope, recorder.study.settings.intervals)
+        shown = estimate if coder in busiest and ratings.n else replace(estimate, working=None)
         accuracies.append(recorder.keep(shown))
     tied = vote[weighed] == MISSING
     overruled, untied, example = weighed[~tied], weighed[tied], None
     if np.count_nonzero(model.shares) > 1:
         item = int(overruled[-1] if len(overruled) else np.nanargmin(certainty))
         weighing = ItemWeighing(model, item, str(recorder.study.items.ids[item]))
-        example = recorder.keep(weighing.estimate(recorder.scope))
+        example = recorder.keep(weighing.estimate(Sample.of_size(1), recorder.scope))
     return WeighedGold(
         model, vote, certainty, overruled, untied, tuple(accuracies), tuple(busiest), example
     )

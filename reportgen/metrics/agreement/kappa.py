@@ -31,7 +31,10 @@ from reportgen.model.table import Column, summed
 
 MOST_CODERS_PAIRED = 10
 """With more coders, a pair gets a value only, with no interval or working."""
-
+_LISTED_CREDIT = (
+    "An item earns 1 less the distance between its two labels: 1 if they are equal, and 0 unless "
+    "the study lists them as near."
+)
 
 _kappa_kind = partial(
     corrected_kind, family=KAPPA, compares=("coders",), requires=("named coders",)
@@ -137,14 +140,14 @@ class CohenKappa(CongerKappa):
         if not self._has_many_credits(data):
             yield from super().observed_steps(data)
             return
+        how = (
+            "Give each item a credit that falls from 1 for equal labels to 0 at the scale’s full "
+            f"range, R = {span(data.scheme):g}, and average the credits."
+        )
         yield layout_step(data)
         yield Instruction(
             "Observed agreement, with credit for near misses",
-            "An item earns 1 less the distance between its two labels: 1 if they are equal, and 0 "
-            "unless the study lists them as near."
-            if self.weighting == "listed"
-            else "Give each item a credit that falls from 1 for equal labels to 0 at the scale’s "
-            f"full range, R = {span(data.scheme):g}, and average the credits.",
+            _LISTED_CREDIT if self.weighting == "listed" else how,
             frequencies(data, Column("Credit", self.observed(data), "w"), "n_w"),
             "p_o = sum(w * n_w, w) / n",
         )

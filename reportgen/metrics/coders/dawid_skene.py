@@ -7,15 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.metrics.core.families import CODERS
+from reportgen.metrics.core.metric import Calculation
+from reportgen.metrics.core.sample import Sample
 from reportgen.metrics.core.sums import distinct, scatter, shares, tally
 from reportgen.metrics.core.tables import names
 from reportgen.metrics.intervals.bounds import Bounds
 from reportgen.metrics.intervals.proportions import wilson
 from reportgen.model.arrays import MISSING, Floats, Ints
-from reportgen.model.estimate import Estimate, Interval, Kind, Scope
+from reportgen.model.estimate import Kind
 from reportgen.model.ratings import CodedRatings
 from reportgen.model.settings import IntervalSettings
-from reportgen.model.step import Instruction, Instructions, Step, solve, work_out
+from reportgen.model.step import Instruction, Instructions
 from reportgen.model.table import Column
 
 SMOOTHING = 0.1
@@ -32,37 +34,34 @@ def cells_needed(ratings: CodedRatings) -> int:
     return len(ratings.scheme) * max(ratings.n_items, len(ratings.raters) * len(ratings.scheme))
 
 
-@dataclass(frozen=True)
-class ExpectedRight:
-    """The working of a coder's accuracy, which counts each rating by its probability."""
+@dataclass(frozen=True, eq=False)
+class ExpectedRight(Sample):
+    """A coder's ratings, and the sum of the probabilities that they are right."""
 
     right: float
-    n: int
+
+
+class EstimatedAccuracy(Calculation[ExpectedRight]):
+    """A coder's accuracy, which counts each rating by its probability."""
 
     kind = Kind("estimated_accuracy", "Estimated accuracy", CODERS, "dawid1979", written="share")
+    needs = "later rounds replaced this coder’s ratings"
 
-    def estimate(self, scope: Scope, settings: IntervalSettings) -> Estimate:
-        if not self.n:
-            return Estimate(self.kind, None, 0, "later rounds replaced this coder’s ratings", scope)
-        return Estimate(self.kind, self.right / self.n, self.n, None, scope, settings, self)
+    def value(self, data: ExpectedRight) -> float:
+        return data.right / data.n
 
-    def interval(self, settings: IntervalSettings) -> Interval:
-        low, high = map(float, self._bounds(settings))
-        caveat = "it takes the model’s probabilities for true"
-        return Interval(low, high, "wilson", settings.confidence, caveat)
+    def bounds(self, data: ExpectedRight, settings: IntervalSettings) -> Bounds:
+        return wilson(data.right, data.n, settings.confidence).within((0, 1), self.value(data))
 
-    def interval_steps(self, settings: IntervalSettings) -> tuple[Step, ...]:
-        return tuple(work_out(self._bounds(settings).steps()))
+    def caveat(self, data: ExpectedRight, method: str) -> str:
+        return "it takes the model’s probabilities for true"
 
-    def _bounds(self, settings: IntervalSettings) -> Bounds:
-        return wilson(self.right, self.n, settings.confidence).within((0, 1), self.right / self.n)
-
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self, data: ExpectedRight) -> Instructions:
         why = (
             "For each of the coder’s n ratings, take the probability that its label is the "
             "item’s true one; these add up to s."
         )
-        return (Step("Add up", why, (solve("accuracy = s / n", s=self.right, n=self.n),)),)
+        yield Instruction("Add up", why, "accuracy = s / n", s=data.right)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,21 +129,33 @@ class DawidSkene:
         ratings, coders = self.ratings, len(self.ratings.raters)
         right = self.probabilities[np.searchsorted(self.items, ratings.item), ratings.label]
         totals = tally(ratings.rater, right, coders), np.bincount(ratings.rater, minlength=coders)
-        return [ExpectedRight(float(hits), int(n)) for hits, n in zip(*totals, strict=True)]
+        return [ExpectedRight.of_size(n, right=hits) for hits, n in zip(*totals, strict=True)]
 
-    def steps(self, item: int, name: str) -> Instructions:
-        """How one item's two most probable labels are weighed."""
-        scheme, ratings = self.ratings.scheme, self.ratings.where(self.ratings.item == item)
-        probabilities = self.probabilities[np.searchsorted(self.items, item)]
+
+class ItemWeighing(Calculation[Sample]):
+    """The probability of one item's label, from how its two most probable labels are weighed."""
+
+    kind = Kind("gold_probability", "Probability of one item’s label", CODERS, "dawid1979")
+
+    def __init__(self, model: DawidSkene, item: int, item_id: str) -> None:
+        self.model, self.item, self.item_id = model, item, item_id
+
+    def value(self, data: Sample) -> float:
+        return float(self.model.certainty()[self.item])
+
+    def steps(self, data: Sample) -> Instructions:
+        model = self.model
+        scheme, ratings = model.ratings.scheme, model.ratings.where(model.ratings.item == self.item)
+        probabilities = model.probabilities[np.searchsorted(model.items, self.item)]
         best, rival = np.argsort(-probabilities, kind="stable")[:2]
-        chances = self.confusions[ratings.rater, :, ratings.label]
+        chances = model.confusions[ratings.rater, :, ratings.label]
         factors = chances[:, best] / chances[:, rival]
         first, second = scheme.labels[best], scheme.labels[rival]
         yield Instruction(
             "Weigh each rating",
-            f"These are the ratings of item {name}. Each counts by how much likelier that coder is "
-            f"to give it if the item is “{first}” than if it is “{second}”. A factor near 1 says "
-            "nothing.",
+            f"These are the ratings of item {self.item_id}. Each counts by how much likelier that "
+            f"coder is to give it if the item is “{first}” than if it is “{second}”. A factor near "
+            "1 says nothing.",
             Column("Coder", [ratings.raters[coder].name for coder in ratings.rater]),
             Column("Gave", names(scheme, ratings.label)),
             Column(f"Chance if “{first}”", chances[:, best]),
@@ -153,7 +164,7 @@ class DawidSkene:
         )
         product = float(np.exp(min(np.log(factors).sum(), 300)))
         others = max(0.0, 1 - probabilities[best] - probabilities[rival])
-        several = np.count_nonzero(self.shares) > 2
+        several = np.count_nonzero(model.shares) > 2
         formula = "P = (1 - r) * (odds / (1 + odds))" if several else "P = odds / (1 + odds)"
         yield Instruction(
             "Multiply",
@@ -164,32 +175,7 @@ class DawidSkene:
             "odds = F * (pi_1 / pi_2)",
             formula,
             F=product,
-            pi_1=self.shares[best],
-            pi_2=self.shares[rival],
+            pi_1=model.shares[best],
+            pi_2=model.shares[rival],
             r=others,
         )
-
-
-@dataclass(frozen=True)
-class ItemWeighing:
-    """The working of one item's probability, which has no interval."""
-
-    model: DawidSkene
-    item: int
-    name: str
-
-    kind = Kind("gold_probability", "Probability of one item’s label", CODERS, "dawid1979")
-
-    def estimate(self, scope: Scope) -> Estimate:
-        return Estimate(
-            self.kind, float(self.model.certainty()[self.item]), 1, None, scope, None, self
-        )
-
-    def interval(self, settings: IntervalSettings) -> None:
-        return None
-
-    def interval_steps(self, settings: IntervalSettings) -> tuple[Step, ...]:
-        return ()
-
-    def steps(self) -> tuple[Step, ...]:
-        return tuple(work_out(self.model.steps(self.item, self.name)))

@@ -77,6 +77,7 @@ class MatchScore(Metric[Tallies]):
 
     def __init__(self, kind: Kind, criterion: Criterion, score: str = "f1") -> None:
         self.kind, self.criterion, self.score = kind, criterion, score
+        # An abbreviation such as LAS is its own symbol.
         self.symbol = kind.title if kind.title.isupper() else SYMBOLS[score]
         who = {"precision": "the model", "recall": "the reference"}.get(score)
         self.fails = f"{who} has no such " if who else "neither rater has any such "

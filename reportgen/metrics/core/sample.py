@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -38,6 +38,12 @@ class Sample:
     count: Floats
     origin: Origin
     lookup: Ints
+
+    @classmethod
+    def of_size(cls, n: int, **fields: Any) -> Self:
+        """For a calculation that tells no two of its items apart."""
+        none = np.empty(0, dtype=int)
+        return cls(np.array([float(n)]), Origin(none, none), none, **fields)
 
     def __len__(self) -> int:
         return len(self.count)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from reportgen.model.step import Instruction, Instructions, solve
 
@@ -89,6 +90,16 @@ def _of_interval(step: Instruction, number: int) -> Instruction:
 
 def tails(confidence: float) -> tuple[float, float]:
     return (1 - confidence) / 2, (1 + confidence) / 2
+
+
+def normal_point(confidence: float) -> float:
+    """z, within which of its mean this share of a normal distribution lies."""
+    return float(special.ndtri(tails(confidence)[1]))
+
+
+def student_point(units: float, confidence: float) -> float:
+    """t, the same for a mean of so many units whose spread is estimated too."""
+    return float(special.stdtrit(units - 1, tails(confidence)[1]))
 
 
 def percent(share: float) -> str:

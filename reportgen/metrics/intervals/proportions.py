@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from scipy import special
 
-from reportgen.metrics.intervals.bounds import Bounds, percent, tails
+from reportgen.metrics.intervals.bounds import Bounds, normal_point, percent, tails
 from reportgen.model.expression import calculate
 from reportgen.model.step import Instruction, Instructions
 
@@ -14,7 +14,7 @@ _WILSON = "(k + z ** 2 / 2 - r) / (n + z ** 2)", "(k + z ** 2 / 2 + r) / (n + z 
 
 def wilson(hits: float, tries: float, confidence: float) -> Bounds:
     """Wilson's bounds, mended for a count near either end as by Brown, Cai and DasGupta (2001)."""
-    known = {"k": hits, "n": tries, "z": special.ndtri(tails(confidence)[1])}
+    known = {"k": hits, "n": tries, "z": normal_point(confidence)}
     known["r"] = calculate(_REACH, known)
 
     def steps() -> Instructions:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 
 from reportgen.metrics.core.sample import Sample
 from reportgen.metrics.core.sums import Sparse, Statistic, batches, dense, scatter
 from reportgen.metrics.intervals import working
-from reportgen.metrics.intervals.bounds import Bounds, tails
+from reportgen.metrics.intervals.bounds import Bounds, student_point, tails
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Kind
 from reportgen.model.settings import IntervalSettings
@@ -24,6 +25,34 @@ LEAST_BLOCKS, MOST_BLOCKS = 50, 500
 MOST_DRAWS_SHARED = 500_000
 FURTHEST = 20
 """How far the jackknife may reach on the scale of the logit, beyond which nothing changes."""
+
+
+class Units(NamedTuple):
+    """What is drawn or left out whole: each one's items per row, and how many are like it."""
+
+    items: Sparse
+    copies: Floats
+    noun: str
+    names: Callable[[], Column]
+
+    @classmethod
+    def of(cls, sample: Sample) -> Units:
+        if sample.groups is not None:
+            return cls(sample.groups, np.ones(sample.n_groups), "group", sample.group_names)
+        rows = sparse.eye_array(len(sample), format="csr")
+        return cls(rows, sample.count, sample.row_noun, sample.row_names)
+
+    def in_blocks(self, blocks: int, seed: int) -> Units:
+        unit = np.repeat(np.arange(len(self.copies)), self.copies.astype(int))
+        block = np.random.default_rng(seed).permutation(len(unit)) % blocks
+        items = scatter(block, unit, (blocks, len(self.copies))) @ self.items
+        return Units(items, np.ones(blocks), "random block", partial(numbered, "Block", blocks))
+
+    def each(self, statistic: Statistic, use: Callable[[Floats], Floats]) -> Floats:
+        """A number for every unit, from what it adds to the totals."""
+        added = self.items @ statistic.contributions
+        slices = batches(added.shape[0], statistic.width)
+        return np.concatenate([use(dense(added[part])) for part in slices])
 
 
 def bayesian(
@@ -69,17 +98,16 @@ def _shared_dirichlet(expected: tuple[float, ...], times: int, seed: int) -> Flo
 def percentile(statistic: Statistic, sample: Sample, settings: IntervalSettings) -> Bounds:
     """Percentiles over samples of items, or of whole groups, drawn with replacement."""
     random = np.random.default_rng(settings.seed)
-    units, copies = _units(sample)
+    items, copies, noun, names = Units.of(sample)
 
     def draw(times: int) -> Floats:
         return 1.0 * random.multinomial(round(copies.sum()), copies / copies.sum(), times)
 
     def rows() -> tuple[str, list[Column]]:
-        unit, names = _named(sample, units)
-        why = f"Each draw takes {copies.sum():,.0f} {unit}s at random, putting each one back."
-        return why, [names, summed("In the study", copies)]
+        why = f"Each draw takes {copies.sum():,.0f} {noun}s at random, putting each one back."
+        return why, [names(), summed("In the study", copies)]
 
-    added = units @ statistic.contributions
+    added = items @ statistic.contributions
     return _percentiles("percentile", statistic, added, draw, rows, settings)
 
 
@@ -90,27 +118,26 @@ def jackknife(
 
     The ± is taken on a scale on which the metric's limits lie infinitely far away.
     """
-    units, copies = _units(sample)
+    units = Units.of(sample)
     affordable = max(LEAST_BLOCKS, MOST_CELLS // max(1, statistic.width))
-    if in_blocks := len(copies) > affordable:
-        blocks = min(affordable, MOST_BLOCKS)
-        units, copies = _blocks(copies, blocks, settings.seed) @ units, np.ones(blocks)
+    if len(units.copies) > affordable:
+        units = units.in_blocks(min(affordable, MOST_BLOCKS), settings.seed)
     whole = statistic.totals(sample.count[None, :])
-    values = _each_unit(statistic, units, lambda part: statistic.formula(whole - part))
+    values = units.each(statistic, lambda part: statistic.formula(whole - part))
     defined = np.isfinite(values)
-    copies, values = copies[defined], values[defined]
+    copies, values = units.copies[defined], values[defined]
     if (n := copies.sum()) < 2:
         return Bounds("jackknife")
     variance = (n - 1) / n * (copies * (values - np.average(values, weights=copies)) ** 2).sum()
-    value, error, t = float(statistic.formula(whole)[0]), np.sqrt(variance), _student(n, settings)
-    limits = kind.limits(value)
+    value, error = float(statistic.formula(whole)[0]), np.sqrt(variance)
+    t, limits = student_point(n, settings.confidence), kind.limits(value)
     below, above = value - limits[0], limits[1] - value
     bends = 1e-12 < min(below, above) < np.inf
 
     def steps() -> Instructions:
-        unit, names = _named(sample, units, in_blocks)
+        names = units.names()
         kept = Column(names.title, np.asarray(names.cells, dtype=object)[defined])
-        yield from working.jackknife(unit, kept, copies, values)
+        yield from working.jackknife(units.noun, kept, copies, values)
         about_t = working.student(t, n, settings.confidence)
         if bends:
             yield from working.transformed(value, error, t, about_t, limits, FURTHEST)
@@ -126,66 +153,30 @@ def jackknife(
 
 
 def analytic(statistic: Statistic, sample: Sample, settings: IntervalSettings) -> Bounds:
-    """The estimate ± t × Gwet's linearised standard error."""
-    units, copies = _units(sample)
-    if (n := copies.sum()) < 2:
+    """The estimate ± t × Gwet's linearised standard error.
+
+    His variance is the delta method, so each unit's influence is a derivative.
+    """
+    units = Units.of(sample)
+    if (n := units.copies.sum()) < 2:
         return Bounds("analytic")
-    value, t = statistic.at(sample.count), _student(n, settings)
-    error = np.sqrt(linearised_variance(statistic, sample))
-
-    def steps() -> Instructions:
-        yield working.linearised(*_named(sample, units), copies, _influence(statistic, sample))
-        yield working.symmetric(value, error, t, working.student(t, n, settings.confidence))
-
-    return Bounds("analytic", value - t * error, value + t * error, steps)
-
-
-def linearised_variance(statistic: Statistic, sample: Sample) -> float:
-    copies = _units(sample)[1]
-    n = copies.sum()
-    return float((copies * _influence(statistic, sample) ** 2).sum() / (n * (n - 1)))
-
-
-def _influence(statistic: Statistic, sample: Sample) -> Floats:
-    """Gwet's variance is the delta method, so each unit's influence is a derivative."""
-    units, copies = _units(sample)
     # Gwet drops terms such as α's n/(n − 1), as happens in a vastly larger sample.
     large, nudge = 1e12, 1e-5
     whole = large * statistic.totals(sample.count[None, :])
 
-    def influence(part: Floats) -> Floats:
-        step = large * copies.sum() * nudge * part
+    def slope(part: Floats) -> Floats:
+        step = large * n * nudge * part
         return (statistic.formula(whole + step) - statistic.formula(whole - step)) / (2 * nudge)
 
-    return _each_unit(statistic, units, influence)
+    value, t = statistic.at(sample.count), student_point(n, settings.confidence)
+    influence = units.each(statistic, slope)
+    error = np.sqrt((units.copies * influence**2).sum() / (n * (n - 1)))
 
+    def steps() -> Instructions:
+        yield working.linearised(units.noun, units.names(), units.copies, influence)
+        yield working.symmetric(value, error, t, working.student(t, n, settings.confidence))
 
-def _units(sample: Sample) -> tuple[Sparse, Floats]:
-    """The independent units, each as its number of items per row, and how often each occurs."""
-    if sample.groups is None:
-        return sparse.eye_array(len(sample), format="csr"), sample.count
-    return sample.groups, np.ones(sample.groups.shape[0])
-
-
-def _named(sample: Sample, units: Sparse, in_blocks: bool = False) -> tuple[str, Column]:
-    """What the units are called, and a name for each."""
-    if sample.groups is None and not in_blocks:
-        return sample.row_noun, sample.row_names()
-    if not in_blocks:
-        return "group", sample.group_names()
-    return "random block", numbered("Block", units.shape[0])
-
-
-def _blocks(copies: Floats, blocks: int, seed: int) -> Sparse:
-    unit = np.repeat(np.arange(len(copies)), copies.astype(int))
-    block = np.random.default_rng(seed).permutation(len(unit)) % blocks
-    return scatter(block, unit, (blocks, len(copies)))
-
-
-def _each_unit(statistic: Statistic, units: Sparse, use: Callable[[Floats], Floats]) -> Floats:
-    added = units @ statistic.contributions
-    slices = batches(added.shape[0], statistic.width)
-    return np.concatenate([use(dense(added[part])) for part in slices])
+    return Bounds("analytic", value - t * error, value + t * error, steps)
 
 
 def _percentiles(
@@ -213,7 +204,3 @@ def _percentiles(
 
     low, high = np.quantile(values[np.isfinite(values)], tails(settings.confidence))
     return Bounds(method, low, high, steps)
-
-
-def _student(units: float, settings: IntervalSettings) -> float:
-    return float(special.stdtrit(units - 1, tails(settings.confidence)[1]))

@@ -10,7 +10,7 @@ from scipy import special
 
 from reportgen.metrics.core.sample import Origin, Sample
 from reportgen.metrics.core.sums import distinct, ratio
-from reportgen.metrics.intervals.bounds import tails
+from reportgen.metrics.intervals.bounds import normal_point, student_point
 from reportgen.model.arrays import Flags, Floats, Ints
 
 UNCODED, OTHER, THIS, OPEN_OTHER, OPEN_EITHER = range(5)
@@ -129,8 +129,7 @@ def design_effect(data: LabelCounts, weight: Floats, confidence: float) -> tuple
     centred, whole = data.model - data.model_share, data.groups.sum(axis=1)
     likeness = ratio(effect(centred) - 1, whole @ whole / data.n - 1)
     expected = 1 + np.clip(np.nan_to_num(likeness), 0, 1) * (sizes @ sizes / moments.n - 1)
-    upper = tails(confidence)[1]
-    doubt = (special.stdtrit(groups - 1, upper) / special.ndtri(upper)) ** 2
+    doubt = (student_point(groups, confidence) / normal_point(confidence)) ** 2
     return float(max(1.0, seen, expected) * doubt), groups
 
 

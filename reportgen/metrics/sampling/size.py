@@ -16,7 +16,7 @@ from reportgen.metrics.core.metric import Calculation, Worked
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.sample import Origin, Sample
 from reportgen.metrics.core.sums import dense
-from reportgen.metrics.intervals.bounds import tails
+from reportgen.metrics.intervals.bounds import normal_point
 from reportgen.model.arrays import Floats
 from reportgen.model.estimate import Estimate, Interval, Kind, Scope
 from reportgen.model.scheme import Scheme
@@ -169,7 +169,7 @@ class ItemsNeeded:
         values, strays = trial.values[known], 1.0
         if len(values) > 2 and values.std() > 1e-9:
             strays = np.clip((values + self.side * reach[known]).std() / values.std(), 0.5, 2)
-        z = special.ndtri(tails(self.simulation.settings.confidence)[1])
+        z = normal_point(self.simulation.settings.confidence)
         return reach + special.ndtri(POWER) * strays * half / z
 
     def _scaled(self, trial: Trial) -> float:
@@ -216,7 +216,7 @@ class ItemsNeeded:
         return Interval(low, high, "simulation", settings.confidence)
 
     def interval_steps(self, settings: IntervalSettings) -> tuple[Step, ...]:
-        reaches, z = self._reaches(self.trials[-1]), special.ndtri(tails(settings.confidence)[1])
+        reaches, z = self._reaches(self.trials[-1]), normal_point(settings.confidence)
         spread = {"s": reaches.std(ddof=1), "M": reaches.mean(), "B": len(reaches), "z": z}
         why = (
             "The margins of the B simulated studies have the mean M and the spread s, and the "
