@@ -1,8 +1,8 @@
 """Finding a column that two files share and that identifies their rows, whatever it is called."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from reportgen.model.notices.matching import MatchedByColumn
@@ -35,27 +35,38 @@ def with_shared_keys(sheets: Sequence[LabelSheet]) -> list[LabelSheet]:
     for position in order[1:]:
         # The first sheets of each kind stand for the others, of which there may be thousands.
         earlier = sorted(n for first in firsts.values() for n in first[:_FIRST] if n < position)
-        if key := max(
-            _shared_keys(done, earlier, done[position]), default=None, key=lambda k: k[0]
-        ):
+        if key := _best(_shared_keys(done, earlier, done[position])):
             _link(done, key, position)
         elif not done[position].table.in_order and not done[position].has("id"):
             done[position] = without_template(done[position], [done[n] for n in earlier])
         elif not done[position].has("id") and not done[position].has("text"):
             _link_by_pair(done, earlier, position)
-    keyed = [done[n] for first in firsts.values() for n in first[:_FIRST] if done[n].has("id")]
-    return [_keyed_alike(sheet, keyed) for sheet in done]
+    # Texts lead to no item that is known by its id alone.
+    for position in (n for n in order if done[n].has("text") and not done[n].has("id")):
+        keyed = [n for first in firsts.values() for n in first[:_FIRST] if done[n].has("id")]
+        if key := _best(_keys_to_bare_ids(done, keyed, done[position])):
+            _link(done, key, position)
+    return done
 
 
-def _keyed_alike(sheet: LabelSheet, keyed: Sequence[LabelSheet]) -> LabelSheet:
-    """A table of further items, such as more gold, has the key of one with its headings."""
-    for other in keyed if sheet.layout.answers and not sheet.has("id") else ():
-        column = other.layout.about.get("id")
-        if column is not None and other.table.names == sheet.table.names and other.ids is None:
-            further = set(other.column("id").values).isdisjoint(sheet.table.columns[column].values)
-            if further and _identifies_rows(sheet, column):
-                return sheet.keyed_by("id", column)
-    return sheet
+def _best(keys: Iterable[SharedKey]) -> SharedKey | None:
+    return max(keys, default=None, key=lambda key: key.overlap)
+
+
+def _keys_to_bare_ids(
+    sheets: Sequence[LabelSheet], keyed: Sequence[int], sheet: LabelSheet
+) -> Iterator[SharedKey]:
+    for position in (n for n in keyed if not sheets[n].has("text")):
+        for key in _overlapping(sheets, position, sheet, _spare(sheet)):
+            ids = sheet.table.columns[key.column]
+            texts = ((sheets[n].column("id"), sheets[n].column("text")) for n in keyed)
+            if not any(_retold(*known, ids, sheet.column("text")) for known in texts):
+                yield key
+
+
+def _spare(sheet: LabelSheet) -> list[int]:
+    columns = range(len(sheet.table.names) * sheet.table.has_header)
+    return [column for column in columns if column not in sheet.layout.used]
 
 
 def _shared_keys(
@@ -63,7 +74,7 @@ def _shared_keys(
 ) -> Iterator[SharedKey]:
     if not sheet.table.has_header:
         return
-    spare = [column for column in range(len(sheet.table.names)) if column not in sheet.layout.used]
+    spare = _spare(sheet)
     keys = [sheet.layout.about[role] for role in ("id", "text") if role in sheet.layout.about]
     # A stated id is the only key, though the other file may have it beside its own id.
     if stated := sheet.layout.is_stated("id"):
@@ -74,9 +85,9 @@ def _shared_keys(
             continue
         if by_texts := _overlap(other.column("text"), sheet.column("text")):
             is_enough = by_texts == 1 and len(sheet.column("text").values) == len(sheet.table)
-            for theirs, ours in _pairs(other, sheet, [] if is_enough or sheet.has("id") else spare):
-                if _settles_texts(other, theirs, sheet, ours):
-                    yield SharedKey(2, position, theirs, ours)
+            columns = [] if is_enough or sheet.has("id") else spare
+            overlapping = _overlapping(sheets, position, sheet, columns)
+            yield from (key for key in overlapping if _settles_texts(other, sheet, key))
             return
         by_ids = _overlap(other.column("id"), sheet.column("id"))
         if by_ids and (stated or not _numbers_rows(sheet.column("id"))):
@@ -84,29 +95,44 @@ def _shared_keys(
         columns = [
             n for n in (*spare, *keys) if not (by_ids and _is_numeric(sheet.table.columns[n]))
         ]
-        for theirs, ours in _pairs(other, sheet, columns):
-            first, second = other.table.columns[theirs], sheet.table.columns[ours]
-            same_name = keyword(other.table.names[theirs]) == keyword(sheet.table.names[ours])
-            is_id = (theirs, ours) == (other.layout.about.get("id"), sheet.layout.about.get("id"))
-            # Any two columns of small numbers overlap.
-            telling = same_name or not _is_numeric(second) or _are_sparse(first, second)
-            if telling and not is_id and (overlap := _overlap(first, second)):
-                yield SharedKey(overlap + same_name, position, theirs, ours)
+        yield from _overlapping(sheets, position, sheet, columns)
 
 
-def _settles_texts(other: LabelSheet, theirs: int, sheet: LabelSheet, ours: int) -> bool:
+def _overlapping(
+    sheets: Sequence[LabelSheet], position: int, sheet: LabelSheet, columns: list[int]
+) -> Iterator[SharedKey]:
+    """Those of these columns that identify the rows, as one of another sheet does."""
+    other = sheets[position]
+    ids = other.layout.about.get("id"), sheet.layout.about.get("id")
+    taken = other.layout.used - {ids[0], other.layout.about.get("text")}
+    columns = [column for column in columns if _identifies_rows(sheet, column)]
+    free = (n for n in range(len(other.table.names) if columns else 0) if n not in taken)
+    for theirs, ours in product((n for n in free if _identifies_rows(other, n)), columns):
+        first, second = other.table.columns[theirs], sheet.table.columns[ours]
+        same_name = keyword(other.table.names[theirs]) == keyword(sheet.table.names[ours])
+        # Any two columns of small numbers overlap, unless both were put first to name the rows.
+        telling = same_name or not _is_numeric(second) or _are_sparse(first, second)
+        telling |= theirs == ours == 0 and not (_numbers_rows(first) or _numbers_rows(second))
+        if telling and (theirs, ours) != ids and (overlap := _overlap(first, second)):
+            yield SharedKey(overlap + same_name, position, theirs, ours)
+
+
+def _settles_texts(other: LabelSheet, sheet: LabelSheet, key: SharedKey) -> bool:
     """Whether a shared column tells repeated or edited texts apart, and else agrees with them."""
-    first, second = other.table.columns[theirs], sheet.table.columns[ours]
-    if other.table.names[theirs] != sheet.table.names[ours] or not _overlap(first, second):
-        return False
+    first, second = other.table.columns[key.earlier_column], sheet.table.columns[key.column]
     texts = other.column("text")
-    text_of = dict(zip(first.cells, texts.cells, strict=True))
-    rows = zip(second.cells, sheet.column("text").cells, strict=True)
-    edited = {text for key, text in rows if text_of.get(key, text) != text}
+    edited = _retold(first, texts, second, sheet.column("text"))
     is_needed = edited or len(texts.values) < len(first.values)
     # A running number is often made anew in each file.
     runs = _numbers_rows(first) and _numbers_rows(second)
     return bool(is_needed) and not runs and edited.isdisjoint(texts.values)
+
+
+def _retold(keys: TextColumn, texts: TextColumn, again: TextColumn, anew: TextColumn) -> set[str]:
+    """The texts of a second pair of columns that the first pair gives otherwise for their keys."""
+    text_of = dict(zip(keys.cells, texts.cells, strict=True))
+    rows = zip(again.cells, anew.cells, strict=True)
+    return {text for key, text in rows if text_of.get(key, "") not in ("", text)}
 
 
 def _link_by_pair(sheets: list[LabelSheet], earlier: Sequence[int], position: int) -> None:
@@ -144,15 +170,6 @@ def _with_joined(sheet: LabelSheet, positions: list[int]) -> LabelSheet:
 
 def _alike(one: LabelSheet, other: LabelSheet) -> bool:
     return all(one.has(role) == other.has(role) for role in ("id", "text"))
-
-
-def _pairs(other: LabelSheet, sheet: LabelSheet, columns: list[int]) -> Iterator[tuple[int, int]]:
-    about = other.layout.about
-    taken = other.layout.used - {about.get("id"), about.get("text")}
-    ours = [column for column in columns if _identifies_rows(sheet, column)]
-    for theirs in range(len(other.table.names) if ours else 0):
-        if theirs not in taken and _identifies_rows(other, theirs):
-            yield from ((theirs, column) for column in ours)
 
 
 def _identifies_rows(sheet: LabelSheet, position: int) -> bool:
@@ -203,7 +220,7 @@ def _link(sheets: list[LabelSheet], key: SharedKey, position: int) -> None:
     other, sheet = sheets[key.earlier], sheets[position]
     theirs, ours = other.table.columns[key.earlier_column], sheet.table.columns[key.column]
     name = sheet.table.names[key.column]
-    if other.has("id"):
+    if other.has("id") and other.column("id") is not theirs:
         id_of = dict(zip(theirs.map(_spelling).cells, other.column("id").cells, strict=True))
         ids = ours.map(lambda value: value and id_of.get(_spelling(value), f"{name} {value}"))
         # Where the sheet's ids mostly say the same, it is the other column that has slips.
@@ -214,7 +231,7 @@ def _link(sheets: list[LabelSheet], key: SharedKey, position: int) -> None:
     elif key.earlier_column == other.layout.about.get("text"):
         linked = sheet.keyed_by("text", key.column)
     else:
-        sheets[key.earlier] = other.keyed_by("id", key.earlier_column)
+        sheets[key.earlier] = other if other.has("id") else other.keyed_by("id", key.earlier_column)
         linked = sheet.keyed_by("id", key.column)
     notice = MatchedByColumn(**sheet.table.place.origin, column=name, other=other.table.place.file)
     sheets[position] = replace(

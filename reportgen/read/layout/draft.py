@@ -98,7 +98,7 @@ class Layout:
 class Expectations:
     """What the rest of the study says about any one table.
 
-    `beside` are the other coders' tables, `alone` says that there is no other table of any kind,
+    `beside` are other raters' tables, `alone` says that there is no other table of any kind,
     and `labels` are columns of other tables that are known to hold labels.
     """
 

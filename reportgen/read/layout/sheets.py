@@ -78,14 +78,13 @@ def read_sheets(
     wanted = [sheet for in_file in found for sheet in _of_items(in_file)]
     peers: dict[object, list[RawTable]] = defaultdict(list)
     for sheet in wanted:
-        peers[sheet.kind, *sheet.constants.items()].append(sheet.table)
+        peers[_circle(sheet)].append(sheet.table)
     done: dict[LabelSheet, LabelSheet] = {}
     errors: dict[LabelSheet, NoLabelsError] = {}
 
     def lay_out(sheets: Iterable[LabelSheet], expected: Expectations) -> None:
         for sheet in sheets:
-            tables = peers[sheet.kind, *sheet.constants.items()] * (sheet.kind == "annotations")
-            beside = [table for table in tables[:6] if table is not sheet.table]
+            beside = [table for table in peers[_circle(sheet)][:6] if table is not sheet.table]
             try:
                 done[sheet] = _laid_out(sheet, replace(expected, beside=beside), choice)
             except NoLabelsError as error:
@@ -122,6 +121,11 @@ def read_sheets(
         sheets += _without_strays(laid_out, expected)
     coders = {a.rater for sheet in sheets for a in sheet.layout.answers if a.role == "coder"}
     return [_without_coders(sheet, coders - {None}) for sheet in sheets]
+
+
+def _circle(sheet: LabelSheet) -> object:
+    """Coders' tables are compared within a round and split, and gold with replies."""
+    return tuple(sheet.constants.items()) if sheet.kind == "annotations" else None
 
 
 def variables_of(sheets: Iterable[LabelSheet]) -> list[str]:

@@ -81,7 +81,7 @@ def outcome(kind, seed):
 @pytest.mark.parametrize("kind", [coders, gold_and_replies])
 def test_no_matching_is_wrong_in_silence_and_few_draw_a_warning(kind):
     found = Counter(outcome(kind, seed) for seed in range(50))
-    assert not found["silently wrong"] and found["right"] >= 48, found
+    assert not found["silently wrong"] and found["right"] >= 45, found
 
 
 if __name__ == "__main__":

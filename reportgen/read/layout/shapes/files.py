@@ -1,4 +1,4 @@
-"""The shape in which each coder has a file or sheet, with the same headings as the others'."""
+"""The shape in which each rater has a file or sheet, with the same headings as the others'."""
 
 from dataclasses import replace
 
@@ -26,6 +26,10 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     if not pairs:
         return []
     same = [i for i, (ours, theirs) in pairs.items() if (ours.cells == theirs.cells).all()]
+    # Replies often come with a copy of gold, which is no property of the item.
+    answered = (keys.likeness_across(pairs[i]) > CLEAR_LEAD for i in pairs if i not in same)
+    if draft.role != "coder" and not any(answered):
+        return []
     draft = without_constants(draft, {"of-item": same})
     wide = column_per_rater(draft)
     labels = sorted({answers.column for fit in wide for answers in fit.draft.answers})
