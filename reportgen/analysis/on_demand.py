@@ -45,7 +45,7 @@ class MetricsOnDemand:
     def matrix(self) -> Matrix:
         """The items by two raters' labels; for more raters, their coincidences."""
         data, raters = self.data, tuple(map(Rater, self.data.raters))
-        axis = Axis.of(data.scheme, data.count @ data.label_counts)
+        axis = Axis.of(data.scheme, data.margins())
         return Matrix.of(data, axis, raters, self.scope)
 
     def count(self, first: str, second: str) -> int:

@@ -72,6 +72,9 @@ class CodedRatings:
     def in_role(self, role: Role) -> CodedRatings:
         return self.by(lambda rater: rater.role == role)
 
+    def has(self, role: Role) -> bool:
+        return any(rater.role == role for rater in self.raters)
+
     def in_round(self, name: str | None) -> CodedRatings:
         """The coders' ratings in one round."""
         return self.by(lambda rater: rater.role == "coder" and rater.round == name)

@@ -9,7 +9,7 @@ from typing import Literal
 from reportgen.model.arrays import Ints, Texts
 from reportgen.model.guesses import Guesses
 from reportgen.model.notices.base import Notice
-from reportgen.model.ratings import CodedRatings, Probabilities, Rater
+from reportgen.model.ratings import CodedRatings, Probabilities, Rater, Role
 from reportgen.model.scheme import Scheme
 from reportgen.model.settings import Plan, Settings
 from reportgen.model.spans import Spans
@@ -45,6 +45,10 @@ class Items:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @property
+    def group_codes(self) -> Ints | None:
+        return self.group.codes if self.group else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,6 +192,9 @@ class Study:
         """Of every variable, tree and span; one who gave several of those is listed for each."""
         of_labels = [rater for variable in self.variables for rater in variable.ratings.raters]
         return [*of_labels, *(rater for one in self.structures.values() for rater in one.raters)]
+
+    def names_of(self, role: Role) -> list[str]:
+        return list(dict.fromkeys(rater.name for rater in self.raters if rater.role == role))
 
     def with_raters(self, change: Callable[[Rater], Rater]) -> Study:
         """The same study with each of its raters changed, as when they get another name."""

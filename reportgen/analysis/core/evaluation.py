@@ -14,7 +14,6 @@ from reportgen.analysis.core.recorder import Estimates, Recorder
 from reportgen.metrics.core.metric import Calculation
 from reportgen.metrics.core.sample import Sample
 from reportgen.model.estimate import Estimate, Scope
-from reportgen.model.study import Factor
 
 MOST_CODERS_COMPARED = 25
 """A larger crowd is summarised coder by coder, and has no results for pairs."""
@@ -74,7 +73,7 @@ class Panel(ABC):
     @abstractmethod
     def scores(self, recorder: Recorder) -> Estimates: ...
 
-    def design(self, offered: Estimates) -> str:
+    def design(self, offered: Iterable[str]) -> str:
         """The metric to lead with. It never follows from the values, which would flatter."""
         return next(iter(offered))
 
@@ -103,9 +102,7 @@ class Panel(ABC):
         """Each pair of several coders, or each of a model's runs."""
         return ()
 
-    def by_subset(
-        self, subsets: Factor, headline: Estimate, recorder: Recorder
-    ) -> Iterable[Breakdown]:
+    def by_subset(self, headline: Estimate, recorder: Recorder) -> Iterable[Breakdown]:
         return ()
 
     def minus(self, other: Self) -> Differences:
@@ -123,7 +120,8 @@ class Evaluation:
 
     `design` names the metric that the design calls for, and `headline` may follow the plan.
     Models are `ranked_by` the headline if it was planned, and else by the score that is tested.
-    The `panel` is of whatever kind its layer makes, and holds what only that kind can tell.
+    The `panel` is of whatever kind its layer makes, and holds what only that kind can tell:
+    `Panel.of` gives it with its type.
     """
 
     panel: Any

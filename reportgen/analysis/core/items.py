@@ -12,7 +12,7 @@ from reportgen.metrics.core.sums import distinct
 from reportgen.model.arrays import MISSING, Flags
 from reportgen.model.notices.checks import FewGroups, SplitLeak
 from reportgen.model.ratings import CodedRatings
-from reportgen.model.study import Factor, Items
+from reportgen.model.study import Items
 
 FEW_GROUPS = 10
 EXAMPLES = 3
@@ -21,13 +21,14 @@ _SPLIT_ORDER = {"train": 0, "training": 0, "dev": 1, "development": 1, "val": 1,
 
 
 def patterns(ratings: CodedRatings, items: Items) -> Patterns:
-    return Patterns.of(ratings, items.group.codes if items.group else None, items.ids)
+    return Patterns.of(ratings, items.group_codes, items.ids)
 
 
-def by_subset(ratings: CodedRatings, subsets: Factor) -> Iterator[tuple[str, CodedRatings]]:
+def by_subset(ratings: CodedRatings, items: Items) -> Iterator[tuple[str, CodedRatings]]:
     """Each subset that has ratings, with them."""
-    each = zip(subsets.names, ratings.partition(subsets.codes, len(subsets.names)), strict=True)
-    return ((name, within) for name, within in each if len(within))
+    if subsets := items.subset:
+        each = zip(subsets.names, ratings.partition(subsets.codes, len(subsets.names)), strict=True)
+        yield from ((name, within) for name, within in each if len(within))
 
 
 def splits(items: Items) -> dict[str | None, Flags]:

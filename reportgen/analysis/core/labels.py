@@ -19,9 +19,10 @@ MOST_NUMBERS_SCORED = 20
 
 def choice_counts(scheme: Scheme, code_counts: Floats | Ints) -> Floats:
     """From how often each code occurs to how often each single label does."""
+    valid = code_counts[: len(scheme)].astype(float)
     if scheme.level != "set":
-        return code_counts[: len(scheme)].astype(float)
-    return np.array([code_counts @ scheme.holds(c) for c in range(len(scheme.elements))], float)
+        return valid
+    return np.array([valid @ scheme.holds(choice)[:-1] for choice in range(len(scheme.elements))])
 
 
 class ScoredLabel(NamedTuple):

@@ -113,11 +113,8 @@ def plan_from_pilot(results: StudyResults, wishes: Wishes) -> list[SizePlan]:
 
 
 def _from_layer(found: LayerResults, wishes: Wishes, brief: bool) -> SizePlan:
-    judged = [judgement.estimate for judgement in found.judgements]
-    pilot, settings = (
-        (judged or [found.leading[0].headline])[0],
-        found.layer.study.settings.intervals,
-    )
+    pilot = found.judgements[0].estimate if found.judgements else found.leading[0].headline
+    settings = found.layer.study.settings.intervals
     if wishes.margin is None and wishes.target is None:
         wishes = replace(wishes, target=found.layer.plan.target)
     if pilot.value is None or not isinstance(pilot.working, Worked):
@@ -125,12 +122,13 @@ def _from_layer(found: LayerResults, wishes: Wishes, brief: bool) -> SizePlan:
             f"The pilot gives no {pilot.kind.title} to plan with, as {pilot.undefined}. Plan "
             "without it, from --shares and --expected."
         )
-    data, labels = pilot.working.data, None
+    data = pilot.working.data
     shares: Floats | None = None
     if found.layer.details_labels and not found.variable.scheme.numeric:
-        people = found.agreement.panel.ratings if found.agreement else found.gold.ratings
-        given = np.bincount(people.label, minlength=len(people.scheme) + 1)
-        labels, shares = people.scheme.choices, choice_counts(people.scheme, given) / len(people)
+        people = found.gold.ratings
+        if found.agreement:
+            people = found.variable.ratings.in_round(found.agreement.scope.round).narrowed()
+        shares = choice_counts(people.scheme, people.code_counts()) / len(people)
     can_assume = not (pilot.scope.model or shares is None or found.variable.scheme.level == "set")
     if wishes.shares is not None or wishes.expected is not None or wishes.per_item is not None:
         if not can_assume:
@@ -154,9 +152,8 @@ def _from_layer(found: LayerResults, wishes: Wishes, brief: bool) -> SizePlan:
         expected = pilot.value
         simulation = Simulation(pilot.working.calculation, LikeThese(data), settings)
     plan = _plan(found.name, simulation, wishes, expected, pilot, brief)
-    if labels is None or shares is None:
-        return plan
-    return replace(plan, rarest=_rarest(labels, shares, plan.items), can_assume=can_assume)
+    rarest = None if shares is None else _rarest(people.scheme.choices, shares, plan.items)
+    return replace(plan, rarest=rarest, can_assume=can_assume)
 
 
 def _checked_shares(given: Sequence[float]) -> Floats:

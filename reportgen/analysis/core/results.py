@@ -149,7 +149,7 @@ class LayerResults:
     @property
     def shows_gold(self) -> bool:
         """Whether gold was given, or made in order to score a model."""
-        return self.gold.given or any(r.role == "model" for r in self.variable.ratings.raters)
+        return self.gold.given or self.variable.ratings.has("model")
 
 
 @dataclass(frozen=True, eq=False)

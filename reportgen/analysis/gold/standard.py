@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.gold.consensus import UNANIMOUS, Strategy, strategy_for
+from reportgen.analysis.gold.consensus import UNANIMOUS, strategy_for
 from reportgen.model.arrays import MISSING, Flags, Ints
-from reportgen.model.errors import InputError
 from reportgen.model.ratings import CodedRatings, Rater
 from reportgen.model.study import Study, Variable
 
@@ -81,24 +80,21 @@ class GoldStandard:
 
     def changes(self) -> tuple[Ints, Ints]:
         """For each coder: their ratings of items with gold, and how many differ from gold."""
-        coders, gold = self.coders, self.labels[self.coders.item]
-        differs = (gold != MISSING) & (gold != coders.label)
-        size = len(coders.raters)
-        rated, changed = (
-            np.bincount(coders.rater[w], minlength=size) for w in (gold != MISSING, differs)
-        )
-        return rated, changed
+        coders = self.coders.where(self.labels[self.coders.item] != MISSING)
+        changed, size = coders.rater[coders.label != self.labels[coders.item]], len(coders.raters)
+        return np.bincount(coders.rater, minlength=size), np.bincount(changed, minlength=size)
 
 
 def make_gold(study: Study, variable: Variable) -> GoldStandard:
     every_round = variable.ratings.in_role("coder")
     coders = every_round.latest(study.rounds)
     people = variable.ratings.by(lambda rater: rater.role != "model").latest(study.rounds)
-    supplied = people.in_role("gold")
-    given = supplied.column(0)
-    any_given = any(rater.role == "gold" for rater in variable.ratings.raters)
+    given, any_given = people.in_role("gold").column(0), variable.ratings.has("gold")
     leader, unanimous = coders.plurality()
-    strategy = _strategy(study, coders, any_given)
+    strategy = strategy_for(study, coders)
+    if any_given and not strategy.weighs_coders:
+        # A dispute that given gold leaves out has not been settled yet.
+        strategy = UNANIMOUS
     decision = strategy.decide(coders)
     if decision.scheme:
         every_round, coders = every_round.on(decision.scheme), coders.on(decision.scheme)
@@ -123,17 +119,6 @@ def make_gold(study: Study, variable: Variable) -> GoldStandard:
     return GoldStandard(
         labels, routes, coders, unanimous, any_given, independent, strategy.name, decision.detail
     )
-
-
-def _strategy(study: Study, coders: CodedRatings, any_given: bool) -> Strategy:
-    strategy = strategy_for(study, coders)
-    if strategy.weighs_coders and not study.coders_known:
-        raise InputError(
-            f'"consensus: {strategy.name}" needs to know who gave each rating, which this study '
-            "does not say. Leave the key out."
-        )
-    # Where gold is given, a dispute that it leaves out has not been settled yet.
-    return UNANIMOUS if any_given and not strategy.weighs_coders else strategy
 
 
 def recodings(coders: CodedRatings, rounds: Sequence[str]) -> Iterator[tuple[str, Flags, bool]]:

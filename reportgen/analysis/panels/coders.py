@@ -22,7 +22,6 @@ from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.scales.one_way import ALL_ITEMS, OneWayIcc
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import CodedRatings
-from reportgen.model.study import Factor
 
 if TYPE_CHECKING:
     from reportgen.analysis.tasks.categories import LabelLayer
@@ -58,13 +57,13 @@ class CoderLabels(Panel):
             if one_way.applies(self.data):
                 yield recorder.measure(one_way, self.data, variant=ALL_ITEMS)
 
-    def by_label(self, recorder: Recorder) -> Iterator[Breakdown]:
+    def by_label(self, recorder: Recorder) -> Iterable[Breakdown]:
         data, metrics = self.data, registry.offered("coders by label", self.data)
-        for choice, name, size in scored_labels(data.scheme, data.count @ data.label_counts):
+        for choice, name, size in scored_labels(data.scheme, data.margins()):
             estimates = recorder.measure_all(metrics, data.binary(choice), label=name)
             yield Breakdown(name, size, estimates, telling=size >= TELLING)
 
-    def by_rater(self, recorder: Recorder) -> Iterator[Breakdown]:
+    def by_rater(self, recorder: Recorder) -> Iterable[Breakdown]:
         raters = self.ratings.raters
         if not (self.named and 2 < len(raters) <= MOST_CODERS_COMPARED):
             return
@@ -77,10 +76,8 @@ class CoderLabels(Panel):
                 matrix = Matrix.of(pair, self.axis, both, self.scope) if worked else None
                 yield Breakdown(" and ".join(pair.raters), pair.n, estimates, matrix=matrix)
 
-    def by_subset(
-        self, subsets: Factor, headline: Estimate, recorder: Recorder
-    ) -> Iterator[Breakdown]:
-        for name, ratings in by_subset(self.ratings, subsets):
+    def by_subset(self, headline: Estimate, recorder: Recorder) -> Iterator[Breakdown]:
+        for name, ratings in by_subset(self.ratings, self.study.items):
             metrics, data = self.in_subset(ratings, headline)
             yield Breakdown(name, data.n, of_coders(metrics, data, recorder.but(subset=name)))
 

@@ -42,9 +42,7 @@ def forecasts(model: ModelLabels, wanted: Flags) -> tuple[Ints, dict[str, RunFor
 
 
 def origin_of(chosen: Ints, items: Items) -> Origin:
-    return Origin(
-        chosen, np.arange(len(chosen)), items.group.codes if items.group else None, items.ids
-    )
+    return Origin(chosen, np.arange(len(chosen)), items.group_codes, items.ids)
 
 
 def over_runs(

@@ -42,7 +42,7 @@ from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.estimate import Estimate, Scope
 from reportgen.model.ratings import CodedRatings, Probabilities, Rater
 from reportgen.model.scheme import Scheme
-from reportgen.model.study import Factor, Items
+from reportgen.model.study import Items
 
 if TYPE_CHECKING:
     from reportgen.analysis.tasks.categories import LabelLayer
@@ -118,30 +118,28 @@ class ModelLabels(Panel):
     def scores(self, recorder: Recorder) -> Estimates:
         return over_all_runs(self.metrics, self.data, recorder)
 
-    def design(self, offered: Estimates) -> str:
+    def design(self, offered: Iterable[str]) -> str:
         return registry.by_design("model", self.data.scheme.level, list(offered))
 
     def also_ranked_by(self, scores: Estimates) -> Estimate | None:
         return None if self.data.scheme.numeric else scores.get(MACRO_F1.name)
 
-    def by_label(self, recorder: Recorder) -> Iterator[Breakdown]:
+    def by_label(self, recorder: Recorder) -> Iterable[Breakdown]:
         """The counts are TP, FP, FN and TN, as means where there are several runs."""
         data, metrics = self.data, registry.offered("model by label")
-        for choice, name, _ in scored_labels(data.scheme, data.count @ data.label_counts):
+        for choice, name, _ in scored_labels(data.scheme, data.margins()):
             binary = data.binary(choice)
             cells = np.mean([run.crosstab().toarray()[:2, :2] for run in each_run(binary)], axis=0)
             in_gold, scores = cells[0].sum(), over_all_runs(metrics, binary, recorder, label=name)
             yield Breakdown(name, in_gold, scores, telling=in_gold > 0, counts=cells.T.ravel())
 
-    def by_rater(self, recorder: Recorder) -> Iterator[Breakdown]:
+    def by_rater(self, recorder: Recorder) -> Iterable[Breakdown]:
         if len(self.replies.raters) > 1:
             for name, run in zip(self.run_names, each_run(self.data), strict=True):
                 yield Breakdown(name, run.n, recorder.measure_all(self.metrics, run, run=name))
 
-    def by_subset(
-        self, subsets: Factor, headline: Estimate, recorder: Recorder
-    ) -> Iterator[Breakdown]:
-        for name, replies in by_subset(self.replies, subsets):
+    def by_subset(self, headline: Estimate, recorder: Recorder) -> Iterator[Breakdown]:
+        for name, replies in by_subset(self.replies, self.study.items):
             data, brief = self.against_gold(replies), self.brief(headline)
             yield Breakdown(name, data.n, over_all_runs(brief, data, recorder, subset=name))
 

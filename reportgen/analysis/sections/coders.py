@@ -122,7 +122,7 @@ def who_differs(found: LayerResults, recorder: Recorder) -> CoderFindings | None
     if alpha_of(found)[1].value is None:
         return None
     data, recorder = CoderLabels.of(found.agreement).data, recorder.at(found.agreement.scope)
-    common = scored_labels(data.scheme, data.count @ data.label_counts, MOST_LABELS)
+    common = scored_labels(data.scheme, data.margins(), MOST_LABELS)
     choices = [label.choice for label in common if label.times]
     if len(data.raters) > 2:
         return CoderFindings(team=_team(found, data, choices, recorder))

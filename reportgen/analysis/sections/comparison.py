@@ -44,7 +44,7 @@ def compare(models: Sequence[Evaluation], recorder: Recorder) -> Comparison | No
         worked = not test or len(models) <= MOST_MODELS_WORKED
         of_pair = recorder.but(worked=worked, model=later.scope.model, versus=earlier.scope.model)
         differences = {m.kind.difference_of or "": of_pair.measure(m, sample) for m in metrics}
-        contrasts.append(Contrast(differences, test and of_pair.measure(test, sample)))
+        contrasts.append(Contrast(differences, of_pair.measure(test, sample) if test else None))
         tested += [(of_pair, sample)] if test else []
     family = [c.p_value.value for c in contrasts if c.p_value and c.p_value.value is not None]
     for place, (of_pair, sample) in enumerate(tested):

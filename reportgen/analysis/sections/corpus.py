@@ -96,7 +96,7 @@ def corpus_shares(
     runs, uncoded = replies.per_item(), gold.routes == Route.UNRATED
     # Coded items of other splits may have shaped the prompt, and are no random sample.
     corpus = np.flatnonzero((runs > 0) & (uncoded | splits(items)[split]))
-    groups = items.group.codes if items.group else None
+    groups = items.group_codes
     choices = scored_labels(scheme, gold.ratings.code_counts() + replies.code_counts())
     if not choices:
         return None

@@ -40,7 +40,7 @@ def evaluate(panel: Panel, plan: Plan, recorder: Recorder) -> Evaluation:
     ranked_by = headline if headline.metric == plan.metric else next(ranking, headline)
     further, raters = tuple(panel.further(headline, recorder)), tuple(panel.by_rater(recorder))
     of_subsets = recorder.but(worked=not subsets or len(subsets.names) <= MOST_SUBSETS_WORKED)
-    by_subset = tuple(panel.by_subset(subsets, headline, of_subsets)) if subsets else ()
+    by_subset = tuple(panel.by_subset(headline, of_subsets))
     return Evaluation(
         panel, scores, design, headline, ranked_by, labels, further, raters, by_subset
     )

@@ -33,20 +33,18 @@ class Aliases:
 
     @classmethod
     def of(cls, study: Study) -> Aliases:
-        raters = study.raters
-        sheets = numbered((s.sheet for s in study.sources if s.sheet), "{}")
         columns = {name for source in study.sources for name, _ in source.columns}
         unnamed = (m.name for m in study.models if not m.named and m.name not in columns)
-        gold = numbered((r.name for r in raters if r.role == "gold"), "gold {}")
+        gold = numbered(study.names_of("gold"), "gold {}")
         # Sheets and folders whose names begin so give their rounds those names.
         from_files = any(name.casefold().startswith("round") for name in study.rounds)
         return cls(
-            coders=numbered((r.name for r in raters if r.role == "coder"), "Coder {}"),
+            coders=numbered(study.names_of("coder"), "Coder {}"),
             gold=gold if len(gold) > 1 else dict.fromkeys(gold, "gold"),
             models=numbered(unnamed, "Model {}"),
             rounds=numbered(study.rounds if from_files else (), "{}"),
             files=numbered((source.file for source in study.sources), "file {}"),
-            sheets=sheets,
+            sheets=numbered((source.sheet for source in study.sources if source.sheet), "{}"),
             prose_files=_prose_files(study),
         )
 

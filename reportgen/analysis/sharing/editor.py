@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from reportgen.analysis.sharing import english
-from reportgen.analysis.sharing.names import Mention, NameFinder, with_aliases
+from reportgen.analysis.sharing.names import Mention, NameFinder, claim, with_aliases
 from reportgen.analysis.sharing.spelling import (
     EMAIL,
     LETTER,
@@ -36,14 +36,14 @@ class Editor:
     def __init__(self, finder: NameFinder, harmless: Iterable[str] = ()) -> None:
         self._finder = finder
         self._harmless = {word.key for term in harmless for word in words(term)} | ROLES
-        self._places: dict[Occurrence, list[str]] = {}
-        self._contexts: dict[Occurrence, str] = {}
+        self._sightings: dict[Occurrence, list[tuple[str, str]]] = {}
 
     @property
     def audit(self) -> tuple[Occurrence, ...]:
+        """Each with all its places, and the context of the first."""
         return tuple(
-            replace(found, places=tuple(places), context=self._contexts[found])
-            for found, places in self._places.items()
+            replace(found, places=tuple(place for place, _ in seen), context=seen[0][1])
+            for found, seen in self._sightings.items()
         )
 
     def note(
@@ -52,8 +52,7 @@ class Editor:
         if text != alias:
             # A word that was replaced may have been a name in one sentence and not in the next.
             found = Occurrence(text, alias, clue, (), context if alias else "")
-            self._places.setdefault(found, []).append(place)
-            self._contexts.setdefault(found, context)
+            self._sightings.setdefault(found, []).append((place, context))
 
     def edited(self, text: str, place: str) -> str:
         mentions, is_lined = self._finder.find(text), "\n" in text.rstrip()
@@ -89,8 +88,7 @@ class Editor:
         taken = {place for start, end, _ in mentions for place in range(start, end)}
         for clue, pattern in _OTHER_CLUES.items():
             for found in pattern.finditer(text):
-                if taken.isdisjoint(range(*found.span())):
-                    taken.update(range(*found.span()))
+                if claim(*found.span(), taken):
                     yield found.start(), found.end(), clue
         runs: list[list[WrittenWord]] = []
         for word in words(text):

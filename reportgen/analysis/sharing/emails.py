@@ -15,9 +15,8 @@ _DATA: tuple[Mark, ...] = ("text", "label", "item id", "term")
 
 def without_emails(study: Study) -> Study:
     """Each such coder is called "Coder N", also in the names of files, sheets and columns."""
-    people = dict.fromkeys(rater.name for rater in study.raters if rater.role != "model")
-    coders = list(dict.fromkeys(rater.name for rater in study.raters if rater.role == "coder"))
-    names = list(dict.fromkeys([*coders, *people, *study.other_coders]))
+    people = *study.names_of("coder"), *study.names_of("gold"), *study.other_coders
+    names = list(dict.fromkeys(people))
     aliases: dict[str, str] = {}
     taken = set(names)
     for place, name in enumerate(names, 1):

@@ -75,16 +75,15 @@ class NameFinder:
     def learn(self, texts: Iterable[str]) -> None:
         """Take in the rest of each name: a column says "Priya", and the text her surname too."""
         for text in texts:
-            for start, end, alias in list(self._people(text, self._taken(self._wholes(text)))):
+            for start, end, alias in self._scan(text)[1]:
                 for word in _telling_words(text[start:end], alias):
                     if word[0].isupper() and english.may_be_name(word):
                         self._know(word, alias)
 
     def find(self, text: str) -> list[Mention]:
         """In order, and none within another."""
-        wholes = self._wholes(text)
-        found = [*wholes, *self._people(text, self._taken(wholes))]
-        return sorted(mention for mention in found if mention.alias)
+        wholes, people = self._scan(text)
+        return sorted(mention for mention in wholes + people if mention.alias)
 
     def replaced(self, text: str) -> str:
         return with_aliases(text, self.find(text))
@@ -103,19 +102,11 @@ class NameFinder:
         lowered = text.lower()
         return _any_of(phrase for phrase in self._phrases if phrase in lowered).finditer(text)
 
-    @staticmethod
-    def _taken(mentions: Iterable[Mention]) -> set[int]:
-        return {place for start, end, _ in mentions for place in range(start, end)}
-
-    def _wholes(self, text: str) -> list[Mention]:
-        """What is replaced in one piece, or with no alias is left in one piece."""
-        found: list[Mention] = []
+    def _scan(self, text: str) -> tuple[list[Mention], list[Mention]]:
+        """What is replaced, or with no alias is left, in one piece; and the people elsewhere."""
         taken: set[int] = set()
-        for mention in self._candidates(text):
-            if taken.isdisjoint(range(mention.start, mention.end)):
-                found.append(mention)
-                taken.update(range(mention.start, mention.end))
-        return found
+        wholes = [one for one in self._candidates(text) if claim(one.start, one.end, taken)]
+        return wholes, list(self._people(text, taken))
 
     def _candidates(self, text: str) -> Iterator[Mention]:
         yield from (Mention(*kept.span(), "") for kept in self._keep.finditer(text))
@@ -209,6 +200,13 @@ class NameFinder:
             is_coder = word.key == "coder" and word.start < edge.start
             return aliases if is_coder or (word.joined and edge.joined) else []
         return aliases if _is_rest_of_name(text, edge, word) else []
+
+
+def claim(start: int, end: int, taken: set[int]) -> bool:
+    """Whether this stretch of a text is still free. If so, its places are now `taken`."""
+    if is_free := taken.isdisjoint(range(start, end)):
+        taken.update(range(start, end))
+    return is_free
 
 
 def with_aliases(text: str, mentions: Sequence[Mention]) -> str:

@@ -80,6 +80,8 @@ class _Redaction:
         study = self.study.with_raters(self._rater)
         about = {k: said for k, said in study.about.items() if k != "authors" or not self.anonymous}
         trees, spans = study.trees, study.spans
+        # The analysis would have found these in the texts, and a reader should still know.
+        leaks = split_leak(study.items) if self.withhold else ()
         shared = replace(
             study,
             title=study.title and self._edited(study.title, "title"),
@@ -91,7 +93,7 @@ class _Redaction:
             guidelines=study.guidelines and self._prose(study.guidelines),
             pages=tuple(map(self._prose, study.pages)),
             sources=tuple(map(self._source, study.sources)),
-            notices=tuple(map(self._notice, [*study.notices, *self._checks_of_texts()])),
+            notices=tuple(map(self._notice, [*study.notices, *leaks])),
             guesses=study.guesses.rewritten(self._showing),
             trees=trees and replace(trees, sentence_ids=self._ids(trees.sentence_ids)),
             spans=spans and replace(spans, scheme=self._scheme(spans.scheme)),
@@ -266,10 +268,6 @@ class _Redaction:
         if kind in self.names and not self.anonymous:
             return name
         return self.names.get(kind, {}).get(name) or (str(place) if role == "ignored" else role)
-
-    def _checks_of_texts(self) -> list[Notice]:
-        """What the analysis would have found in the texts, and a reader should still know."""
-        return list(split_leak(self.study.items)) if self.withhold else []
 
     def _notice(self, notice: Notice) -> Notice:
         file, sheet = (notice.file, notice.sheet) if isinstance(notice, InFile) else (None, None)

@@ -11,7 +11,7 @@ from reportgen.analysis.core.items import EXAMPLES, FEW_GROUPS, is_test
 from reportgen.analysis.core.labels import scored_labels
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.gold.standard import Route, recodings
+from reportgen.analysis.gold.standard import recodings
 from reportgen.analysis.panels.coders import CoderLabels
 from reportgen.analysis.panels.replies import ModelLabels
 from reportgen.analysis.tasks.matching import RaterPairs
@@ -95,10 +95,10 @@ def _people(found: LayerResults) -> CodedRatings:
 
 def skewed_labels(found: LayerResults, recorder: Recorder) -> None:
     people, agreement = _people(found), found.agreement
-    counts, labels = people.code_counts(), people.scheme.labels
+    counts, labels = people.code_counts().astype(float), people.scheme.labels
     if agreement and agreement.n:
         data = CoderLabels.of(agreement).data
-        counts, labels = data.count @ data.label_counts, data.scheme.labels
+        counts, labels = data.margins(), data.scheme.labels
     if len(people) and SKEWED < (share := float(counts.max() / counts.sum())) < 1:
         paradox = _paradox(agreement, int(counts.argmax())) if agreement else {}
         recorder.notice(notices.SkewedLabels(label=labels[counts.argmax()], share=share, **paradox))
@@ -114,7 +114,7 @@ def _paradox(agreement: Evaluation, code: int) -> dict[str, Any]:
         "margins": (data.rater_counts()[:, code] / data.n).tolist()
         if len(data.raters) == 2
         else [],
-        "observed": scores["percent_agreement"].value,
+        "observed": agreement.observed.value,
         "chance": coders.chance,
         "kappa": kappa,
         "ac1": scores["gwet_ac1"].value,
@@ -162,11 +162,9 @@ def reused_test_split(found: LayerResults, recorder: Recorder) -> None:
 
 
 def gold_ties(found: LayerResults, recorder: Recorder) -> None:
-    routes, raters = found.gold.routes, found.variable.ratings.raters
-    undecided = int((routes == Route.OPEN).sum())
-    if undecided and any(rater.role == "model" for rater in raters):
-        total = int((routes != Route.UNRATED).sum())
-        recorder.notice(notices.GoldTies(count=undecided, total=total))
+    routes = found.gold.counts
+    if "open" in routes and found.variable.ratings.has("model"):
+        recorder.notice(notices.GoldTies(count=routes["open"], total=sum(routes.values())))
 
 
 def silent_models(found: LayerResults, recorder: Recorder) -> None:

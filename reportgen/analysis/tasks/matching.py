@@ -28,7 +28,7 @@ from reportgen.model.estimate import Estimate, Kind, Scope
 from reportgen.model.notices.reading import TextDiffers
 from reportgen.model.ratings import Rater
 from reportgen.model.settings import Plan
-from reportgen.model.study import Factor, Items, Study
+from reportgen.model.study import Items, Study
 
 Pair = tuple[int, int]
 """Two raters, by their position in the layer. A reference comes first."""
@@ -269,9 +269,9 @@ class RaterPairs(Panel):
         part = RaterPairs(self.layer, pairs, self.within, self.scope)
         return Breakdown(name, part.n, part._scored(self.layer.scores, recorder))
 
-    def by_subset(
-        self, subsets: Factor, headline: Estimate, recorder: Recorder
-    ) -> Iterator[Breakdown]:
+    def by_subset(self, headline: Estimate, recorder: Recorder) -> Iterator[Breakdown]:
+        if not (subsets := recorder.study.items.subset):
+            return
         score, of_text = self.layer.scores[0], subsets.codes[self.layer.texts.item]
         for code, name in enumerate(subsets.names):
             if (inside := self.used & (of_text == code)).any():
@@ -302,7 +302,3 @@ class RaterPairs(Panel):
             recorder.measure(score.declaring(model), layer.tallies(mixed.pairs, both)),
             recorder.measure(difference, data),
         )
-
-
-def flags(positions: Ints, length: int) -> Flags:
-    return np.bincount(positions, minlength=length) > 0

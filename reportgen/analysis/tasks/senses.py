@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
 from reportgen.analysis.core.comparison import Benchmark
-from reportgen.analysis.core.evaluation import Breakdown, Differences, Panel
+from reportgen.analysis.core.evaluation import Differences, Panel
 from reportgen.analysis.core.items import patterns
 from reportgen.analysis.core.layer import Layer, LayerPage, Task
 from reportgen.analysis.core.recorder import Estimates, Recorder
@@ -51,15 +51,11 @@ def _words(study: Study) -> Factor:
     return study.items.subset
 
 
-def _not_across_words(panel: Panel, recorder: Recorder) -> Iterator[Breakdown]:
-    return iter(())
-
-
 class CoderSenses(CoderLabels):
     """The coders of one round, with chance taken within each word."""
 
     matrix = None
-    by_label = by_rater = _not_across_words
+    by_label, by_rater, design = Panel.by_label, Panel.by_rater, Panel.design
 
     def scores(self, recorder: Recorder) -> Estimates:
         ratings, words, width = self.ratings, _words(self.study), len(self.ratings.scheme)
@@ -68,9 +64,6 @@ class CoderSenses(CoderLabels):
         apart = patterns(replace(ratings, label=sense, scheme=scheme), self.study.items)
         alpha = recorder.measure(StratifiedAlpha(senses // width, words.names), apart)
         return {alpha.metric: alpha} | recorder.measure_all([PercentAgreement()], self.data)
-
-    def design(self, offered: Iterable[str]) -> str:
-        return StratifiedAlpha.kind.name
 
     def in_subset(
         self, ratings: CodedRatings, headline: Estimate
@@ -86,7 +79,7 @@ class ModelSenses(ModelLabels):
     """One model, judged by its accuracy over all words and on each."""
 
     matrix = None
-    by_label = by_rater = _not_across_words
+    by_label, by_rater, design = Panel.by_label, Panel.by_rater, Panel.design
 
     def scores(self, recorder: Recorder) -> Estimates:
         return over_all_runs([Accuracy(), InvalidRate()], self.data, recorder)

@@ -17,7 +17,6 @@ from reportgen.analysis.tasks.matching import (
     RaterAnnotations,
     RaterPairs,
     TextIndex,
-    flags,
 )
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.metrics.agreement.unitizing import Continuum, LabelSpans, UnitizingAlpha
@@ -48,14 +47,14 @@ class SpanLayer(MatchLayer):
     has_own_rows = True
 
     def __init__(self, study: Study, spans: Spans) -> None:
-        size, noun = len(study.items), study.about.get("unit", "")
+        every, noun = np.arange(len(study.items)), study.about.get("unit", "")
         if noun not in _KINDS_OF_TEXT:
             noun = _kind_of_text(spans)
         annotations = [
-            RaterAnnotations(one.rater, one.document, one.label, flags(one.documents, size))
+            RaterAnnotations(one.rater, one.document, one.label, np.isin(every, one.documents))
             for one in spans.markings
         ]
-        texts = TextIndex(noun, study.items.ids, np.arange(size), study.items)
+        texts = TextIndex(noun, study.items.ids, every, study.items)
         super().__init__(study, texts, annotations, (*spans.scheme.labels, INVALID), spans.plan)
         self.spans = spans
 

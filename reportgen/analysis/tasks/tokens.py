@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from reportgen.analysis.core.layer import Layer, Task
-from reportgen.analysis.core.recorder import Estimates
 from reportgen.analysis.doubts import check_reading
 from reportgen.analysis.panels.replies import ModelLabels
 from reportgen.analysis.tasks import checks
@@ -34,7 +33,7 @@ _OF_WORDS = (
 class ModelTags(ModelLabels):
     """A tagger is judged by accuracy: a macro score would follow the rarest tags."""
 
-    def design(self, offered: Estimates) -> str:
+    def design(self, offered: Iterable[str]) -> str:
         plan = self.variable.plan
         return super().design(offered) if plan.metric or plan.positive else "accuracy"
 
@@ -68,4 +67,4 @@ class TokenTask(Task):
         return (TagLayer(study, one, one is study.variables[0]) for one in study.variables)
 
     def sentences(self, study: Study) -> Ints | None:
-        return study.items.group.codes if study.items.group else None
+        return study.items.group_codes

@@ -11,7 +11,7 @@ import numpy as np
 
 from reportgen.analysis.core.layer import Layer, LayerPage, Task
 from reportgen.analysis.tasks import checks
-from reportgen.analysis.tasks.matching import MatchLayer, Pair, RaterAnnotations, TextIndex, flags
+from reportgen.analysis.tasks.matching import MatchLayer, Pair, RaterAnnotations, TextIndex
 from reportgen.analysis.tasks.tokens import TagLayer
 from reportgen.metrics.scores import attachment
 from reportgen.metrics.scores.attachment import PATTERNS, Collocations, Matches
@@ -32,7 +32,7 @@ def _sentences(study: Study, trees: Trees) -> TextIndex:
 
 
 def _annotations(parse: Parse, trees: Trees, item: Ints, label: Ints) -> RaterAnnotations:
-    covered = flags(parse.sentences, len(trees.sentence_ids))
+    covered = np.isin(np.arange(len(trees.sentence_ids)), parse.sentences)
     return RaterAnnotations(parse.rater, trees.sentence[item], label, covered)
 
 

@@ -31,14 +31,8 @@ Term = Annotated[str, "term"]
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
-class _Declared:
-    """Makes each subclass a frozen dataclass with keyword-only fields."""
-
-    def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, kw_only=True)(cls)
-
-
-class Notice(_Declared):
+@dataclass(frozen=True, kw_only=True)
+class Notice:
     """A fact about a study that its author or its reader should know.
 
     A warning means that a number may be wrong or mislead. `limits` is the notice's place among
@@ -55,7 +49,8 @@ class Notice(_Declared):
     where: Mapping[Term, Name] = field(default_factory=dict, hash=False)
 
     def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
+        """Each kind of notice is a frozen dataclass too."""
+        dataclass(frozen=True, kw_only=True)(cls)
         if vars(cls).get("severity") == "warning" and "limits" not in vars(cls):
             cls.limits = 0
 
