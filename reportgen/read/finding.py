@@ -29,11 +29,11 @@ _UIMA_SUFFIXES = (".xmi", ".zip", ".ser", ".bin")
 
 
 def find_sources(stated_sources: Iterable[StatedSource]) -> list[Source]:
-    found = [(stated, path) for stated in stated_sources for path in _matches(stated)]
-    folders = [stated.kind for stated, path in found if path.is_dir()]
+    named = [(stated, path) for stated in stated_sources for path in _matches(stated)]
+    folders = [stated.kind for stated, path in named if path.is_dir()]
     is_document = cache(_is_document_folder)
     sources: dict[tuple[Kind, str, Path], Source] = {}
-    for stated, path in found:
+    for stated, path in named:
         kind, spec, files = stated.kind, stated.spec, [path]
         if stated.frame is not None:
             frame = Source(kind, spec, path, Place(spec.file), frame=stated.frame)
@@ -138,7 +138,7 @@ def _readable(paths: Iterable[Path]) -> list[Path]:
 
 def _files_in(folder: Path, stated: StatedSource, one_raters: bool) -> list[Path]:
     """Subfolders count only as brat's collections, within one rater's folder."""
-    tagged = {suffix for found in FORMATS if not found.read_tables for suffix in found.suffixes}
+    tagged = {suffix for one in FORMATS if not one.read_tables for suffix in one.suffixes}
     files = _readable(folder.glob("*"))
     if one_raters and all(path.suffix.lower() in (".ann", ".txt") for path in files):
         below = (path.relative_to(folder) for path in folder.glob("*/**/*.ann"))
@@ -156,7 +156,7 @@ def _files_in(folder: Path, stated: StatedSource, one_raters: bool) -> list[Path
 
 
 def _suffixes() -> set[str]:
-    return {suffix for found in FORMATS for suffix in found.suffixes}
+    return {suffix for one in FORMATS for suffix in one.suffixes}
 
 
 def _is_clutter(path: Path) -> bool:

@@ -72,9 +72,9 @@ def _restyled(docx: bytes) -> bytes:
     return zipped(members)
 
 
-def _placed(found: re.Match[str]) -> str:
+def _placed(match: re.Match[str]) -> str:
     """Centred, and on one page if it is short."""
-    table = re.sub(r"(<w:tblW [^>]*>)(<w:jc [^>]*>)?", r'\1<w:jc w:val="center"/>', found[0])
+    table = re.sub(r"(<w:tblW [^>]*>)(<w:jc [^>]*>)?", r'\1<w:jc w:val="center"/>', match[0])
     *rows, last = table.split("<w:tr>")
     if len(rows) <= MOST_ROWS_UNBROKEN:
         rows = [re.sub(r"<w:pStyle [^>]*>", r"\g<0><w:keepNext/>", row) for row in rows]

@@ -95,7 +95,7 @@ class _MarkupReader(HTMLParser):
 
     def __init__(self) -> None:
         super().__init__()
-        self.found: list[tuple[str, str]] = []
+        self.passages: list[tuple[str, str]] = []
         self._text, self._heading = "", ""
         self._in_row = self._in_head = self._in_axis = self._unseen = False
 
@@ -117,7 +117,7 @@ class _MarkupReader(HTMLParser):
             if self._in_head:
                 self._heading = self._text
             else:
-                self.found.append((self._heading, self._text))
+                self.passages.append((self._heading, self._text))
             self._text, self._in_row = "", False
         elif tag in ("h2", "h3"):
             # The sections' numbers depend on which there are.
@@ -129,14 +129,14 @@ class _MarkupReader(HTMLParser):
         self._text += "" if self._unseen else data
 
     def _end_block(self) -> None:
-        self.found += _in_prose(self._text)
+        self.passages += _in_prose(self._text)
         self._text = ""
 
 
 def _in_markup(text: str) -> Iterator[tuple[str, str]]:
     reader = _MarkupReader()
     reader.feed(f"{text}</p>")
-    return iter(reader.found)
+    return iter(reader.passages)
 
 
 _READERS = {

@@ -58,9 +58,9 @@ def verify(path: Path) -> Verification:
         changed = list(_changed_files(members, manifest.sha256))
         listed = CheckedCsv.of(members, layout.ESTIMATES) if layout.ESTIMATES in members else None
         members = {name: data for name, data in members.items() if not name.startswith("data/")}
-        results, found = _recomputed(study)
+        results, fresh = _recomputed(study)
         intervals = study.settings.intervals
-        misprinted = list(_of_listed(listed, found.estimates, intervals)) if listed else []
+        misprinted = list(_of_listed(listed, fresh.estimates, intervals)) if listed else []
     except ArchiveError as error:
         raise InputError(
             f"{shown_name(path)}: this cannot be verified, since {error}. Ask for a bundle as "
@@ -69,15 +69,15 @@ def verify(path: Path) -> Verification:
     same_release = manifest.made_with.get("reportgen") == versions()["reportgen"]
     is_current = manifest.complete and same_release
     ids = {estimate.id for estimate in stated.estimates}
-    checked = [estimate for estimate in found.estimates if is_current or estimate.id in ids]
+    checked = [estimate for estimate in fresh.estimates if is_current or estimate.id in ids]
     wrong = [
         *_of_estimates(stated.estimates, checked, intervals),
-        *_of_matrices(stated.matrices, found.matrices, is_current),
+        *_of_matrices(stated.matrices, fresh.matrices, is_current),
     ]
     # Where results.json differs, its copies would only repeat that.
-    proof = Proof() if wrong else _proofread(members, results, stated, found)
+    proof = Proof() if wrong else _proofread(members, results, stated, fresh)
     remarks = proof.remarks
-    if added := len(found.estimates) - len(checked):
+    if added := len(fresh.estimates) - len(checked):
         remarks.append(f"This release computes more estimates than the bundle states: {added:,}.")
     remarks += () if wrong else corrections(results, ids)
     return Verification(
@@ -102,12 +102,12 @@ def _files(path: Path) -> dict[str, bytes]:
 
 
 def _proofread(
-    members: Members, results: StudyResults, stated: ResultsRecord, found: ResultsRecord
+    members: Members, results: StudyResults, stated: ResultsRecord, fresh: ResultsRecord
 ) -> Proof:
     if not any(statements(members)):
         return proofread(members, {}, (), ())
     progress.report("Checking the appendix")
-    by_id = {estimate.id: estimate for estimate in found.estimates}
+    by_id = {estimate.id: estimate for estimate in fresh.estimates}
     pairs = [
         (said, actual)
         for claim in stated.estimates
@@ -167,9 +167,9 @@ def _changed_files(members: Members, checksums: Mapping[str, str]) -> Iterator[s
 
 
 def _of_estimates(
-    stated: Sequence[EstimateRecord], found: Sequence[EstimateRecord], settings: IntervalSettings
+    stated: Sequence[EstimateRecord], fresh: Sequence[EstimateRecord], settings: IntervalSettings
 ) -> Iterator[str]:
-    unmatched = {estimate.id: estimate for estimate in found}
+    unmatched = {estimate.id: estimate for estimate in fresh}
     for claim in stated:
         if actual := unmatched.pop(claim.id, None):
             yield from (f"{claim.id}: {fault}" for fault in _faults(claim, actual, settings))
@@ -179,10 +179,10 @@ def _of_estimates(
 
 
 def _of_listed(
-    listed: CheckedCsv, found: Sequence[EstimateRecord], settings: IntervalSettings
+    listed: CheckedCsv, fresh: Sequence[EstimateRecord], settings: IntervalSettings
 ) -> Iterator[str]:
     """The numbers in estimates.csv, which is what most readers open."""
-    keys, by_id = ("value", "low", "high"), {estimate.id: estimate for estimate in found}
+    keys, by_id = ("value", "low", "high"), {estimate.id: estimate for estimate in fresh}
     for name, *cells in zip(listed.texts("id"), *map(listed.values, keys), strict=True):
         if actual := by_id.get(name):
             claim = actual.model_copy(update=dict(zip(keys, cells, strict=True)))
@@ -195,14 +195,14 @@ def _of_listed(
 def _faults(
     claim: EstimateRecord, actual: EstimateRecord, settings: IntervalSettings
 ) -> Iterator[str]:
-    stated, found = claim.model_dump(warnings=False), actual.model_dump()
+    stated, fresh = claim.model_dump(warnings=False), actual.model_dump()
     slack = dict.fromkeys(("low", "high"), _slack(actual, settings))
     # Here the value itself comes from random draws, and `n` is the size that was simulated.
     if actual.interval == "simulation" and actual.low is not None and actual.high is not None:
         slack = dict.fromkeys(("value", "low", "high"), actual.high - actual.low)
-        stated["n"] = found["n"]
-    for key in {**found, **stated}:
-        said, got = stated.get(key), found.get(key)
+        stated["n"] = fresh["n"]
+    for key in {**fresh, **stated}:
+        said, got = stated.get(key), fresh.get(key)
         if isinstance(said, float) and isinstance(got, float):
             room = slack.get(key, 0)
             same = math.isclose(said, got, rel_tol=ROUNDING, abs_tol=room + ROUNDING / 1000)
@@ -231,17 +231,17 @@ def _shown(value: object) -> str:
 
 
 def _of_matrices(
-    stated: Sequence[MatrixRecord], found: Sequence[MatrixRecord], all_are_stated: bool
+    stated: Sequence[MatrixRecord], fresh: Sequence[MatrixRecord], all_are_stated: bool
 ) -> Iterator[str]:
     def about(matrix: MatrixRecord) -> str:
         scope = matrix.model_dump(exclude=set(MatrixRecord.model_fields))
         return ", ".join(f"{key} {said}" for key, said in scope.items())
 
     for number, claim in enumerate(stated, 1):
-        if not any(about(claim) == about(one) and _same_matrix(claim, one) for one in found):
+        if not any(about(claim) == about(one) and _same_matrix(claim, one) for one in fresh):
             yield f"matrix {number} ({about(claim)}): the stated counts are not those of the data"
     listed = set(map(about, stated))
-    for number, actual in enumerate(found, 1):
+    for number, actual in enumerate(fresh, 1):
         if all_are_stated and about(actual) not in listed:
             yield f"matrix {number} ({about(actual)}): the data give it, but it is not stated"
 

@@ -26,7 +26,7 @@ def with_common_breaks(raters: Mapping[Rater, Sequence[Held]]) -> dict[Rater, li
         for start, end in _uncuttable(one) if _spans_a_break(one, is_break) else ():
             is_break[start + 1 : end] = False
     ids = {start: one.id for start, one in zip(text.starts, text.sentences, strict=False)}
-    found: dict[Rater, list[Held]] = {rater: [] for rater in placed}
+    recut: dict[Rater, list[Held]] = {rater: [] for rater in placed}
     for rater, sentences in placed.items():
         runs: list[list[Held]] = []
         for contribution, one in sentences:
@@ -36,8 +36,8 @@ def with_common_breaks(raters: Mapping[Rater, Sequence[Held]]) -> dict[Rater, li
         for run in runs:
             whole = _joined([one for _, one in run])
             pieces = _cut(whole, is_break, ids) if _spans_a_break(whole, is_break) else [whole]
-            found[rater] += [(run[0][0], piece) for piece in pieces]
-    return found
+            recut[rater] += [(run[0][0], piece) for piece in pieces]
+    return recut
 
 
 def _as_sentence(one: Document) -> Sentence:

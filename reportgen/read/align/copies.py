@@ -51,16 +51,16 @@ def counterparts(known: TextOrder, new: TextOrder) -> dict[int, int]:
     clues: list[tuple[bool, Sequence[int]]] = [(False, steps) for steps in _NEIGHBOURS]
     if repeated and _ids_agree(known, new):
         clues = [(True, steps) for steps in (*_NEIGHBOURS, ())] + clues
-    found: dict[int, int] = {}
+    paired: dict[int, int] = {}
     for by_id, steps in clues:
         here = grouped((new.clue(n, by_id, steps), n) for n in mine)
         there = grouped((known.clue(n, by_id, steps), n) for n in theirs)
         for clue, copies in here.items():
             if clue and len(copies) == len(there.get(clue, ())):
-                found.update(zip(copies, there[clue], strict=True))
-        taken = set(found.values())
-        theirs, mine = [n for n in theirs if n not in taken], [n for n in mine if n not in found]
-    return found
+                paired.update(zip(copies, there[clue], strict=True))
+        taken = set(paired.values())
+        theirs, mine = [n for n in theirs if n not in taken], [n for n in mine if n not in paired]
+    return paired
 
 
 def _ids_agree(known: TextOrder, new: TextOrder) -> bool:

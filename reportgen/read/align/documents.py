@@ -131,10 +131,10 @@ class _Library:
         if any(one.anchor is not None for one in documents):
             anchors = {one.anchor: item for item, one in enumerate(self.documents)}
             anchors.pop(None, None)
-            found = {n: anchors[d.anchor] for n, d in enumerate(documents) if d.anchor in anchors}
+            meant = {n: anchors[d.anchor] for n, d in enumerate(documents) if d.anchor in anchors}
         else:
-            found = counterparts(TextOrder(self.documents), TextOrder(documents))
-        return {n: item for n, item in found.items() if self._fits(item, documents[n])}
+            meant = counterparts(TextOrder(self.documents), TextOrder(documents))
+        return {n: item for n, item in meant.items() if self._fits(item, documents[n])}
 
     def _with_id(self, document: Document) -> list[int]:
         named = self._by_id.get(plain_id(document.id or ""), ())

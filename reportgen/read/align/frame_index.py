@@ -77,10 +77,10 @@ def _through_rows(index: pd.Index, sheet: LabelSheet, first: LabelSheet) -> Text
         return None
     as_given = text_column(index).cells
     # A row that the first table no longer has keeps apart from all its items.
-    found = np.where(place >= 0, ids.cells[place], "row " + as_given)
+    row_ids = np.where(place >= 0, ids.cells[place], "row " + as_given)
     if all_rows or not pd.Index(as_given).isin(ids.values).all():
-        return TextColumn.of(found)
-    if _is_key(ids) and (found != as_given).any():
+        return TextColumn.of(row_ids)
+    if _is_key(ids) and (row_ids != as_given).any():
         name = first.table.names[first.layout.about["id"]]
         raise sheet.table.place.error(
             f"its index could be rows of {first.table.place.file}, or values of its column "

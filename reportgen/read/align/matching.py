@@ -132,14 +132,14 @@ class _Matcher:
         """Give rows the item with their key, or a new one. Returns how many items fit each."""
         known = [*known, *(self._of_items(self.scope[role], heads) for role in stated)]
         scoped = [*wanted, *(self.scope[role][chosen] for role in stated)]
-        found, fitting = look_up(known, scoped)
+        place, fitting = look_up(known, scoped)
         if stated and len(heads):
             # An item whose split or subset is not known yet fits any.
             blank = [np.full(len(chosen), MISSING)] * len(stated)
-            found, fitting = np.where(found < 0, look_up(known, wanted + blank), (found, fitting))
+            place, fitting = np.where(place < 0, look_up(known, wanted + blank), (place, fitting))
         key = combined(*scoped)
         new = chosen[first_rows(key, len(key))[key]]
-        self.item[chosen] = np.where(found >= 0, np.append(heads, MISSING)[found], new)
+        self.item[chosen] = np.where(place >= 0, np.append(heads, MISSING)[place], new)
         return fitting
 
     def _match_by_id(self, among: Flags) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from reportgen.model.arrays import Ints
+from reportgen.model.arrays import Ints, Texts
 
 _MOST_COMPARISONS = 30_000_000
 _LEAST_KEPT = 0.75
@@ -33,7 +33,7 @@ def certain_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int,
     if len(old) == len(new) and np.array_equal(np.sort(before), np.sort(after)):
         # The same rows in another order were sorted, and their places say nothing.
         return dict(enumerate(range(len(old)))) if np.array_equal(before, after) else {}
-    ahead, behind = _common(before, after), _common(before[::-1], after[::-1])[::-1, ::-1]
+    ahead, behind = _common(before, after), still_common(before, after)
     kept, shorter = int(ahead[-1, -1]), min(len(old), len(new))
     if kept < min(_LEAST_KEPT * shorter, shorter - 1):
         return {}
@@ -46,7 +46,12 @@ def certain_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int,
     return dict(zip(rows[alone].tolist(), places[alone].tolist(), strict=True))
 
 
-def _common(first: Ints, second: Ints) -> Ints:
+def still_common(first: Ints | Texts, second: Ints | Texts) -> Ints:
+    """The length of the longest common subsequence of every two endings."""
+    return _common(first[::-1], second[::-1])[::-1, ::-1]
+
+
+def _common(first: Ints | Texts, second: Ints | Texts) -> Ints:
     """The length of the longest common subsequence of every two beginnings."""
     lengths = np.zeros((len(first) + 1, len(second) + 1), dtype=np.int16)
     for row, code in enumerate(first):

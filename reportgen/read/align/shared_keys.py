@@ -210,10 +210,10 @@ def _overlap(first: TextColumn, second: TextColumn) -> float:
     """The share of the shorter column's values that the other holds, or 0 if under half."""
     shorter, longer = sorted((first.distinct, second.distinct), key=len)
     sample = shorter[:: len(shorter) // _SAMPLE + 1]
-    found = set(sample).intersection(longer)
-    if 2 * len(found) < len(sample):
-        found = set(map(_spelling, sample)).intersection(map(_spelling, longer))
-    return len(found) / len(sample) if 2 * len(found) >= len(sample) > 0 else 0
+    shared = set(sample).intersection(longer)
+    if 2 * len(shared) < len(sample):
+        shared = set(map(_spelling, sample)).intersection(map(_spelling, longer))
+    return len(shared) / len(sample) if 2 * len(shared) >= len(sample) > 0 else 0
 
 
 def _link(sheets: list[LabelSheet], key: SharedKey, position: int) -> None:

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from reportgen.read.align.sequences import still_common
 from reportgen.read.content.texts import Word
 
 _LARGEST_TABLE = 1_000_000
@@ -59,17 +62,13 @@ def _common_forms(first: Sequence[Word], second: Sequence[Word]) -> Iterator[tup
     if a == b or len(a) * len(b) > _LARGEST_TABLE:
         yield from ((n, n) for n, (x, y) in enumerate(zip(a, b, strict=False)) if x == y)
         return
-    longest = [[0] * (len(b) + 1) for _ in range(len(a) + 1)]
-    for i in reversed(range(len(a))):
-        for j in reversed(range(len(b))):
-            both = longest[i + 1][j + 1] + (a[i] == b[j])
-            longest[i][j] = max(both, longest[i + 1][j], longest[i][j + 1])
+    longest = still_common(np.array(a, dtype=object), np.array(b, dtype=object))
     i = j = 0
     while i < len(a) and j < len(b):
         if a[i] == b[j]:
             yield i, j
             i, j = i + 1, j + 1
-        elif longest[i][j] == longest[i + 1][j]:
+        elif longest[i, j] == longest[i + 1, j]:
             i += 1
         else:
             j += 1

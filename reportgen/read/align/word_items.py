@@ -1,7 +1,7 @@
 """Places each rater's words along the text, and makes an item of those that are aligned."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 
 import numpy as np
@@ -34,8 +34,8 @@ class Annotation:
     words: list[Word]
     within: Ints
     covered: Ints
-    item: Ints
-    made: Ints
+    item: Ints = field(init=False)
+    made: Ints = field(init=False)
 
     def cells(self, variable: str) -> list[str]:
         columns = (one.tags.get(variable) or [""] * len(one.words) for _, one in self.sentences)
@@ -76,8 +76,8 @@ def placed(
         for word in held[position][1].words
     ]
     within = np.searchsorted(text.starts, [word.start for word in words], side="right") - 1
-    covered, nothing = np.array(sorted(placement.covered), dtype=int), np.zeros(0, dtype=int)
-    return Annotation(rater, [held[n] for n in order], words, within, covered, nothing, nothing)
+    covered = np.array(sorted(placement.covered), dtype=int)
+    return Annotation(rater, [held[n] for n in order], words, within, covered)
 
 
 def check_shared(

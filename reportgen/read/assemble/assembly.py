@@ -52,13 +52,13 @@ def declared_model(name: str, sources: Iterable[Source], folder: Path) -> Model:
 
 def _once_each(notices: Iterable[Notice]) -> tuple[Notice, ...]:
     """What is usual in a corpus is counted over the study, which may have a file per document."""
-    found: dict[str, Notice] = {}
+    merged: dict[str, Notice] = {}
     for notice in notices:
         if not isinstance(notice, UnscoredJudgements | SpansJoined):
-            found[repr(notice)] = notice
+            merged[repr(notice)] = notice
             continue
         key = notice.kind if isinstance(notice, UnscoredJudgements) else notice.code
-        if isinstance(first := found.get(key), UnscoredJudgements | SpansJoined):
+        if isinstance(first := merged.get(key), UnscoredJudgements | SpansJoined):
             notice = replace(first, count=first.count + notice.count, files=first.files + 1)
-        found[key] = notice
-    return tuple(found.values())
+        merged[key] = notice
+    return tuple(merged.values())

@@ -56,11 +56,11 @@ def make_variables(
 ) -> tuple[tuple[Variable, ...], list[Notice]]:
     questions, attributes = variable_names(marked)
     stated = request.spec.variables.keys() & {*questions, *attributes}
-    found = [(name, list(_answers(name, marked)), False) for name in questions]
-    found += [(name, list(_attribute(name, marked)), True) for name in attributes]
+    offered = [(name, list(_answers(name, marked)), False) for name in questions]
+    offered += [(name, list(_attribute(name, marked)), True) for name in attributes]
     variables: list[Variable] = []
     notices: list[Notice] = []
-    for name, values, of_spans in found:
+    for name, values, of_spans in offered:
         given = [value for value in values if value.cell not in (None, "", "[]")]
         users = {marked[value.rater].rater for value in given}
         scored: list[_Value]

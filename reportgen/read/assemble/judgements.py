@@ -112,17 +112,19 @@ def code_tags(tags: Mapping[Tagger, Sequence[str]], vocabulary: Vocabulary) -> C
 def gather_judgements(rows: Rows, variables: Sequence[str]) -> dict[str, Judgements]:
     """All variables share one list of raters, in the order given."""
     raters: dict[Rater, int] = {}
-    found: dict[str, list[tuple[Ints, Ints, TextColumn]]] = {name: [] for name in variables}
+    by_variable: dict[str, list[tuple[Ints, Ints, TextColumn]]] = {name: [] for name in variables}
     for sheet, span in rows.spans.items():
         for answers in sheet.layout.answers:
             column = sheet.table.columns[answers.column]
             given = _asked(sheet, column) if answers.role == "model" else column.filled
             answered = np.flatnonzero(given if answers.rows is None else given & answers.rows)
             rater = _raters(sheet, answers, answered, raters)
-            found[answers.variable].append((answered + span.start, rater, column.take(answered)))
+            by_variable[answers.variable].append(
+                (answered + span.start, rater, column.take(answered))
+            )
     _refuse_mixed_rounds(rows, list(raters))
     judgements = {}
-    for name, pieces in found.items():
+    for name, pieces in by_variable.items():
         if not pieces:
             raise rows.sheets[0].table.place.error(
                 f'neither this nor any other file has a column for the variable "{name}". Name it '

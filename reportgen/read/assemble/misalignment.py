@@ -174,5 +174,5 @@ class _Replies:
 
 
 def _numbered(name: str) -> tuple[str, int, str] | None:
-    found = _LAST_NUMBER.fullmatch(plain_id(name)[:200])
-    return (found[1], int(found[2]), found[3]) if found else None
+    match = _LAST_NUMBER.fullmatch(plain_id(name)[:200])
+    return (match[1], int(match[2]), match[3]) if match else None

@@ -62,13 +62,13 @@ def assemble(files: Sequence[TextFile], request: Request) -> Study:
 
 def _added_up(notices: Iterable[Notice]) -> list[Notice]:
     """One notice for all that differ only in their count and line."""
-    found: dict[str, Notice] = {}
+    merged: dict[str, Notice] = {}
     for notice in notices:
         key = repr(replace(notice, count=0, row=0) if isinstance(notice, AtRows) else notice)
-        if isinstance(earlier := found.get(key), AtRows) and isinstance(notice, AtRows):
+        if isinstance(earlier := merged.get(key), AtRows) and isinstance(notice, AtRows):
             notice = replace(earlier, count=earlier.count + notice.count)
-        found[key] = notice
-    return list(found.values())
+        merged[key] = notice
+    return list(merged.values())
 
 
 def _accounts(files: Sequence[TextFile]) -> Iterator[SourceAccount]:

@@ -74,14 +74,16 @@ class Placement:
         exact, loose = self._items_by("id"), self._items_by("id", plain_id)
         worded = self._items_by("text")
         for row, cells in enumerate(self.stored):
-            found = exact.get(self._key(cells, "id")) or loose.get(self._key(cells, "id", plain_id))
+            fitting = exact.get(self._key(cells, "id")) or loose.get(
+                self._key(cells, "id", plain_id)
+            )
             # A spreadsheet saves a long number as 1.23457E+18.
-            if not found and cells.get("text") and "E+" in cells["id"] and number(cells["id"]):
-                found = worded.get(self._key(cells, "text"))
-            if found and len(found) > 1:
+            if not fitting and cells.get("text") and "E+" in cells["id"] and number(cells["id"]):
+                fitting = worded.get(self._key(cells, "text"))
+            if fitting and len(fitting) > 1:
                 raise self._error(row, "fits several items")
-            if found:
-                self.item[row] = found[0]
+            if fitting:
+                self.item[row] = fitting[0]
         if "text" in self.shared:
             self._follow_texts(worded)
         self._refuse_twins(self.item)
