@@ -91,9 +91,8 @@ def fraction(value: float) -> Fraction | None:
     if not math.isfinite(value) or abs(value) > 1000:
         return None
     near = Fraction(value).limit_denominator(LONGEST_DENOMINATOR)
-    return (
-        near if abs(near.numerator) < 10_000 and math.isclose(near, value, rel_tol=1e-12) else None
-    )
+    is_near = abs(near.numerator) < 10_000 and math.isclose(near, value, rel_tol=1e-12)
+    return near if is_near else None
 
 
 def pencil(value: float) -> str:

@@ -69,9 +69,7 @@ def _row(line: Line) -> str:
 
 def bibliography(works: Mapping[str, Reference]) -> str:
     def entry(key: str, work: Reference) -> str:
-        fields = {
-            name: escaped(said) for name, said in work.items() if name not in ("type", "cite")
-        }
+        fields = {name: escaped(work[name]) for name in work if name not in ("type", "cite")}
         # A style may put a title in lower case, names and all, except within braces.
         fields["title"] = re.sub(r"(?<=\s)\w*[A-Z]\w*", r"{\g<0>}", fields["title"])
         lines = "".join(f"  {name} = {{{said}}},\n" for name, said in fields.items())

@@ -14,21 +14,19 @@ from reportgen.model.table import Table
 from reportgen.render import numbers
 from reportgen.render.document.composer import Composer
 from reportgen.render.downloads.results import estimates_json
+from reportgen.render.outline import Outline
 from reportgen.render.writers.plain import TerminalWriter
 
 
 def plan_report(plans: Sequence[SizePlan], pilot: StudyResults | None) -> list[RenderableType]:
-    names = {}
-    if pilot:
-        confidence = f"{100 * pilot.study.settings.intervals.confidence:g}%"
-        names = {"unit": pilot.task.noun(pilot.study), "confidence": confidence}
+    composer = Outline(pilot).composer if pilot else Composer()
     if len(plans) > 1:
         rows = [(p.variable, p.kind.title, numbers.decimal(p.expected), p.items) for p in plans]
         table = Table.of_rows(("Variable", "Measure", "Expected", "Items"), rows)
     else:
         margins = [(f"±{numbers.number(m)}", items) for m, items in plans[0].margins.items()]
         table = Table.of_rows(("Margin", "Items"), margins)
-    blocks = Composer(**names).page("terminal/plan.j2", plans=plans, table=table)
+    blocks = composer.page("terminal/plan.j2", plans=plans, table=table)
     return list(TerminalWriter().renderables(blocks))
 
 

@@ -9,6 +9,7 @@ from reportgen.analysis.core.results import StudyResults
 from reportgen.model.notices.checks import InvalidPredictions
 from reportgen.model.study import Model, Study
 from reportgen.model.table import Table
+from reportgen.read.content.keys import grouped
 
 Status = Literal["computed", "declared", "missing"]
 VERSION_KEYS = ("model", "version", "revision", "snapshot", "date")
@@ -71,9 +72,7 @@ def _of_models(results: StudyResults) -> Iterator[Answer]:
     study = results.study
 
     def by_model(fact: Callable[[Model], Any]) -> ByModel:
-        said: dict[Any, list[str]] = {}
-        for model in study.models:
-            said.setdefault(fact(model) or None, []).append(model.name)
+        said = grouped((fact(model) or None, model.name) for model in study.models)
         return ByModel(said, said.pop(None, []))
 
     def version(model: Model) -> str:

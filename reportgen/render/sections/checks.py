@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.notices.base import Notice
+from reportgen.read.content.keys import grouped
 
 MOST_IN_SUMMARY = 4
 
 
 def for_readers(results: StudyResults) -> list[Notice]:
     """With those of one kind together."""
-    shown = [notice for notice in results.notices if notice.audience != "author"]
-    codes = list(dict.fromkeys(notice.code for notice in shown))
-    return sorted(shown, key=lambda notice: codes.index(notice.code))
+    by_code = grouped((one.code, one) for one in results.notices if one.audience != "author")
+    return [notice for alike in by_code.values() for notice in alike]
 
 
 def limits(results: StudyResults) -> list[Notice]:

@@ -71,21 +71,13 @@ def spread(team: Team) -> Table | None:
     places = np.rint(np.linspace(0, len(known) - 1, 5)).astype(int)
     sizes, by_value = sorted(one.n for one in known), sorted(known, key=float)
     names = ["Lowest", "Lower quartile", "Median", "Upper quartile", "Highest"]
-    return Table.of(
-        Column("Among the coders", names),
-        Column("Items", [sizes[place] for place in places]),
-        Column("κ with the rest", [bare(by_value[place]) for place in places]),
-    )
+    rows = [(name, sizes[n], bare(by_value[n])) for name, n in zip(names, places, strict=True)]
+    return Table.of_rows(("Among the coders", "Items", "κ with the rest"), rows)
 
 
 def label_use(pair: CoderPair) -> Table:
-    first, second = pair.names
-    return Table.of(
-        Column("Label", [one.difference.scope.label for one in pair.labels]),
-        Column(first, [one.counts[0] for one in pair.labels]),
-        Column(second, [one.counts[1] for one in pair.labels]),
-        Column("Difference in share", [one.difference for one in pair.labels]),
-    )
+    rows = [(one.difference.scope.label, *one.counts, one.difference) for one in pair.labels]
+    return Table.of_rows(("Label", *pair.names, "Difference in share"), rows)
 
 
 def grid(results: StudyResults) -> Table | None:

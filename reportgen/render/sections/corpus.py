@@ -26,19 +26,13 @@ def three_ways(shares: Sequence[ThreeShares]) -> Table:
 
 
 def gains(found: CorpusShares) -> Table:
-    return Table.of(
-        Column("Label", [one.label for one in found.labels]),
-        Column("Further coded items", [one.gained for one in found.labels]),
-    )
+    rows = [(one.label, one.gained) for one in found.labels]
+    return Table.of_rows(("Label", "Further coded items"), rows)
 
 
 def by_model(found: Sequence[CorpusShares]) -> Table:
     """Every model's figures for the label that the first leads with."""
     label = found[0].focus.label
-    rows = [(one.model, row) for one in found for row in one.labels if row.label == label]
-    return Table.of(
-        Column("Model", [model for model, _ in rows]),
-        Column(CORRECTED, [row.corrected for _, row in rows]),
-        Column(MODEL, [row.model for _, row in rows]),
-        Column("Worth, in coded items", [row.gained for _, row in rows]),
-    )
+    shares = ((one.model, row) for one in found for row in one.labels if row.label == label)
+    rows = [(model, row.corrected, row.model, row.gained) for model, row in shares]
+    return Table.of_rows(("Model", CORRECTED, MODEL, "Worth, in coded items"), rows)

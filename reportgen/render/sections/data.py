@@ -12,6 +12,7 @@ from reportgen.model.arrays import MISSING
 from reportgen.model.bands import Scale
 from reportgen.model.study import Factor, SourceAccount, Study
 from reportgen.model.table import Column, Table
+from reportgen.read.content.keys import grouped
 from reportgen.render import numbers
 from reportgen.render.cells import Code
 from reportgen.render.sections.columns import optional
@@ -77,9 +78,7 @@ def columns_read(source: SourceAccount, why: Mapping[str, str]) -> Table:
 
 
 def roles(source: SourceAccount) -> str:
-    by_role: dict[str, list[str]] = {}
-    for column, role in source.columns:
-        by_role.setdefault(role, []).append(column)
+    by_role = grouped((role, column) for column, role in source.columns)
     named = ((role, listed(columns, 10)) for role, columns in by_role.items())
     return "; ".join(
         role if role == columns.lower() else f"{columns} as {role}" for role, columns in named
@@ -108,8 +107,8 @@ def left_out(reasons: Mapping[str, int]) -> str:
 
 
 def checksums(study: Study) -> Table:
-    found = {source.file: source.checksum for source in study.sources}
-    return Table.of(Column("File", list(found)), Column("SHA-256", list(map(Code, found.values()))))
+    found = {source.file: Code(source.checksum) for source in study.sources}
+    return Table.of_rows(("File", "SHA-256"), list(found.items()))
 
 
 def bands(scales: Sequence[Scale]) -> Table:

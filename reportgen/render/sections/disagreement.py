@@ -15,11 +15,8 @@ GROUPS = {
 
 
 def accuracies(found: AgainstCoders) -> Table:
-    return Table.of(
-        Column("Items on which", [GROUPS[e.scope.variant or ""] for e in found.accuracies]),
-        Column("Scored", [estimate.n for estimate in found.accuracies]),
-        Column("Accuracy", found.accuracies),
-    )
+    rows = [(GROUPS[e.scope.variant or ""], e.n, e) for e in found.accuracies]
+    return Table.of_rows(("Items on which", "Scored", "Accuracy"), rows)
 
 
 def distances(found: AgainstCoders) -> Table:

@@ -41,18 +41,12 @@ def routes(results: LayerResults, at: Addresses) -> Table:
 
 
 def confusions(results: LayerResults, at: Addresses) -> Table:
-    scheme, found = results.variable.scheme, results.confusions
-
-    def link(confusion: Confusion) -> Link:
-        names = [scheme.labels[code] for code in confusion.codes]
-        address = at.items(Scope(results.name), confused=".".join(map(str, confusion.codes)))
-        return Link(spelt_together(names, " / "), address)
-
-    return Table.of(
-        Column("Labels", [link(confusion) for confusion in found]),
-        Column("Items", [confusion.items for confusion in found]),
-        Column("Share of all disagreement", [percentage(confusion.share) for confusion in found]),
-    )
+    labels, rows = results.variable.scheme.labels, []
+    for one in results.confusions:
+        address = at.items(Scope(results.name), confused=".".join(map(str, one.codes)))
+        both = Link(spelt_together([labels[code] for code in one.codes], " / "), address)
+        rows.append((both, one.items, percentage(one.share)))
+    return Table.of_rows(("Labels", "Items", "Share of all disagreement"), rows)
 
 
 def examples(results: LayerResults, confusion: Confusion, at: Addresses) -> Table:

@@ -90,13 +90,11 @@ def invalid(evaluation: Evaluation) -> Table:
 def errors(evaluation: Evaluation, at: Addresses) -> Table:
     scope, groups = evaluation.scope, evaluation.panel.errors
     model = at.rater(scope, evaluation.panel.replies.raters[0])
-    links = [Link(_GROUPS[g.name], at.items(scope, wrong=model, coders=g.name)) for g in groups]
-    return Table.of(
-        Column("Items", links),
-        Column("Scored", [group.scored for group in groups]),
-        Column("Errors", [len(group.wrong) for group in groups]),
-        Column("Error rate", [percentage(len(group.wrong) / group.scored) for group in groups]),
-    )
+    rows = []
+    for one in groups:
+        link = Link(_GROUPS[one.name], at.items(scope, wrong=model, coders=one.name))
+        rows.append((link, one.scored, len(one.wrong), percentage(len(one.wrong) / one.scored)))
+    return Table.of_rows(("Items", "Scored", "Errors", "Error rate"), rows)
 
 
 def error_examples(
@@ -120,12 +118,6 @@ def error_examples(
 
 def codebook(layers: Sequence[LayerResults], at: Addresses) -> Table:
     """A row per variable, with its best model."""
-    splits = {one.name: one.split for one in layers if one.split}
-    scores = [split.leading_score for split in splits.values()]
-    return Table.of(
-        Column("Variable", list(splits)),
-        Column("Model", [model_link(estimate.scope, at) for estimate in scores]),
-        Column("Items", [estimate.n for estimate in scores]),
-        Column("Score", [estimate.kind.title for estimate in scores]),
-        Column("Value", scores),
-    )
+    scores = (one.split.leading_score for one in layers if one.split)
+    rows = [(e.scope.variable, model_link(e.scope, at), e.n, e.kind.title, e) for e in scores]
+    return Table.of_rows(("Variable", "Model", "Items", "Score", "Value"), rows)

@@ -14,7 +14,8 @@ from reportgen.analysis.gold.standard import Route
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.metrics.core.tables import INVALID
 from reportgen.model.arrays import Ints
-from reportgen.model.study import Factor, Items, Study
+from reportgen.model.study import Factor, Study
+from reportgen.read.content.keys import grouped
 from reportgen.render.addresses import shown_raters
 from reportgen.render.page import BrowserData
 from reportgen.render.sections.gold import ROUTES
@@ -29,9 +30,7 @@ _SAMPLE = 2000
 
 def item_data(results: StudyResults) -> BrowserData:
     """A list for each set of items: attributes of spans have their own."""
-    by_items: dict[Items, list[LayerResults]] = {}
-    for one in results.variables:
-        by_items.setdefault(one.layer.study.items, []).append(one)
+    by_items = grouped((one.layer.study.items, one) for one in results.variables)
     lists = []
     for layers in by_items.values():
         of_these = replace(results, study=layers[0].layer.study, layers=tuple(layers))

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from reportgen import parallel
 from reportgen.analysis.core.results import StudyResults
 from reportgen.model.study import Prose
+from reportgen.read.content.keys import grouped
 from reportgen.render import downloads
 from reportgen.render.document import blocks as b
 from reportgen.render.document.exhibits import Exhibits
@@ -122,10 +123,7 @@ def _by_variable(outline: Outline, pages: list[Page]) -> list[Page]:
     """A large codebook's pages become one for each variable, and a list of those."""
     if not outline.at.by_variable:
         return pages
-    gathered: dict[str | None, list[Page]] = {}
-    for page in pages:
-        stem = outline.at.gathered_on(page.variable)
-        gathered.setdefault(stem, []).append(page)
+    gathered = grouped((outline.at.gathered_on(page.variable), page) for page in pages)
     others = gathered.pop(None)
     wholes = [
         Page((str(within[0].variable),), str(stem), "", {}, within[0].variable, tuple(within))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import accumulate
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -76,14 +75,12 @@ def _picture(layer: TreeLayer, pair: Pair, sentence: int) -> ArcPicture:
         if item in above or item in below
     }
     faults = {item: fault(above.get(item), below.get(item)) for item in words}
-    widths = [
-        max(
-            _width(word, 9) + 12,
-            *(_width(o[item].relation, 6) + 16 for o in (above, below) if item in o),
-        )
-        for item, word in words.items()
-    ]
-    x = {i: end - w // 2 for i, w, end in zip(words, widths, accumulate(widths), strict=True)}
+    x, width = {}, 0
+    for item, word in words.items():
+        relations = (_width(tree[item].relation, 6) for tree in (above, below) if item in tree)
+        room = max(_width(word, 9) + 12, max(relations) + 16)
+        width += room
+        x[item] = width - room // 2
     (upper, top), (lower, bottom) = _arcs(above, x, faults, -1), _arcs(below, x, faults, 1)
     text = "".join(
         f'<text x="{x[item]}" y="5" data-mark="{item}"{_marked(faults[item])}>'
@@ -94,7 +91,7 @@ def _picture(layer: TreeLayer, pair: Pair, sentence: int) -> ArcPicture:
     differing = ", ".join(word for item, word in words.items() if faults[item])
     said = literal(" ".join(words.values()) + f" (differences at: {differing})" * bool(differing))
     shapes = f'<g class="forms">{text}</g>{upper}{lower}'
-    return ArcPicture(shapes, said, (first, second), sum(widths), top, bottom)
+    return ArcPicture(shapes, said, (first, second), width, top, bottom)
 
 
 @lru_cache(4096)

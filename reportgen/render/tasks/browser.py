@@ -67,7 +67,9 @@ def _choices(layer: MatchLayer, findings: LayerResults) -> dict[str, tuple[str, 
     return found
 
 
-def _cards(layer: MatchLayer, found: LayerResults, n: int, made: Iterable[Card]) -> BrowserData:
+def _cards(
+    layer: MatchLayer, findings: LayerResults, total: int, made: Iterable[Card]
+) -> BrowserData:
     """As many as a browser handles with ease."""
     split_of = np.full(len(layer.texts), None, dtype=object)
     for name, within in splits(layer.texts.items).items():
@@ -80,9 +82,9 @@ def _cards(layer: MatchLayer, found: LayerResults, n: int, made: Iterable[Card])
         if (size := size + len(row.encode()) + 2) > MOST_BYTES:
             break
         rows.append(row)
-    choices = json.dumps(list(_choices(layer, found).items()))
+    choices = json.dumps(list(_choices(layer, findings).items()))
     script = f"window.reportPairs = {choices};\nwindow.reportCards = [\n"
-    return BrowserData(script + ",\n".join(rows) + "];\n", len(rows), n)
+    return BrowserData(script + ",\n".join(rows) + "];\n", len(rows), total)
 
 
 def of_trees(layer: TreeLayer, findings: LayerResults) -> BrowserData:

@@ -16,6 +16,7 @@ from reportgen.analysis.tasks.matching import Pair
 from reportgen.analysis.tasks.spans import SpanLayer
 from reportgen.metrics.scores.spans import Outcome
 from reportgen.model.arrays import MISSING
+from reportgen.read.content.keys import grouped
 from reportgen.render.tasks.pairs import key_of
 from reportgen.render.text import literal
 
@@ -81,15 +82,14 @@ def passages(layer: SpanLayer, pairs: Sequence[Pair]) -> Iterator[Passage]:
         text = _text(layer, document)
         cuts = _cuts(text, [mark for _, mark in listed])
         present = [rater for rater in raters if layer.annotations[rater].covered[document]]
-        found: dict[int, dict[int, list[Mark]]] = defaultdict(lambda: defaultdict(list))
         places = np.searchsorted(cuts, [mark.start for _, mark in listed], side="right") - 1
-        for place, (rater, mark) in zip(places.tolist(), listed, strict=True):
-            moved = mark._replace(start=mark.start - cuts[place], end=mark.end - cuts[place])
-            found[place][rater].append(moved)
-        for place, within in sorted(found.items()):
-            here = [one for line in within.values() for m in line for one in compared[m.number]]
-            shown = text[cuts[place] : cuts[place + 1]]
-            yield Passage(document, shown, {rater: within[rater] for rater in present}, here)
+        for place, within in sorted(grouped(zip(places.tolist(), listed, strict=True)).items()):
+            start, end = cuts[place : place + 2]
+            lines: dict[int, list[Mark]] = {rater: [] for rater in present}
+            for rater, mark in within:
+                lines[rater].append(mark._replace(start=mark.start - start, end=mark.end - start))
+            here = [one for _, mark in within for one in compared[mark.number]]
+            yield Passage(document, text[start:end], lines, here)
 
 
 def _compared(
@@ -145,11 +145,9 @@ def highlighted(layer: SpanLayer, passage: Passage) -> Markup:
 
 def _line(text: str, marks: Sequence[Mark], tag: Callable[[Mark], str]) -> str:
     """Overlapping spans lie on one another; brackets and a label at the end tell them apart."""
-    opening: dict[int, list[Mark]] = defaultdict(list)
-    closing: dict[int, list[Mark]] = defaultdict(list)
-    for mark in sorted(marks, key=lambda mark: (mark.start, -mark.end)):
-        opening[mark.start].append(mark)
-        closing[mark.end].insert(0, mark)
+    outer_first = sorted(marks, key=lambda mark: (mark.start, -mark.end))
+    opening = defaultdict(list, grouped((mark.start, mark) for mark in outer_first))
+    closing = defaultdict(list, grouped((mark.end, mark) for mark in reversed(outer_first)))
     written: list[str] = []
     active: list[Mark] = []
     for start, end in pairwise(sorted({0, len(text), *opening, *closing})):

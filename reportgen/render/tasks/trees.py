@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from reportgen.analysis.tasks.trees import CollocationLayer, Example, TreeLayer
 from reportgen.metrics.scores.attachment import PATTERNS
 from reportgen.model.table import Column, Table, summed
 from reportgen.model.trees import ROOT
+from reportgen.read.content.keys import grouped
 from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Link
 from reportgen.render.tasks.pairs import Sides
@@ -60,9 +61,8 @@ def unshared_pairs(layer: CollocationLayer, sides: Sides, side: int, at: Address
     """The commonest pairs that one side has and the other lacks, each leading to its dependents."""
     (pair,) = sides.pairs
     rater, chosen = pair[side], layer.unmatched(pair, sides.scored.panel.within)[side]
-    dependents, words = layer.found[rater].dependent[chosen], defaultdict(list)
-    for name, word in zip(layer.named(rater, chosen), dependents, strict=True):
-        words[name].append(str(word))
+    dependents = map(str, layer.found[rater].dependent[chosen])
+    words = grouped(zip(layer.named(rater, chosen), dependents, strict=True))
     rows = []
     for one in sorted(words, key=lambda name: -len(words[name]))[:MOST_PAIRS_LISTED]:
         times = Link(f"{len(words[one]):,}", sides.address(at, marks="_".join(words[one])))

@@ -28,9 +28,6 @@ class PlainWriter(Writer):
     def text(self, text: str) -> str:
         return one_line(text).replace("\u00a0", " ")
 
-    def phrase(self, phrase: b.Phrase) -> str:
-        return self.line(phrase.children)
-
     def math(self, math: b.Math) -> str:
         return plain_formulas.formula(math.text)
 

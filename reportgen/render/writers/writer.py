@@ -46,9 +46,6 @@ class Writer(ABC):
         """Escaped, so that it shows as it is."""
 
     @abstractmethod
-    def phrase(self, phrase: b.Phrase) -> str: ...
-
-    @abstractmethod
     def math(self, math: b.Math) -> str: ...
 
     @abstractmethod
@@ -68,6 +65,9 @@ class Writer(ABC):
 
     @abstractmethod
     def verbatim(self, verbatim: b.Verbatim) -> str: ...
+
+    def phrase(self, phrase: b.Phrase) -> str:
+        return self.line(phrase.children)
 
     def steps(self, steps: b.Steps) -> str:
         """Numbered by hand: within a list, most formats would indent every table and formula."""

@@ -56,6 +56,7 @@ def test_a_block_ends_the_paragraph_that_it_stands_in():
     assert (before, after) == (b.Paragraph(("Before",)), b.Paragraph(("after.",)))
     assert (figure.children, figure.content, figure.name) == (("A caption.",), TABLE, "counts")
     assert composed(source, t=None) == (b.Paragraph(("Before after.",)),)
+    assert composed(source, t=Table.of_rows(("Label",), [])) == (b.Paragraph(("Before after.",)),)
 
 
 def test_a_widget_escapes_what_it_prints():
