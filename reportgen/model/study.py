@@ -183,6 +183,11 @@ class Study:
     audit: tuple[Occurrence, ...] = field(default=(), repr=False)
 
     @property
+    def writing(self) -> list[Prose]:
+        """The authors' pages, and then their guidelines."""
+        return [*self.pages, *filter(None, [self.guidelines])]
+
+    @property
     def structures(self) -> dict[str, Trees | Spans]:
         """What it holds beside the variables, by the name of its field."""
         return {name: one for name, one in vars(self).items() if isinstance(one, Trees | Spans)}

@@ -96,7 +96,7 @@
       let (first, ..rest) = step.children.map(flow)
       block(sticky: rest != (), spacing: 0.85em, first) + rest.join()
     }))
-  } else if kind == "list" {
+  } else if kind == "bullets" {
     (if node.numbered { enum } else { list })(..children.map(flow))
   } else { children.map(flow).join() }
 }

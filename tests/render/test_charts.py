@@ -7,6 +7,7 @@ from reportgen.render import charts
 from reportgen.render.addresses import Addresses
 from reportgen.render.charts import views
 from reportgen.render.charts.names import shown_names
+from reportgen.render.sections.agreement import labels_by_round
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def test_every_kind_of_chart_is_valid_vega_lite(results):
     made = [
         charts.matrix(own.agreement.matrix),
         charts.label_shares(own.shares, own.variable.scheme),
-        charts.intervals(views.labels_by_round(own)),
+        charts.intervals(views.of_table(labels_by_round(own))),
         charts.estimates([own.agreement.headline], "title", line=("target", 0.8)),
     ]
     assert all(chart.altair.to_dict(validate=True)["layer"] for chart in made)

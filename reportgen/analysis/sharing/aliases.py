@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from reportgen.analysis.sharing import english
 from reportgen.analysis.sharing.names import AFFILIATION, AUTHOR, SOMEONE, NameFinder
 from reportgen.analysis.sharing.spelling import EMAIL, LINK, ROLES, words
-from reportgen.model.study import Prose, Study
+from reportgen.model.study import Study
 
 _INSTITUTION = re.compile(
     r"univ|institu|\b(?:department|dept|school|college|faculty|cent(?:re|er)|lab|laboratory|team"
@@ -63,7 +63,7 @@ class Aliases:
             spellings = (path, PurePosixPath(path).name)
             phrases |= {name: alias for name in spellings if "." in name or "/" in name}
         finder = NameFinder(people, phrases, study.settings.keep)
-        written = (page.markdown for page in _written(study))
+        written = (page.markdown for page in study.writing)
         finder.learn([*study.about.values(), study.title or "", *written])
         return finder
 
@@ -72,16 +72,12 @@ def numbered(names: Iterable[str], form: str) -> dict[str, str]:
     return {name: form.format(n) for n, name in enumerate(dict.fromkeys(names), 1)}
 
 
-def _written(study: Study) -> list[Prose]:
-    return [*study.pages, *filter(None, [study.guidelines])]
-
-
 def _prose_files(study: Study) -> dict[str, str]:
     names = numbered((page.published_name for page in study.pages), "page-{}.md")
     names |= {p.name: f"{names[p.published_name]}.j2" for p in study.pages if p.is_template}
     if study.guidelines:
         names[study.guidelines.name] = "guidelines.md"
-    links = (link for page in _written(study) for link in page.attachments)
+    links = (link for page in study.writing for link in page.attachments)
     for link, name in numbered(links, "attachment-{}").items():
         names[link] = name + PurePosixPath(re.split(r"[?#]", link)[0]).suffix
     prompts = (model.about["prompt"] for model in study.models if "prompt" in model.about)

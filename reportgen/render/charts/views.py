@@ -8,6 +8,8 @@ from reportgen.analysis.core.comparison import Benchmark, Comparison
 from reportgen.analysis.core.evaluation import Breakdown, Evaluation
 from reportgen.analysis.core.results import LayerResults
 from reportgen.analysis.sections.corpus import ThreeShares
+from reportgen.model.table import Table
+from reportgen.render.cells import plain
 from reportgen.render.charts import Point
 from reportgen.render.sections.corpus import CORRECTED, MODEL, SAMPLE
 
@@ -20,12 +22,14 @@ def slices(breakdowns: Sequence[Breakdown], metric: str) -> list[Point]:
     return [Point(one.name, one.estimates[metric]) for one in shown if metric in one.estimates]
 
 
-def labels_by_round(results: LayerResults) -> list[Point]:
-    return [
-        Point(label.name, label.observed, one.scope.round or "")
-        for one in results.rounds[-MOST_SERIES:]
-        for label in one.labels[:MOST_ROWS]
-    ]
+def of_table(table: Table, most: int | None = None) -> list[Point]:
+    """A series for each of its last columns, with so many of its estimates at `most`."""
+    names, *columns = table.columns
+    points: list[Point] = []
+    for column in columns[-MOST_SERIES:]:
+        cells = zip(map(plain, names.cells), column.cells, strict=True)
+        points += [Point(name, cell, column.title) for name, cell in cells if cell][:most]
+    return points
 
 
 def label_scores(evaluation: Evaluation) -> list[Point]:
@@ -35,14 +39,6 @@ def label_scores(evaluation: Evaluation) -> list[Point]:
         for label in evaluation.labels[:MOST_ROWS]
         for score in label.estimates.values()
         if score is label.headline or ("part" in score.kind.roles and len(evaluation.labels) <= 4)
-    ]
-
-
-def splits(results: LayerResults) -> list[Point]:
-    return [
-        Point(one.scope.model or "", one.observed, split.name or "")
-        for split in results.splits[-MOST_SERIES:]
-        for one in split.evaluations
     ]
 
 

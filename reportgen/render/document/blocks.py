@@ -13,7 +13,8 @@ from reportgen.render.cells import Link as Link
 from reportgen.render.cells import Value as Value
 
 if TYPE_CHECKING:
-    from reportgen.render.charts import Chart
+    # Altair is slow to load, and a terminal needs no chart.
+    from reportgen.render.charts import Chart as Chart
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
@@ -21,9 +21,6 @@ from reportgen.render.document.steps import Calculations
 from reportgen.render.math import mathml
 from reportgen.render.slugs import numbered
 from reportgen.render.wording import environment
-
-if TYPE_CHECKING:
-    from reportgen.render.charts import Chart
 
 Caller = Callable[[], str]
 """Gives the body of a `{% call %}`."""
@@ -108,7 +105,7 @@ class Composer:
     def span(self, style: str, caller: Caller) -> b.Phrase:
         return b.Phrase(self.line(caller()), style)
 
-    def figure(self, content: Table | Chart | None, *name: Any, caller: Caller) -> b.Nodes:
+    def figure(self, content: Table | b.Chart | None, *name: Any, caller: Caller) -> b.Nodes:
         """Nothing where there is no chart, or a table has no rows."""
         if not content:
             return ()

@@ -16,7 +16,6 @@ def disclosure(study: Study, output: str) -> str | None:
     if not study.settings.anonymous and not study.settings.withhold_text:
         return None
     site, files = output == "site", output in ("site", ".zip")
-    written = [*study.pages, *filter(None, [study.guidelines])]
     shared = {
         "title": study.title,
         "about": study.about or any(model.about for model in study.models),
@@ -24,7 +23,7 @@ def disclosure(study: Study, output: str) -> str | None:
         "guidelines": files and study.guidelines,
         "prompts": any(model.prompt for model in study.models),
         "pages": any(site or (files and page.is_template) for page in study.pages),
-        "attachments": site and any(page.attachments for page in written),
+        "attachments": site and any(page.attachments for page in study.writing),
         "notes": site and (study.items.notes or any(model.notes for model in study.models)),
     }
     template = environment().get_template("terminal/disclosure.j2")

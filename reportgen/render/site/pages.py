@@ -9,7 +9,6 @@ from pathlib import PurePosixPath
 
 from reportgen import parallel
 from reportgen.analysis.core.results import StudyResults
-from reportgen.model.study import Prose
 from reportgen.read.content.keys import grouped
 from reportgen.render import downloads
 from reportgen.render.document import blocks as b
@@ -63,7 +62,7 @@ def render_report(results: StudyResults, lessons: Lessons) -> Report:
 
     # The authors' files come first, so that no download takes their place.
     writer = SiteWriter(outline.at)
-    for prose in _written(results):
+    for prose in results.study.writing:
         writer.files |= prose.attachments
     writer.files |= outline.offered()
     taught, lesson_files = lessons(outline.worked_pages)
@@ -74,7 +73,7 @@ def render_report(results: StudyResults, lessons: Lessons) -> Report:
     listing = outline.composer.page("pages/exhibits.md.j2", exhibits=exhibits, pages=made)
     writer.page(_LISTING.stem, listing)
     authored = []
-    for prose, stem in zip(_written(results), stems, strict=True):
+    for prose, stem in zip(results.study.writing, stems, strict=True):
         writer.begin(stem)
         markdown = writer.files[f"{stem}.md"] = filled_in(prose, results, lambda: exhibits, writer)
         name = "Guidelines" if prose is guidelines else title_of_page(prose, markdown)
@@ -165,14 +164,10 @@ def _workings(outline: Outline) -> Iterator[Page]:
         yield Page((section, *within, title), page.stem, "worked", {"page": page}, page.variable)
 
 
-def _written(results: StudyResults) -> list[Prose]:
-    return [*results.study.pages, *filter(None, [results.study.guidelines])]
-
-
 def _authors_stems(results: StudyResults, taken: set[str]) -> list[str]:
     """The authors' own pages keep their file names where they can, so their links still work."""
     stems = []
-    for page in _written(results):
+    for page in results.study.writing:
         stem = PurePosixPath(page.published_name).stem
         stem = stem if re.fullmatch(r"\w[\w-]*", stem) else slugs([stem])[stem]
         while stem.lower() in {*taken, "readme"}:

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from html import escape
-from typing import TYPE_CHECKING
 
 from reportgen.model.table import Table
 from reportgen.render.document import blocks as b
 from reportgen.render.document.grid import Line, SetTable
 from reportgen.render.math import mathml, wrapping
 from reportgen.render.writers.writer import Writer
-
-if TYPE_CHECKING:
-    from reportgen.render.charts import Chart
 
 _TAGS = {"strong": "strong", "emphasis": "em", "interval": "small"}
 
@@ -95,7 +91,7 @@ class HtmlWriter(Writer):
             return element("figure", caption + self.noted(figure.content), "table", id=anchor)
         return element("figure", self.chart(figure.content, figure) + caption, "chart", id=anchor)
 
-    def chart(self, chart: Chart, figure: b.Figure) -> str:
+    def chart(self, chart: b.Chart, figure: b.Figure) -> str:
         described = f'<svg role="img" aria-label="{escape(b.text_of(figure.children))}" '
         return chart.picture.replace("<svg ", described, 1)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from reportgen.model.table import Table
@@ -14,9 +13,6 @@ from reportgen.render.downloads.exhibits import csv_file
 from reportgen.render.slugs import numbered
 from reportgen.render.writers.html import HtmlWriter, element, opening
 from reportgen.render.writers.writer import MOST_STEP_ROWS
-
-if TYPE_CHECKING:
-    from reportgen.render.charts import Chart
 
 DOWNLOADS = "downloads"
 SMALLEST_SCALE = 0.92
@@ -102,7 +98,7 @@ class SiteHtmlWriter(HtmlWriter):
         paths = (f"{DOWNLOADS}/{stem}.{suffix}" for stem in numbered(name))
         return quote(next(p for p in paths if self.files.setdefault(p, content) == content))
 
-    def chart(self, chart: Chart, figure: b.Figure) -> str:
+    def chart(self, chart: b.Chart, figure: b.Figure) -> str:
         """Drawn for the column and, where it can be, for a phone. The style sheet shows one."""
         narrow = chart.for_phone and chart.for_phone()
         drawings = {"wide": chart, "narrow": narrow} if narrow else {"": chart}

@@ -36,29 +36,16 @@ class TypstWriter(Writer):
     def phrase(self, phrase: b.Phrase) -> str:
         return _object(phrase.style, self.line(phrase.children))
 
-    def code(self, code: b.Code) -> str:
-        return _object("code", text=code.text)
-
     def math(self, math: b.Math) -> str:
         return _object("math", formula=_tree(fromstring(mathml.formula(math.text))))
 
-    def heading(self, heading: b.Heading) -> str:
-        return _object("heading", self.line(heading.children), level=heading.level)
+    def _as_it_is(self, node: b.Node) -> str:
+        """With the name of its class for its kind, and with all its fields."""
+        fields = dict(vars(node))
+        within = self.write(fields.pop("children", ()))
+        return _object(type(node).__name__.lower(), within, **fields)
 
-    def paragraph(self, paragraph: b.Paragraph) -> str:
-        return _object("paragraph", self.line(paragraph.children), style=paragraph.style)
-
-    def box(self, box: b.Box) -> str:
-        return _object("box", self.write(box.children))
-
-    def bullets(self, bullets: b.Bullets) -> str:
-        return _object("list", self.write(bullets.children), numbered=bullets.numbered)
-
-    def steps(self, steps: b.Steps) -> str:
-        return _object("steps", self.write(steps.children))
-
-    def verbatim(self, verbatim: b.Verbatim) -> str:
-        return _object("verbatim", text=verbatim.text)
+    box = bullets = code = heading = paragraph = steps = verbatim = _as_it_is
 
     def formula(self, formula: b.Formula) -> str:
         pieces = mathml.equation(formula.equation, final=formula.final, brief=formula.brief)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from base64 import b64encode
-from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
 from rich.cells import cell_len
@@ -16,9 +15,6 @@ from reportgen.render.document.grid import Line, SetTable
 from reportgen.render.math import mathml
 from reportgen.render.writers.html import HtmlWriter, element, opening
 from reportgen.render.writers.writer import Writer
-
-if TYPE_CHECKING:
-    from reportgen.render.charts import Chart
 
 CHARACTERS_IN_LINE = 104
 MATH_IN_LINE = 68
@@ -62,7 +58,7 @@ class WordWriter(HtmlWriter):
             return _styled("Table Caption", caption) + self.noted(figure.content)
         return self.chart(figure.content, figure) + _styled("Image Caption", caption)
 
-    def chart(self, chart: Chart, figure: b.Figure) -> str:
+    def chart(self, chart: b.Chart, figure: b.Figure) -> str:
         source = f"data:image/png;base64,{b64encode(svg_to_png(chart.on_paper, scale=3)).decode()}"
         width = f"{min(WIDEST_INCHES, chart.width * INCHES_PER_PIXEL):.2f}in"
         picture = opening("img", src=source, alt=b.text_of(figure.children), width=width)
