@@ -9,7 +9,7 @@ from reportgen.model.notices.base import Mark
 from reportgen.model.ratings import Role
 
 Holder = Literal["column", "table", "rows"]
-Likeness = Literal["coder", "other", "odd one out", "version"] | None
+Likeness = Literal["coder", "other", "odd one out", "version", "gold"] | None
 Shown = Callable[[Mark, str], str | None]
 
 
@@ -19,7 +19,7 @@ class GuessedRater:
 
     The name may be `like` that of a coder, as "Rater 2" is, or like that of anything "other",
     such as a model. It is the odd one out where the others' names form a series, and a
-    version where it adds a word to another's, as "Ann new" does.
+    version where it adds a word to another's, as "Ann new" does. A model's may be gold's heading.
     """
 
     name: str

@@ -33,6 +33,7 @@ DOUBTS: tuple[Doubt, ...] = (
         rows.filled_down,
         spellings.same_label,
         spellings.other_codes,
+        coders.never_agreeing,
         gaps.idle_label,
         coders.no_coders,
     ),

@@ -17,9 +17,11 @@ from reportgen.model.notices.suspicions import (
     MaybeNotACoder,
     MaybeOtherItems,
     MaybeSeveralVariables,
+    NeverAgreeing,
 )
 
 TELLING_ITEMS = 40
+MOST_LABELS = 100
 MOST_IN_ROWS = 8
 """More coders than this in a table with a row per rating are a crowd, with its own strays."""
 
@@ -66,6 +68,13 @@ def _named_like(like: Likeness, fewest_left: int, lineup: Lineup) -> list[int]:
 
 def _tie_breaker(lineup: Lineup) -> list[int]:
     return [i for i in lineup.suspects if signs.rates_selectively(*lineup.split(i))][:1]
+
+
+def _stray_cells(lineup: Lineup) -> list[int]:
+    """A column with too few labels to show any other sign, in a table with many."""
+    given = (lineup.subject.table >= 0).sum(axis=0)
+    few = [i for i in lineup.suspects if given[i] < min(signs.FEWEST_ITEMS, given.max() / 10)]
+    return [i for i in few if (guess := lineup.guess(i)) and guess.holder == "column"][:1]
 
 
 def _derived(lineup: Lineup) -> list[int]:
@@ -172,6 +181,7 @@ _SIGNS: dict[CoderSign, Callable[[Lineup], list[int]]] = {
     # "Tag", "Tag 2" and "Tag 3" are three coders.
     "version": partial(_named_like, "version", 2),
     "selective": _tie_breaker,
+    "few": _stray_cells,
     "derived": _derived,
     "chance": _unrelated,
     "copy": _copy,
@@ -199,8 +209,7 @@ def no_coders(subject: Subject) -> Iterator[Notice]:
             value=subject.alpha,
             otherwise=subject.alpha_without(doubted),
         )
-    yield from _several_variables(lineup)
-    yield from _other_items(lineup)
+    yield from list(_several_variables(lineup)) or _other_items(lineup)
 
 
 def identical_coders(subject: Subject) -> Iterator[Notice]:
@@ -212,6 +221,15 @@ def identical_coders(subject: Subject) -> Iterator[Notice]:
         unusual = len(table) - np.bincount(table.max(axis=1)).max()
         if unusual >= signs.FEWEST_ITEMS:
             yield IdenticalCoders(everyone=subject.everyone)
+
+
+def never_agreeing(subject: Subject) -> Iterator[Notice]:
+    """Columns that name who rated, or hold a first and a second choice, exclude each other."""
+    if len(subject.scheme) <= MOST_LABELS and all(map(subject.guessed, subject.names)):
+        together = signs.coincidences(subject.table, len(subject.scheme))
+        by_chance = (together.sum(axis=0) ** 2).sum() / max(1, together.sum())
+        if not together.trace() and by_chance > 2 * signs.FEWEST_ITEMS:
+            yield NeverAgreeing(everyone=subject.everyone)
 
 
 def _are_at_chance(lineup: Lineup, noise: float) -> bool:
@@ -230,17 +248,19 @@ def _other_items(lineup: Lineup) -> Iterator[Notice]:
 def _several_variables(lineup: Lineup) -> Iterator[Notice]:
     """Columns that fall into blocks which agree only within themselves, or do not agree at all."""
     subject, guesses = lineup.subject, list(map(lineup.guess, lineup.columns))
-    if len(guesses) < 2 or not all(guess and guess.holder == "column" for guess in guesses):
+    holders = {guess and guess.holder for guess in guesses}
+    if len(guesses) < 2 or holders not in ({"column"}, {"table"}):
         return
     first, second = signs.two_blocks(lineup.subject.related, lineup.columns)
     in_blocks, noise = _are_blocks(lineup, first, second), lineup.noise(first, second)
-    unnamed = not any(guess and guess.like == "coder" for guess in guesses)
+    unnamed = "column" in holders and not any(guess and guess.like == "coder" for guess in guesses)
     if in_blocks or (unnamed and _are_at_chance(lineup, noise)):
         names = [[subject.names[i] for i in block] for block in (first, second)]
         yield MaybeSeveralVariables(
             coders=names[0] if in_blocks else [],
             others=names[1] if in_blocks else [],
             everyone=subject.everyone,
+            tables="table" in holders,
             value=subject.alpha,
             otherwise=subject.alpha_without(set(subject.names) - set(names[0]))
             if in_blocks

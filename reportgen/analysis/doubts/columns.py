@@ -275,9 +275,10 @@ def _not_a_model(
 
 
 def gold_among_models(subject: Subject) -> Iterator[Notice]:
-    """Of several columns taken for models, one never differs from gold."""
+    """Of several columns taken for models, one never differs from gold, or has its heading."""
     ratings, guessed = subject.variable.ratings, _models_in_columns(subject)
     copies = [i for i in guessed if _are_equal(ratings.column(i), subject.reference)]
+    copies = copies or [i for i, guess in guessed.items() if guess.like == "gold"]
     for i in copies if copies and (subject.reference >= 0).sum() >= TELLING_ITEMS else ():
         if _beside(guessed, [i, *copies]):
             yield _not_a_model(subject, guessed, [i, *copies])

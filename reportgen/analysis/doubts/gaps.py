@@ -28,6 +28,7 @@ def idle_label(subject: Subject) -> Iterator[Notice]:
         if _is_confused(together, label):
             continue
         is_idle = _shortfall(together, label) > needed or _is_no_extreme(subject, together, label)
+        is_idle |= subject.positions is None and _is_one_coders(table, label)
         if is_idle and _all_agree(subject, np.where(table == label, MISSING, table)):
             if _marks_disputes(table):
                 return
@@ -65,6 +66,14 @@ def _shortfall(together: Floats, label: int) -> float:
         return 0
     usual = min(chance + lead, 0.95)
     return float((usual - agreed) / np.sqrt(2 * usual * (1 - usual) / together[label].sum()))
+
+
+def _is_one_coders(table: Ints, label: int) -> bool:
+    """Whether one coder alone gives it, more often than luck would have it."""
+    paired = table[signs.are_paired(table)]
+    uses, rated = (paired == label).sum(axis=0), (paired >= 0).sum(axis=0)
+    share = rated[uses.argmax()] / max(1, rated.sum())
+    return bool(uses.max() == uses.sum() and share ** uses.sum() < 0.005 * share)
 
 
 def _is_no_extreme(subject: Subject, together: Floats, label: int) -> bool:

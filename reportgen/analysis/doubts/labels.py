@@ -126,7 +126,7 @@ def _odd_edges(subject: Subject, people: CodedRatings) -> list[int]:
         named_otherwise = _is_numbered(ids[len(ids) // 2]) and not _is_numbered(ids[row])
         if named_otherwise and len(given) and 4 * usual.sum() < len(ids):
             return not usual[given].all()
-        return len(given) > 1 and bool(of_other_kind[given].all())
+        return len(given) > 0 and bool(of_other_kind[given].all())
 
     return [0] * is_odd(0) + list(takewhile(is_odd, range(len(ids))[: -EDGE_ROWS - 1 : -1]))[::-1]
 

@@ -46,7 +46,7 @@ class BothWays(Notice):
     otherwise: float | None = None
 
 
-CoderSign = Literal["name", "version", "selective", "derived", "chance", "copy", "consensus"]
+CoderSign = Literal["name", "version", "selective", "few", "derived", "chance", "copy", "consensus"]
 
 
 class MaybeNotACoder(BothWays):
@@ -62,7 +62,10 @@ class MaybeNotACoder(BothWays):
 
 
 class MaybeSeveralVariables(BothWays):
-    """The `coders` agree among themselves, and so do the `others`. With neither, nobody agrees."""
+    """The `coders` agree among themselves, and so do the `others`. With neither, nobody agrees.
+
+    They have a column each, or `tables`.
+    """
 
     code, title = "maybe-several-variables", "Columns that may be different variables"
     severity = "warning"
@@ -70,6 +73,7 @@ class MaybeSeveralVariables(BothWays):
     coders: Sequence[Coder]
     others: Sequence[Coder]
     everyone: Sequence[Coder]
+    tables: bool = False
 
 
 class UnusedCoder(BothWays, InFile):
@@ -257,6 +261,15 @@ class IdenticalCoders(Notice):
     """The coders never differ, on many items."""
 
     code, title = "identical-coders", "Coders who never differ"
+    severity = "warning"
+
+    everyone: Sequence[Coder]
+
+
+class NeverAgreeing(Notice):
+    """The coders never agree, though chance alone would often make them."""
+
+    code, title = "never-agreeing", "Coders who never agree"
     severity = "warning"
 
     everyone: Sequence[Coder]

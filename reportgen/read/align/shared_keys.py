@@ -148,7 +148,18 @@ def _link_by_pair(sheets: list[LabelSheet], earlier: Sequence[int], position: in
             if overlap >= _NEARLY_ALL and all(map(_identifies_rows, (first, second), places)):
                 sheets[other], sheets[position] = first, second
                 _link(sheets, SharedKey(overlap, other, *places), position)
+                sheets[other] = _claiming_halves(sheets[other], [theirs[name] for name in pair])
+                sheets[position] = _claiming_halves(sheets[position], [ours[name] for name in pair])
                 return
+
+
+def _claiming_halves(sheet: LabelSheet, halves: list[int]) -> LabelSheet:
+    """The file has no joined column, so its role is that of the two that it was made of."""
+    claims = {claim.column: claim for claim in sheet.layout.claims}
+    if not (joined := claims.pop(len(sheet.table.names) - 1, None)):
+        return sheet
+    claims |= {column: replace(joined, column=column) for column in halves}
+    return replace(sheet, layout=replace(sheet.layout, claims=list(claims.values())))
 
 
 def _describing(sheet: LabelSheet) -> dict[str, int]:

@@ -26,12 +26,16 @@ def guesses_of(
     raters: dict[tuple[str, str], GuessedRater] = {}
     spare: list[SpareColumn] = []
     known = {keyword(rater.name) for variable in variables for rater in variable.ratings.raters}
-    for sheet in rows.sheets[:_MOST_RATERS]:
+    sheets = rows.sheets[:_MOST_RATERS]
+    gold = {s.table.names[a.column] for s in sheets for a in s.layout.answers if a.role == "gold"}
+    for sheet in sheets:
         is_named = not sheet.table.is_worksheet and sheet.table.coders_known and _answers(sheet)
         if not is_named or (coders_stated and sheet.kind == "annotations" and _has_columns(sheet)):
             continue
         if not (coders_stated and sheet.kind == "annotations"):
-            raters |= {(rater.name, rater.role): rater for rater in _guessed_raters(sheet, known)}
+            raters |= {
+                (rater.name, rater.role): rater for rater in _guessed_raters(sheet, known, gold)
+            }
         if len(variables) == 1 and len(spare) < _MOST_SPARE and not _are_stated(sheet):
             spare += _spare_columns(sheet, item[rows.spans[sheet]], variables[0].scheme)
     return Guesses(tuple(raters.values()), tuple(spare[:_MOST_SPARE]), listed)
@@ -61,12 +65,15 @@ def _names(sheet: LabelSheet) -> list[str]:
     return list(dict.fromkeys(tidy(a.rater or sheet.name) for a in _answers(sheet)))
 
 
-def _guessed_raters(sheet: LabelSheet, known: set[str]) -> Iterator[GuessedRater]:
+def _guessed_raters(sheet: LabelSheet, known: set[str], gold: set[str]) -> Iterator[GuessedRater]:
     holder, place = _holder(sheet), sheet.table.place
     if holder != "column" or not _are_stated(sheet):
         role, raters = ROLE_OF_KIND[sheet.kind], _names(sheet)
         for name in raters:
             like = _likeness(name, raters if holder == "column" else [], known)
+            like = "gold" if (role, holder) == ("model", "column") and name in gold else like
+            # Without a header, the names are ours.
+            like = like if sheet.table.has_header or holder != "column" else None
             yield GuessedRater(name, role, holder, place.file, place.sheet, like)
 
 

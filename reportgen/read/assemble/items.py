@@ -120,7 +120,7 @@ def check_texts(matching: Matching) -> Iterator[Notice]:
                 f"the text is {quoted(texts[row])}, but {rows.where(other, row)} has "
                 f"{quoted(texts[other])} for the same item; so it is for {len(in_sheet):,} of "
                 f"{total:,} shared items. If the ids mean different items, make them unique, or "
-                'give each file its own "split" or "subset" in study.yml.',
+                'give the files of each batch a "split" or "subset" of their own in study.yml.',
             )
         ids = [name for example in in_sheet[:EXAMPLES] if (name := rows.column("id")[example])]
         place = sheet.table.place

@@ -185,7 +185,7 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
     if len(cells) > 3 and below and 2 * sum(unlike) > len(cells):
         return True
     return not (
-        len(set(cells)) < len(cells)
+        (len(set(cells)) < len(cells) and len(below) < _TOP_ROWS)
         or any(number(cell) is not None or _SENTENCE.match(cell) for cell in cells)
         or _recurs(row, below)
         # In a list, a first entry stands out as a heading only if the others repeat.

@@ -28,6 +28,7 @@ from reportgen.read.layout.draft import (
     Strength,
 )
 from reportgen.read.layout.shapes.fit import variable_name
+from reportgen.read.layout.shapes.grid import items_and_questions
 from reportgen.read.layout.shapes.keys import codes, follows
 
 Shaped = tuple[RawTable, Layout]
@@ -82,8 +83,15 @@ def _items_down(draft: Draft, table: RawTable, layout: Layout) -> Shaped:
     table = replace(
         table, names=(*table.names, "label"), columns=(*kept, labels), numbers=table.numbers[rows]
     )
-    ids = TextColumn.of(headings).take(np.repeat(np.arange(len(items)), len(rows) // len(items)))
-    return _with_column(table, replace(layout, about=about, answers=answers), "id", ids)
+    layout = replace(layout, about=about, answers=answers)
+    column = np.repeat(np.arange(len(items)), len(rows) // len(items))
+    is_codebook = len(draft.variables) > 1 or any(c.reason == "questions" for c in layout.claims)
+    if is_codebook and (pairs := items_and_questions(headings)):
+        headings, questions = map(list, zip(*pairs, strict=True))
+        table, layout = _with_column(
+            table, layout, "variable", TextColumn.of(questions).take(column)
+        )
+    return _with_column(table, layout, "id", TextColumn.of(headings).take(column))
 
 
 def _variables_apart(draft: Draft, table: RawTable, layout: Layout) -> Shaped:

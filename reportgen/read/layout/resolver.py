@@ -48,11 +48,25 @@ def _fits(draft: Draft) -> list[Fit]:
         by_column = [Fit(draft)]
     else:
         by_column = file_per_coder(draft) or column_per_rater(draft)
-    if draft.role != "coder" or any(answers.rater for answers in draft.answers):
+    if draft.role == "gold" or any(answers.rater for answers in draft.answers):
         return by_column
+    if draft.role == "model":
+        return [fit for fit in unnamed_keys(draft) if _has_items_of_others(fit)] or by_column
     if forms:
         return forms + by_column
     return _with_rows_of_coders(draft, by_column)
+
+
+def _has_items_of_others(fit: Fit) -> bool:
+    """Whether models' rows repeat the items that another table lists once, under that heading."""
+    draft = fit.draft
+    headings = [draft.table.names[i] for i in draft.columns("id") or draft.columns("text")]
+    columns = (dict(zip(t.names, t.columns, strict=True)) for t in draft.expected.beside)
+    theirs = (
+        cells[headings[0]] for cells in columns if len(headings) == 1 and headings[0] in cells
+    )
+    is_named = not draft.profile(draft.about["coder"]).is_numeric
+    return is_named and any(len(cells.values) == len(cells) for cells in theirs)
 
 
 def _with_rows_of_coders(draft: Draft, by_column: list[Fit]) -> list[Fit]:
@@ -112,8 +126,7 @@ def _refuse_twins(draft: Draft) -> None:
     for answers in draft.answers:
         if uses[name := table.names[answers.column]] > 1:
             raise table.place.error(
-                f"{uses[name]} columns are called {quoted(name)}. Give each its own name, in the "
-                'file or under "header".'
+                f"{uses[name]} columns are called {quoted(name)}. Give each its own name."
             )
     for role, column in draft.about.items():
         if role != "note" and uses[name := table.names[column]] > 1:

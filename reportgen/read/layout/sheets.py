@@ -17,7 +17,7 @@ from reportgen.read.labels.vocabulary import Vocabulary
 from reportgen.read.layout.blocks import filled_down
 from reportgen.read.layout.draft import ROLE_OF_KIND, Draft, Expectations, Layout, NoLabelsError
 from reportgen.read.layout.platforms import as_exported
-from reportgen.read.layout.profiles import Profile, families
+from reportgen.read.layout.profiles import Profile, families, is_akin
 from reportgen.read.layout.reshape import reshaped
 from reportgen.read.layout.resolver import layouts
 from reportgen.read.layout.worksheet import OCCURRENCE, as_gold, is_worksheet
@@ -118,7 +118,7 @@ def read_sheets(
         laid_out = [done.get(sheet, sheet) for sheet in in_file]
         if not any(sheet.layout.answers for sheet in laid_out):
             raise _no_labels(in_file, errors)
-        sheets += _without_strays(laid_out, expected)
+        sheets += _without_strays(_without_summaries(laid_out, expected), expected)
     coders = {a.rater for sheet in sheets for a in sheet.layout.answers if a.role == "coder"}
     return [_without_coders(sheet, coders - {None}) for sheet in sheets]
 
@@ -199,6 +199,22 @@ def _profiles(sheet: LabelSheet, expected: Expectations, position: int) -> list[
     vocabulary, table = next(iter(expected.vocabularies.values())), sheet.table
     columns = [answers.column for answers in sheet.layout.answers[:20]]
     return [Profile.of(position, table.names[i], table.columns[i], vocabulary) for i in columns]
+
+
+def _without_summaries(sheets: list[LabelSheet], expected: Expectations) -> list[LabelSheet]:
+    """A short sheet of other figures, such as each coder's count of each label, has no items."""
+    main = max(sheets, key=lambda sheet: len(sheet.table) * bool(sheet.layout.answers))
+
+    def is_summary(sheet: LabelSheet) -> bool:
+        is_short = sheet.layout.answers and 5 * len(sheet.table) <= len(main.table)
+        if not is_short or sheet.constants or sheet.source.spec.columns:
+            return False
+        figures, labels = _profiles(sheet, expected, 0), _profiles(main, expected, 0)
+        ours, theirs = (set(one.table.columns[0].distinct) for one in (sheet, main))
+        are_figures = all(one.is_numeric and not is_akin(one, labels) for one in figures)
+        return are_figures and ours.isdisjoint(theirs)
+
+    return [replace(s, layout=Layout(), choices=0) if is_summary(s) else s for s in sheets]
 
 
 def _without_strays(sheets: list[LabelSheet], expected: Expectations) -> list[LabelSheet]:

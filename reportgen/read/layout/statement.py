@@ -40,7 +40,8 @@ def summary(sheets: Sequence[LabelSheet]) -> str:
     own = [a for a in layout.answers if a.role == ROLE_OF_KIND[sheet.kind]]
     raters = listed(dict.fromkeys(a.rater for a in own if a.rater), 6)
     if layout.columns(ITEMS):
-        return "A row per coder, and a column per item"
+        asked = f" and variable: {listed(variables_of([sheet]), 6)}" * ("variable" in layout.about)
+        return f"A row per coder, and a column per item{asked}"
     said = [f"the {own[0].role}s are {raters}"] if raters else []
     if (variables := variables_of([sheet])) != [UNNAMED_VARIABLE]:
         said.append(f"the variables are {listed(variables, 6)}")

@@ -33,7 +33,9 @@ def column_per_rater(draft: Draft) -> list[Fit]:
     groups = label_families(draft, wide)
     groups = _without_keys(draft, groups)
     if not wide:
-        groups = [[profile] for group in groups for profile in group]
+        # Of coders and their consensus, the last is the likeliest to be gold.
+        step = -1 if draft.role == "gold" else 1
+        groups = [[profile] for group in groups for profile in group[::step]]
     if all(len(group) == 1 for group in groups) and _are_no_labels(draft, groups):
         return []
     fits = [_as_raters(draft, [profile.position for profile in group]) for group in groups]

@@ -1,9 +1,11 @@
 """The shape in which each rater has a file or sheet, with the same headings as the others'."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from reportgen.read.config.request import UNNAMED_VARIABLE
 from reportgen.read.content import names
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import keyword
@@ -22,14 +24,20 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     columns = draft.table.columns
     unique = [i for i in draft.free if len(columns[i].values) > 0.95 * len(columns[i])]
     naming = draft.columns("id") or draft.columns("text") or draft.columns(INDEX) or unique
-    pairs = _cells_beside(draft, naming[0]) if naming else {}
+    free = {i: columns[i] for i in draft.free if draft.expected.beside}
+    found = [naming[:1]] if naming else keys.completions([], free, (2,))
+    pairs = _cells_beside(draft, found[0]) if found else {}
     if not pairs:
         return []
     same = [i for i, (ours, theirs) in pairs.items() if (ours.cells == theirs.cells).all()]
     # Replies often come with a copy of gold, which is no property of the item.
-    answered = (keys.likeness_across(pairs[i]) > CLEAR_LEAD for i in pairs if i not in same)
-    if draft.role != "coder" and not any(answered):
+    answered = [i for i in pairs if i not in same and keys.likeness_across(pairs[i]) > CLEAR_LEAD]
+    if draft.role != "coder" and not answered:
         return []
+    if draft.role == "gold" and draft.variables == [UNNAMED_VARIABLE]:
+        asked = [p.position for group in label_families(draft, wide=False) for p in group]
+        if len(asked := [i for i in asked if i in answered]) > 1:
+            return [Fit(as_codebook(draft, asked))]
     draft = without_constants(draft, {"of-item": same})
     wide = column_per_rater(draft)
     labels = sorted({answers.column for fit in wide for answers in fit.draft.answers})
@@ -54,17 +62,18 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     return [codebook, replace(wide[0], draft=again)]
 
 
-def _cells_beside(draft: Draft, key: int) -> dict[int, tuple[TextColumn, TextColumn]]:
+def _cells_beside(draft: Draft, key: Sequence[int]) -> dict[int, tuple[TextColumn, TextColumn]]:
     """Each free column beside its namesakes in other tables, on the rows that they share."""
-    table, heading = draft.table, draft.keywords[key]
-    row_of = {name: row for row, name in enumerate(table.columns[key].take(slice(2_000)).cells)}
+    table, headings = draft.table, [draft.keywords[i] for i in key]
+    heads = (column.take(slice(2_000)).cells for column in draft.cells(key))
+    row_of = {name: row for row, name in enumerate(zip(*heads, strict=True)) if any(name)}
     found: dict[int, list[tuple[TextColumn, TextColumn]]] = {}
     for other in draft.expected.beside[:5]:
         theirs = dict(zip(map(keyword, other.names), other.columns, strict=True))
-        if heading not in theirs:
+        if not theirs.keys() >= set(headings):
             continue
-        ids = theirs[heading]
-        rows = np.array([row_of.get(name, -1) if name else -1 for name in ids.values])[ids.codes]
+        ids = zip(*(theirs[heading].cells for heading in headings), strict=True)
+        rows = np.array([row_of.get(name, -1) for name in ids])
         if (rows >= 0).sum() < max(2, min(len(row_of), len(other)) // 10):
             continue
         for i in draft.free:

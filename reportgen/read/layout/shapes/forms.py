@@ -1,5 +1,8 @@
 """The shape that forms give: a row per coder, and a column per item."""
 
+import re
+from collections import Counter
+
 import numpy as np
 
 from reportgen.model.ratings import looks_transposed
@@ -7,8 +10,9 @@ from reportgen.read.content.column import TextColumn
 from reportgen.read.layout.draft import INDEX, ITEMS, Claim, Draft, Strength
 from reportgen.read.layout.profiles import word_count
 from reportgen.read.layout.shapes import keys
-from reportgen.read.layout.shapes.candidates import label_families
+from reportgen.read.layout.shapes.candidates import Family, label_families
 from reportgen.read.layout.shapes.fit import CLEAR_LEAD, Fit
+from reportgen.read.layout.shapes.grid import items_and_questions
 
 CONTENT = Strength.CONTENT
 _SURE_ITEMS = 8
@@ -25,7 +29,7 @@ def row_per_coder(draft: Draft) -> tuple[list[Fit], bool]:
         return [], False
     if not table.has_header or (not named and len(draft.free) <= len(table)):
         return [], False
-    group = max(label_families(draft, wide=True), key=len, default=[])
+    group = _in_series(max(label_families(draft, wide=True), key=len, default=[]))
     fewest = 3 if named else max(len(table) + 1, _SURE_ITEMS)
     if len(group) < fewest or all(profile.named_as_coder for profile in group):
         return [], False
@@ -37,8 +41,22 @@ def row_per_coder(draft: Draft) -> tuple[list[Fit], bool]:
     if not sure and lead <= 0:
         return [], False
     sure = sure or (looks_transposed(len(group), len(table)) and lead > CLEAR_LEAD)
-    claims = (Claim(profile.position, ITEMS, CONTENT, "same-labels") for profile in group)
-    return [Fit(_with_coder(draft.plus(claims)), likeness)], bool(sure)
+    asks_several = draft.may_be_codebook and items_and_questions([p.name for p in group])
+    ways = (
+        draft.plus(Claim(profile.position, ITEMS, CONTENT, reason) for profile in group)
+        for reason in (("questions", "same-labels") if asks_several else ("same-labels",))
+    )
+    return [Fit(_with_coder(way), likeness) for way in ways], bool(sure)
+
+
+def _in_series(group: Family) -> Family:
+    """Beside numbered items, a question with other answers is about the coder."""
+    stems = {profile: re.sub(r"\d+", "", profile.name) for profile in group}
+    uses = Counter(stems.values())
+    series = [profile for profile in group if uses[stems[profile]] >= _SURE_ITEMS]
+    labels = {label for profile in series for label in profile.labels}
+    is_usual = len(series) > 0.8 * len(group)
+    return [profile for profile in group if not is_usual or profile.labels.keys() <= labels]
 
 
 def _with_coder(draft: Draft) -> Draft:

@@ -23,6 +23,15 @@ def halves(headings: Mapping[int, str]) -> Grid:
     return found if full and len(set(found.values())) == len(found) else {}
 
 
+def items_and_questions(headings: Sequence[str]) -> list[tuple[str, str]]:
+    """Of a form's headings such as `Clip 7 [Clarity]`, where each item has the same questions."""
+    pairs = list(halves(dict(enumerate(headings))).values())
+    if len({second for _, second in pairs}) > len({first for first, _ in pairs}):
+        pairs = [(second, first) for first, second in pairs]
+    worded = not any(question[-1].isdigit() for _, question in pairs)
+    return pairs if worded and len(pairs) == len(headings) else []
+
+
 def _splits(heading: str) -> list[tuple[str, str]]:
     joints = _JOINT.finditer(heading[:200])
     pairs = ((heading[: j.start()].strip(_EDGES), heading[j.end() :].strip(_EDGES)) for j in joints)

@@ -1,0 +1,159 @@
+"""Studies with more in their files than labels: each is read right, or its cause is named."""
+
+from pathlib import Path
+
+import pytest
+
+from reportgen.publish.report import compute
+from reportgen.publish.starter import write_study_file
+from reportgen.read import Options
+from tests.read.layout.simulated import Project, alpha, as_csv, as_rows
+from tests.read.studies import advice, given, read, refusal, write
+
+PROJECT = Project(5, coders=2, kind="words", items=120)
+IDS = [f"s{n}" for n in range(120)]
+UTE, KAI = PROJECT.coders.values()
+OTHER = PROJECT.draw()
+CODING = {"Nr": IDS, "Ute": UTE, "Kai": KAI}
+SPELT = {"Ute": " ".join(UTE), "Kai": " ".join(KAI)}
+SCORING = {"gold": "g.csv", "predictions": ("m.csv",)}
+
+
+def table(**columns):
+    return as_csv(as_rows(columns))
+
+
+def warning(files, **options):
+    write(files)
+    (notice,) = compute([] if options else list(files), Options(**options)).warnings
+    return notice
+
+
+def test_a_legend_beside_the_table_is_doubted():
+    legend = PROJECT.labels + [""] * (120 - len(PROJECT.labels))
+    notice = warning({"c.csv": table(**CODING, Legende=legend)})
+    assert (notice.coders, notice.otherwise) == (["Legende"], pytest.approx(alpha([UTE, KAI])))
+
+
+def test_two_tables_side_by_side_are_refused():
+    rows = [
+        ["Nr", "Ute", "", "Nr", "Kai"],
+        *zip(IDS, UTE, [""] * 120, IDS[::-1], KAI[::-1], strict=True),
+    ]
+    assert '2 columns are called "Nr"' in refusal({"c.csv": as_csv(rows)})
+
+
+def test_a_figure_below_one_coder_is_doubted():
+    notice = warning({"c.csv": table(**CODING) + "Anteil,78%,\n"})
+    assert (notice.code, notice.labels) == ("maybe-summary-row", ["78%"])
+
+
+def test_a_sheet_of_counts_is_no_coding():
+    counts = [["", "Ute", "Kai"], *([x, UTE.count(x), KAI.count(x)] for x in PROJECT.labels)]
+    assert given(read({"c.xlsx": {"Daten": as_rows(CODING), "Auswertung": counts}})) == SPELT
+
+
+def test_columns_that_name_who_rated_are_doubted():
+    first, second = zip(*(PROJECT.rng.sample("PQRS", 2) for _ in IDS), strict=True)
+    columns = {"Wer 1": first, "Urteil 1": UTE, "Wer 2": second, "Urteil 2": KAI}
+    notice = warning({"c.csv": table(Nr=IDS, **columns)})
+    assert (notice.code, notice.where["variable"]) == ("never-agreeing", "wer")
+
+
+def test_a_word_for_no_rating_that_one_coder_alone_uses():
+    marked, empty = ([cell if n % 12 == 0 else x for n, x in enumerate(KAI)] for cell in ("nk", ""))
+    notice = warning({"c.csv": table(**CODING | {"Kai": marked})})
+    assert (notice.labels, notice.otherwise) == (["nk"], pytest.approx(alpha([UTE, empty])))
+
+
+def test_batches_whose_ids_restart_are_doubted_and_can_be_stated():
+    halves = {"1": slice(60), "2": slice(60, None)}
+    pieces = {
+        (who, n): labels[rows]
+        for who, labels in (("u", UTE), ("k", KAI))
+        for n, rows in halves.items()
+    }
+    files = {f"{who}{n}.csv": table(Nr=IDS[:60], Kat=labels) for (who, n), labels in pieces.items()}
+    assert warning(files).code == "maybe-several-variables"
+    sources = (f"{{file: {who}{n}.csv, name: {who}, subset: {n}}}" for who, n in pieces)
+    study = read({}, f"annotations: [{', '.join(sources)}]")
+    assert list(given(study).values()) == list(SPELT.values())
+
+
+def test_a_key_of_two_columns_is_found_and_can_be_stated():
+    keys = [[f"g{n // 20}", n % 20 + 1] for n in range(120)]
+    rows = {
+        "Ute.csv": zip(keys, UTE, strict=True),
+        "Kai.csv": zip(keys[::-1], KAI[::-1], strict=True),
+    }
+    files = {
+        n: as_csv([["Gespr", "Zug", "Akt"], *([*k, x] for k, x in r)]) for n, r in rows.items()
+    }
+    assert given(read(files)) == SPELT
+    write_study_file(list(files), Options(), Path("study.yml"))
+    assert given(read({}, Path("study.yml").read_text())) == SPELT
+
+
+def form(columns, **about):
+    rows = (
+        [name, *(x[n] for x in about.values()), *(c[n] for c in columns.values())]
+        for n, name in enumerate(SPELT)
+    )
+    return {"c.csv": as_csv([["coder", *about, *columns], *rows])}
+
+
+def test_a_form_with_two_questions_for_each_item():
+    answers = {"Klar": (UTE, KAI), "Stil": (OTHER, KAI)}
+    columns = {f"Satz {n} [{q}]": (a[n], b[n]) for n in range(120) for q, (a, b) in answers.items()}
+    apart, pooled = (read({}, text) for text in advice(refusal(form(columns))))
+    assert given(apart, 0) == SPELT and given(apart, 1)["Ute"] == " ".join(OTHER)
+    assert (len(pooled.variables), len(pooled.items)) == (1, 240)
+
+
+def test_a_forms_question_about_the_coder_is_no_item():
+    columns = {f"Satz {n}": (n % 5 + 1, (n + n // 50) % 5 + 1) for n in range(120)}
+    assert len(read(form(columns, Jahre=(2, 8))).items) == 120
+
+
+def test_an_older_copy_of_gold_beside_the_replies_is_doubted():
+    files = {"g.csv": table(Nr=IDS, Kat=PROJECT.truth), "m.csv": table(Nr=IDS, Kat=UTE, Aus=KAI)}
+    notice = warning(files, **SCORING)
+    assert (notice.code, notice.model) == ("maybe-copied-gold", "Kat")
+
+
+def test_gold_and_replies_with_the_same_two_headings_are_a_codebook():
+    replies = PROJECT.coded(OTHER)
+    files = {
+        "g.csv": table(Nr=IDS, Ton=UTE, Art=OTHER),
+        "m.csv": table(Nr=IDS, Art=replies, Ton=KAI),
+    }
+    study = read(files, **SCORING)
+    assert [v.name for v in study.variables] == ["ton", "art"]
+    assert [given(study, n)["m"] for n in (0, 1)] == [" ".join(KAI), " ".join(replies)]
+
+
+def test_a_column_that_the_replies_copy_from_gold_is_not_the_label():
+    genres = PROJECT.rng.choices(["web", "news", "talk"], k=120)
+    files = {n: table(Nr=IDS, Art=genres, Kat=x) for n, x in (("g.csv", UTE), ("m.csv", KAI))}
+    assert list(given(read(files, **SCORING)).values()) == list(SPELT.values())
+
+
+def test_several_models_in_rows_under_any_heading():
+    rows = [
+        [i, m, x]
+        for m, replies in (("a", UTE), ("b", KAI))
+        for i, x in zip(IDS, replies, strict=True)
+    ]
+    files = {
+        "g.csv": table(Nr=IDS, Kat=PROJECT.truth),
+        "m.csv": as_csv([["Nr", "Wer", "Aus"], *rows]),
+    }
+    assert list(given(read(files, **SCORING)).values())[1:] == list(SPELT.values())
+
+
+def test_one_models_replies_in_two_files_are_joined_by_its_name():
+    halves = {"m1.csv": slice(60), "m2.csv": slice(60, None)}
+    files = {name: table(Nr=IDS[rows], Aus=KAI[rows]) for name, rows in halves.items()}
+    files["g.csv"] = table(Nr=IDS, Kat=UTE)
+    study = read(files, gold="g.csv", predictions=("m=m1.csv", "m=m2.csv"))
+    assert given(study)["m"] == SPELT["Kai"]
