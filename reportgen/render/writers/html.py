@@ -67,7 +67,7 @@ class HtmlWriter(Writer):
     def bullets(self, bullets: b.Bullets) -> str:
         return element("ol" if bullets.numbered else "ul", self._points(bullets.children))
 
-    def steps(self, steps: b.Steps) -> str:
+    def steps(self, steps: b.Steps, /) -> str:
         return element("ol", self._points(steps.children), "steps")
 
     def verbatim(self, verbatim: b.Verbatim) -> str:
