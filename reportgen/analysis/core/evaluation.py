@@ -124,7 +124,7 @@ class Evaluation:
     `Panel.of` gives it with its type.
     """
 
-    panel: Any
+    panel: Panel
     scores: Estimates
     design: str
     headline: Estimate

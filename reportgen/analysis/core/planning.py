@@ -55,18 +55,15 @@ class RarestLabel:
 class SizePlan:
     """The items that one variable needs: for each margin, and to settle the `target`.
 
-    `margin` is the one asked for, if any. `pilot` is the estimate that gave the expected value,
-    and `can_assume` says whether another may be put in its place.
+    Its `wishes` have what was left out filled in. `pilot` is the estimate that gave the expected
+    value, and `can_assume` says whether another may be put in its place.
     """
 
     variable: str
     kind: Kind
-    expected: float
-    per_item: int | None
+    wishes: Wishes
     pilot: Estimate | None
     group_size: float
-    margin: float | None
-    target: float | None
     margins: dict[float, Estimate]
     to_settle: Estimate | None
     rarest: RarestLabel | None = None
@@ -74,7 +71,7 @@ class SizePlan:
 
     @property
     def answers(self) -> list[Estimate]:
-        for_margin = self.margins[self.margin] if self.margin else None
+        for_margin = self.margins[self.wishes.margin] if self.wishes.margin else None
         return [one for one in (for_margin, self.to_settle) if one]
 
     @property
@@ -98,8 +95,9 @@ def plan_from_shares(wishes: Wishes, brief: bool = False) -> SizePlan:
     if wishes.level not in (None, "nominal", "ordinal"):
         raise InputError("Without a pilot, the level is nominal or ordinal. Name a pilot's files.")
     level: Level = "ordinal" if wishes.level == "ordinal" else "nominal"
+    wishes = replace(wishes, per_item=wishes.per_item or 2)
     simulation = _assumed(Scheme(labels, level, True), shares, wishes, IntervalSettings())
-    plan = _plan("label", simulation, wishes, wishes.expected, None, brief)
+    plan = _plan("label", simulation, wishes, None, brief)
     return replace(plan, rarest=_rarest(labels, shares, plan.items))
 
 
@@ -149,9 +147,9 @@ def _from_layer(found: LayerResults, wishes: Wishes, brief: bool) -> SizePlan:
             f"repeat. {remedy}"
         )
     else:
-        expected = pilot.value
+        wishes = replace(wishes, expected=pilot.value)
         simulation = Simulation(pilot.working.calculation, LikeThese(data), settings)
-    plan = _plan(found.name, simulation, wishes, expected, pilot, brief)
+    plan = _plan(found.name, simulation, wishes, pilot, brief)
     rarest = None if shares is None else _rarest(people.scheme.choices, shares, plan.items)
     return replace(plan, rarest=rarest, can_assume=can_assume)
 
@@ -171,7 +169,7 @@ def _checked_shares(given: Sequence[float]) -> Floats:
 def _assumed(
     scheme: Scheme, shares: Floats, wishes: Wishes, settings: IntervalSettings
 ) -> Simulation:
-    expected, per_item = float(wishes.expected or 0), wishes.per_item or 2
+    expected, per_item = float(wishes.expected or 0), wishes.per_item or 0
     if len(scheme) != len(shares):
         raise InputError(f"There are {len(scheme)} labels but {len(shares)} shares. Give each one.")
     if not 0 <= expected < 1:
@@ -186,15 +184,12 @@ def _assumed(
 
 
 def _plan(
-    variable: str,
-    simulation: Simulation,
-    wishes: Wishes,
-    expected: float,
-    pilot: Estimate | None,
-    brief: bool = False,
+    variable: str, simulation: Simulation, wishes: Wishes, pilot: Estimate | None, brief: bool
 ) -> SizePlan:
-    kind, target, population = simulation.metric.kind, wishes.target, simulation.population
-    margin = USUAL_MARGIN if wishes.margin is None and target is None else wishes.margin
+    if wishes.margin is None and wishes.target is None:
+        wishes = replace(wishes, margin=USUAL_MARGIN)
+    margin, target, expected = wishes.margin, wishes.target, wishes.expected or 0
+    kind, population = simulation.metric.kind, simulation.population
     if margin is not None and not LEAST_MARGIN <= margin < kind.bounds[1]:
         raise InputError(
             f"A margin of {margin:g} is out of reach. Give half the width that the interval may "
@@ -217,18 +212,7 @@ def _plan(
     if target is not None:
         needed = ItemsNeeded(simulation, abs(expected - target), -1 if expected > target else 1)
         to_settle = needed.estimate(scope.but(variant="target" if margin else None))
-    plan = SizePlan(
-        variable,
-        kind,
-        expected,
-        population.per_item if isinstance(population, AssumedCoders) else None,
-        pilot,
-        population.group_size,
-        margin,
-        target,
-        margins,
-        to_settle,
-    )
+    plan = SizePlan(variable, kind, wishes, pilot, population.group_size, margins, to_settle)
     for answer in plan.answers:
         if answer.undefined:
             raise InputError(f"For {kind.title}, {answer.undefined}. Ask for less, or add coders.")

@@ -239,12 +239,15 @@ class RaterPairs(Panel):
     def scores(self, recorder: Recorder) -> Estimates:
         return self._scored(self.layer.scores, recorder) | self._beside(recorder)
 
+    @cached_property
+    def label_counts(self) -> dict[int, Ints]:
+        """How often each rater gave each label, in the texts that are compared."""
+        listed = {rater: self.layer.annotations[rater] for rater in self.raters}
+        given = {r: one.label[self.used[one.text] & (one.label >= 0)] for r, one in listed.items()}
+        return {r: np.bincount(one, minlength=len(self.layer.labels)) for r, one in given.items()}
+
     def by_label(self, recorder: Recorder) -> Iterator[Breakdown]:
-        layer, listed = self.layer, [self.layer.annotations[rater] for rater in self.raters]
-        given = np.concatenate(
-            [one.label[self.used[one.text] & (one.label >= 0)] for one in listed]
-        )
-        times = np.bincount(given, minlength=len(layer.labels))
+        layer, times = self.layer, np.sum(list(self.label_counts.values()), axis=0)
         common = np.argsort(-times, kind="stable")[:MOST_LABELS_SCORED]
         for code in common[times[common] > 0].tolist():
             of_label, counts = recorder.but(label=layer.labels[code]), self._counts(code)

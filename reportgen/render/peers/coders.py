@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from reportgen.analysis.panels.coders import CoderLabels
 from reportgen.model.estimate import Scope
 from reportgen.model.scheme import SET_JOINER, spelt_together
 from reportgen.read.files.formulas import as_text
@@ -30,7 +31,7 @@ _DERIVED = [
 
 
 def agreement(sheet: RatingsSheet, scope: Scope) -> Recipe | None:
-    data = next((one.panel.data for one in sheet.layer.rounds if one.scope == scope), None)
+    data = next((CoderLabels.of(r).data for r in sheet.layer.rounds if r.scope == scope), None)
     ratings = _ratings(sheet, scope.round)
     if data is None or ratings is None:
         return None

@@ -21,7 +21,9 @@ from reportgen.render.writers.plain import TerminalWriter
 def plan_report(plans: Sequence[SizePlan], pilot: StudyResults | None) -> list[RenderableType]:
     composer = Outline(pilot).composer if pilot else Composer()
     if len(plans) > 1:
-        rows = [(p.variable, p.kind.title, numbers.decimal(p.expected), p.items) for p in plans]
+        rows = [
+            (p.variable, p.kind.title, numbers.decimal(p.wishes.expected), p.items) for p in plans
+        ]
         table = Table.of_rows(("Variable", "Measure", "Expected", "Items"), rows)
     else:
         margins = [(f"±{numbers.number(m)}", items) for m, items in plans[0].margins.items()]

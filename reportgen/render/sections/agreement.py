@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from reportgen.analysis.core.evaluation import Breakdown, Evaluation
 from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.panels.coders import CoderLabels
 from reportgen.metrics.core.families import SCALES
 from reportgen.metrics.registry import by_design
 from reportgen.metrics.scales.one_way import ALL_ITEMS
 from reportgen.model.estimate import Estimate
-from reportgen.model.scheme import Scheme
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
 from reportgen.render.cells import Link, bare
@@ -64,7 +64,7 @@ def slices(
 def brief(agreement: Evaluation) -> list[str]:
     """The metrics for a table that has a row per pair, subset or round."""
     offered = agreement.pairs[0].estimates if agreement.pairs else agreement.scores
-    scheme: Scheme = agreement.panel.data.scheme
+    scheme = CoderLabels.of(agreement).data.scheme
     level = "ordinal" if scheme.ordered else scheme.level
     is_offered = agreement.design in offered
     second = agreement.design if is_offered else by_design("coders", level, offered)
@@ -75,7 +75,7 @@ def rounds(results: LayerResults) -> Table:
     scores = [{e.metric: e for e in (one.observed, one.headline)} for one in results.rounds]
     return Table.of(
         Column("Round", [one.scope.round for one in results.rounds]),
-        Column("Coders", [len(one.panel.data.raters) for one in results.rounds]),
+        Column("Coders", [len(CoderLabels.of(one).data.raters) for one in results.rounds]),
         Column("Items", [one.n for one in results.rounds]),
         *estimate_columns(scores),
     )

@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.analysis.core.labels import MOST_LABELS_SCORED, choice_counts
 from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.panels.replies import ModelLabels
 from reportgen.model.arrays import MISSING
 from reportgen.model.bands import Scale
 from reportgen.model.study import Factor, SourceAccount, Study
@@ -94,9 +95,9 @@ def items_used(results: LayerResults) -> Table:
     if results.gold.given or results.splits:
         still_open = left_out({"still open": results.gold.counts.get("open", 0)})
         rows.append(("With gold", len(results.gold.ratings), still_open))
-    for scored in results.evaluations:
+    for scored in map(ModelLabels.of, results.evaluations):
         name = ", ".join(filter(None, ("Scored", scored.scope.model, scored.scope.split)))
-        reasons = {"with no gold": scored.panel.open_items, "not answered": scored.panel.unscored}
+        reasons = {"with no gold": scored.open_items, "not answered": scored.unscored}
         rows.append((name, scored.n, left_out(reasons)))
     stages, counts, lost = zip(*rows, strict=True)
     return Table.of(Column("Stage", stages), Column("Items", counts), optional("Left out", lost))

@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.analysis.core.evaluation import Evaluation
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.panels.replies import ErrorGroup
+from reportgen.analysis.panels.replies import ErrorGroup, ModelLabels
 from reportgen.metrics.core.tables import names
 from reportgen.model.table import Column, Table
 from reportgen.render.addresses import Addresses
@@ -36,7 +36,8 @@ _GROUPS = {
 
 
 def brief(evaluation: Evaluation) -> list[str]:
-    role = "brief for numbers" if evaluation.panel.replies.scheme.numeric else "brief for models"
+    numeric = ModelLabels.of(evaluation).replies.scheme.numeric
+    role = "brief for numbers" if numeric else "brief for models"
     usual = (name for name, score in evaluation.scores.items() if role in score.kind.roles)
     return [*usual, evaluation.headline.metric]
 
@@ -49,7 +50,7 @@ def overview(evaluations: Sequence[Evaluation], at: Addresses) -> Table:
         Column("Model", [model_link(one.scope, at) for one in evaluations]),
         unequal_sizes(evaluations),
         *estimate_columns(rows, brief(evaluations[0])),
-        invalid if any(one.panel.invalid for one in evaluations) else None,
+        invalid if any(ModelLabels.of(one).invalid for one in evaluations) else None,
     )
 
 
@@ -82,16 +83,16 @@ def labels(evaluation: Evaluation) -> Table:
 
 
 def invalid(evaluation: Evaluation) -> Table:
-    common = evaluation.panel.invalid_replies().most_common(MOST_EXAMPLES)
+    common = ModelLabels.of(evaluation).invalid_replies().most_common(MOST_EXAMPLES)
     rows = [(shortened(text, 200) or "(empty)", times) for text, times in common]
     return Table.of_rows(("Reply", "Times"), rows)
 
 
 def errors(evaluation: Evaluation, at: Addresses) -> Table:
-    scope, groups = evaluation.scope, evaluation.panel.errors
-    model = at.rater(scope, evaluation.panel.replies.raters[0])
+    scope, panel = evaluation.scope, ModelLabels.of(evaluation)
+    model = at.rater(scope, panel.replies.raters[0])
     rows = []
-    for one in groups:
+    for one in panel.errors:
         link = Link(_GROUPS[one.name], at.items(scope, wrong=model, coders=one.name))
         rows.append((link, one.scored, len(one.wrong), percentage(len(one.wrong) / one.scored)))
     return Table.of_rows(("Items", "Scored", "Errors", "Error rate"), rows)
@@ -108,7 +109,7 @@ def error_examples(
     room = min(len(others), max(0, MOST_EXAMPLES - int(noted.sum())))
     spread = others[np.linspace(0, len(others) - 1, room).astype(int)]
     chosen = np.append(group.wrong[noted][:MOST_NOTED], spread)
-    replies = evaluation.panel.replies
+    replies = ModelLabels.of(evaluation).replies
     return Table.of(
         *item_columns(results, chosen, at, coders=group.name == "disagreed"),
         Column("Model", names(replies.scheme, replies.column(0)[chosen])),

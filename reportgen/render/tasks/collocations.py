@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from reportgen.analysis.core.results import LayerResults
+from reportgen.analysis.tasks.matching import RaterPairs
 from reportgen.analysis.tasks.trees import CollocationLayer
 from reportgen.model.table import Table
 
@@ -17,9 +18,9 @@ def frequencies(layer: CollocationLayer) -> Table:
 
 def unshared(findings: LayerResults, layer: CollocationLayer) -> Table:
     rows: list[tuple[object, ...]] = []
-    for scored in findings.leading:
-        for pair in scored.panel.pairs:
-            for side, chosen in enumerate(layer.unmatched(pair, scored.panel.within)):
+    for panel in map(RaterPairs.of, findings.leading):
+        for pair in panel.pairs:
+            for side, chosen in enumerate(layer.unmatched(pair, panel.within)):
                 who = layer.title(pair[side]), layer.title(pair[1 - side])
                 ids = layer.texts.ids[layer.annotations[pair[side]].text[chosen]]
                 found = zip(ids, layer.named(pair[side], chosen), strict=True)

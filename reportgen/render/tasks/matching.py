@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.analysis.core.evaluation import Breakdown, Evaluation
 from reportgen.analysis.core.results import LayerResults, SplitResults, StudyResults
-from reportgen.analysis.tasks.matching import MatchLayer
+from reportgen.analysis.tasks.matching import MatchLayer, RaterPairs
 from reportgen.analysis.tasks.spans import SpanLayer
 from reportgen.metrics.scores.spans import Outcome
 from reportgen.model.table import Column, Table
@@ -81,11 +81,9 @@ def _label_counts(layer: MatchLayer, sides: Sides) -> list[Column]:
     if not sides.are_alike:
         both, first, second = zip(*(one.counts for one in scored.labels), strict=True)
         return [Column(sides.first, first), Column(sides.second, second), Column("Matches", both)]
-    codes, given = [layer.labels.index(one.name) for one in scored.labels], {}
-    for rater in scored.panel.raters:
-        listed = layer.annotations[rater]
-        label = listed.label[scored.panel.used[listed.text] & (listed.label >= 0)]
-        given[layer.title(rater)] = np.bincount(label, minlength=len(layer.labels))[codes]
+    codes = [layer.labels.index(one.name) for one in scored.labels]
+    by_rater = RaterPairs.of(scored).label_counts
+    given = {layer.title(rater): times[codes] for rater, times in by_rater.items()}
     shown = given if len(given) <= MOST_NAMED else {"All coders": np.sum(list(given.values()), 0)}
     return [Column(name, counts.tolist()) for name, counts in shown.items()]
 
@@ -115,7 +113,7 @@ def benchmarks(split: SplitResults) -> Table:
 def disagreements(layer: SpanLayer, sides: Sides, at: Addresses) -> Table:
     """What became of each span. Every count leads to the spans that it counts."""
     scored = sides.scored
-    counts = layer.disagreements(sides.pairs, scored.panel.within)
+    counts = layer.disagreements(sides.pairs, sides.within)
     codes = (layer.labels.index(one.name) for one in scored.labels)
     used = [code for code in codes if counts[code].any()]
     of_coders = f"Only {sides.first}", f"Only {sides.second}"

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from reportgen.analysis.core.evaluation import Evaluation
-from reportgen.analysis.tasks.matching import MatchLayer, Pair
+from reportgen.analysis.tasks.matching import MatchLayer, Pair, RaterPairs
+from reportgen.model.arrays import Flags
 from reportgen.render.addresses import Addresses
 
 MOST_TABLED = 3
@@ -20,6 +21,10 @@ class Sides(NamedTuple):
     pairs: list[Pair]
     first: str
     second: str
+
+    @property
+    def within(self) -> Flags:
+        return RaterPairs.of(self.scored).within
 
     @property
     def are_alike(self) -> bool:
@@ -39,14 +44,14 @@ def key_of(pairs: list[Pair]) -> str:
 
 
 def shown_pairs(scored: Evaluation) -> list[Pair]:
-    pairs: list[Pair] = scored.panel.pairs
+    pairs = RaterPairs.of(scored).pairs
     if len(pairs) <= MOST_SHOWN:
         return pairs
     return [pair for pair in pairs if pair[0] == pairs[0][0]][:MOST_SHOWN]
 
 
 def pooled(layer: MatchLayer, scored: Evaluation) -> Sides:
-    pairs, model = scored.panel.pairs, scored.scope.model
+    pairs, model = RaterPairs.of(scored).pairs, scored.scope.model
     first, second = (set(map(layer.title, side)) for side in zip(*pairs, strict=True))
     if len(first) == len(second) == 1:
         return Sides(scored, pairs, first.pop(), second.pop())
@@ -57,10 +62,11 @@ def pooled(layer: MatchLayer, scored: Evaluation) -> Sides:
 
 def tabled(layer: MatchLayer, scored: Evaluation) -> list[Sides]:
     """Each pair by itself, so that a table can name both raters; if there are many, all at once."""
-    if len(scored.panel.pairs) > MOST_TABLED:
+    if len(pairs := RaterPairs.of(scored).pairs) > MOST_TABLED:
         return [pooled(layer, scored)]
-    return [Sides(scored, [pair], *map(layer.title, pair)) for pair in scored.panel.pairs]
+    return [Sides(scored, [pair], *map(layer.title, pair)) for pair in pairs]
 
 
 def foremost(layer: MatchLayer, scored: Evaluation) -> Sides:
-    return Sides(scored, scored.panel.pairs[:1], *map(layer.title, scored.panel.pairs[0]))
+    pair = RaterPairs.of(scored).pairs[0]
+    return Sides(scored, [pair], *map(layer.title, pair))

@@ -46,7 +46,7 @@ def confused_relations(layer: TreeLayer, sides: Sides, at: Addresses) -> Table:
     counts: Counter[tuple[int, ...]] = Counter()
     for pair in sides.pairs:
         (i, j), (one, other) = layer.matches(pair, "attached"), (layer.annotations[r] for r in pair)
-        differ = (one.label[i] != other.label[j]) & sides.scored.panel.within[one.text[i]]
+        differ = (one.label[i] != other.label[j]) & sides.within[one.text[i]]
         both = np.column_stack([one.label[i[differ]], other.label[j[differ]]])
         counts.update(map(tuple, (np.sort(both) if sides.are_alike else both).tolist()))
     names, rows = (*layer.labels, NO_RELATION), []
@@ -60,7 +60,7 @@ def confused_relations(layer: TreeLayer, sides: Sides, at: Addresses) -> Table:
 def unshared_pairs(layer: CollocationLayer, sides: Sides, side: int, at: Addresses) -> Table:
     """The commonest pairs that one side has and the other lacks, each leading to its dependents."""
     (pair,) = sides.pairs
-    rater, chosen = pair[side], layer.unmatched(pair, sides.scored.panel.within)[side]
+    rater, chosen = pair[side], layer.unmatched(pair, sides.within)[side]
     dependents = map(str, layer.found[rater].dependent[chosen])
     words = grouped(zip(layer.named(rater, chosen), dependents, strict=True))
     rows = []
