@@ -1,4 +1,8 @@
+import os
 from pathlib import Path
+
+# Before numpy is loaded, as the command does: its idle threads spin on the other worker's core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
 from hypothesis import settings
@@ -9,15 +13,17 @@ from reportgen.publish.report import build_report, compute
 from reportgen.read import Options
 
 DATA = Path(__file__).parent.parent / "data"
+FEW_DRAWS = {"intervals": {"resamples": "100"}}
+"""Keys for a study whose intervals no test looks at. Most of an analysis goes into the draws."""
 
 settings.register_profile("seeded", derandomize=True, deadline=None)
 settings.load_profile("seeded")
-SLOW_FIXTURES = {"browser", "example_site"}
+SLOW_FIXTURES = {"browser", "example_site", "typical"}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A test that needs a browser or a built site is slow without saying so."""
+    """A test that needs a browser, a built site or a whole appendix is slow without saying so."""
     for item in items:
         if SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ())):
             item.add_marker(pytest.mark.slow)

@@ -13,8 +13,17 @@ from reportgen.metrics.registry import METRICS
 from reportgen.resources import TEMPLATES
 
 PACKAGE = Path(__file__).parent.parent / "reportgen"
-MODULES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py")}
-CLASSES = [n for tree in MODULES.values() for n in ast.walk(tree) if isinstance(n, ast.ClassDef)]
+MODULES = list(PACKAGE.rglob("*.py"))
+
+
+@pytest.fixture(scope="module")
+def trees():
+    return {path: ast.parse(path.read_text(encoding="utf-8")) for path in MODULES}
+
+
+@pytest.fixture(scope="module")
+def classes(trees):
+    return [n for tree in trees.values() for n in ast.walk(tree) if isinstance(n, ast.ClassDef)]
 
 
 def test_no_folder_has_over_fifteen_modules():
@@ -22,13 +31,13 @@ def test_no_folder_has_over_fifteen_modules():
     assert [folder.name for folder, count in folders.items() if count > 15] == []
 
 
-def test_no_class_name_means_two_things():
-    assert [name for name, count in Counter(n.name for n in CLASSES).items() if count > 1] == []
+def test_no_class_name_means_two_things(classes):
+    assert [name for name, count in Counter(n.name for n in classes).items() if count > 1] == []
 
 
-def test_every_module_and_class_says_what_it_is():
-    assert [path.name for path, tree in MODULES.items() if not ast.get_docstring(tree)] == []
-    assert [node.name for node in CLASSES if not ast.get_docstring(node)] == []
+def test_every_module_and_class_says_what_it_is(trees, classes):
+    assert [path.name for path, tree in trees.items() if not ast.get_docstring(tree)] == []
+    assert [node.name for node in classes if not ast.get_docstring(node)] == []
 
 
 def kinds_of(base):

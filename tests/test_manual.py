@@ -51,6 +51,7 @@ def test_a_new_metric_is_ranked_judged_and_shown_by_registration_alone(run, writ
         assert "best error rate is that of good" in words
 
 
+@pytest.mark.slow
 def test_a_new_format_takes_one_registration(run, write):
     new = examples()
     write("gold.ft", "__label__x One.\n__label__y Two.\n__label__y Three.\n__label__x Four.\n")

@@ -10,6 +10,7 @@ from reportgen.publish.report import compute
 from reportgen.publish.starter import write_study_file
 from reportgen.read import Options
 from reportgen.render.wording import advice, finding, message
+from tests.conftest import FEW_DRAWS
 from tests.read.layout import simulated
 from tests.read.layout.simulated import Case, Project, as_csv, as_rows
 from tests.read.studies import write as save
@@ -31,7 +32,7 @@ def results(case, line="", **options):
         more = f", {line}" * (line.startswith("columns") and kind != "gold")
         keys += f"\n{kind}: [{', '.join(f'{{file: {file}{more}}}' for file in files)}]"
     save({"study.yml": keys})
-    return compute(["study.yml"], Options(**options))
+    return compute(["study.yml"], Options(keys=FEW_DRAWS, **options))
 
 
 def lines(notice):

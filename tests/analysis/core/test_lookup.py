@@ -3,12 +3,12 @@ import pytest
 from reportgen.analysis.core.lookup import NoSuchEstimate
 from reportgen.publish.report import compute
 from reportgen.read import Options
-from tests.conftest import DATA
+from tests.conftest import DATA, FEW_DRAWS
 
 
 @pytest.fixture(scope="module")
 def hedging():
-    return compute([DATA / "hedging"], Options())
+    return compute([DATA / "hedging"], Options(keys=FEW_DRAWS))
 
 
 @pytest.mark.slow

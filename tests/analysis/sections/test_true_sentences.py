@@ -82,6 +82,7 @@ def test_a_corpus_of_measurements_is_not_passed_over_in_silence(said):
     assert "[no-shares]" in shown
 
 
+@pytest.mark.slow
 def test_the_corpus_page_links_its_lesson(said):
     said("corpus: {sample: random}", gold="xxy" * 10, m="xyy" * 100)
     files = render_report(compute(["study.yml"], Options()), accompanying).files
