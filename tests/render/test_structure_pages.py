@@ -86,6 +86,26 @@ def test_pages_show_the_text_as_text_or_not_at_all(withheld):
     assert {"spans", "texts"} <= links <= {name.removesuffix(".md") for name in files}
 
 
+def test_spans_and_their_attributes_are_downloaded_a_row_each():
+    marked = "T1\tHedge 3 6\tmay\nA1\tForce T1 {}\n"
+    put({f"{coder}/{name}.txt": "It may be." for coder in "AB" for name in "de"})
+    put({"A/d.ann": marked.format("low"), "B/d.ann": marked.format("high")})
+    put({"A/e.ann": "", "B/e.ann": ""})
+    files = render_report(compute(["A", "B"], Options()), accompanying).files
+    spans = files["ratings.csv"].decode("utf-8-sig").splitlines()
+    labels = files["labels.csv"].decode("utf-8-sig").splitlines()
+    assert spans[:3] == [
+        "id,rater,role,round,run,start,end,label,text",
+        "d,A,coder,,,3,6,Hedge,may",
+        "e,A,coder,,,,,,",
+    ]
+    assert labels == [
+        "variable,id,text,rater,role,round,run,label",
+        "Force,d:3-6,It [may] be.,A,coder,,,low",
+        "Force,d:3-6,It [may] be.,B,coder,,,high",
+    ]
+
+
 def test_stats_and_init_know_the_structured_tasks(run):
     names = put({"a.conllu": conllu("a/0 b/1 c/1"), "b.conllu": conllu("a/0 b/1 c/2")})
     assert run("init", *names).exit_code == 0

@@ -125,13 +125,13 @@ class Chart:
     def standalone(self) -> alt.LayerChart:
         """For a notebook, which has no page to give it colours or hover texts."""
 
-        def settled(part: dict[str, Any]) -> dict[str, Any]:
-            inked = {k: DARK for k in part if k.lower().endswith("color") and part[k] == INK}
-            if isinstance(part.get("mark"), str) and part["mark"] in self.marks:
-                part["mark"] = self.marks[part["mark"]][0]
-            if "description" in part:
-                part["tooltip"] = part["description"]
-            return part | inked
+        def settled(node: dict[str, Any]) -> dict[str, Any]:
+            inked = {k: DARK for k in node if k.lower().endswith("color") and node[k] == INK}
+            if isinstance(node.get("mark"), str) and node["mark"] in self.marks:
+                node["mark"] = self.marks[node["mark"]][0]
+            if "description" in node:
+                node["tooltip"] = node["description"]
+            return node | inked
 
         specification = json.loads(json.dumps(self.specification()), object_hook=settled)
         specification["config"]["background"] = "white"

@@ -64,7 +64,7 @@ def intervals(
     line_name, marked = line
     names = list(dict.fromkeys(point.name for point in points))
     series = list(dict.fromkeys(point.series for point in points))
-    row_key, series_key = (dict(zip(part, keys(part), strict=True)) for part in (names, series))
+    row_key, series_key = (dict(zip(each, keys(each), strict=True)) for each in (names, series))
     floor, ceiling = _extent([point.estimate for point in points], marked)
     rows: list[Row] = []
     for name, estimate, member in points:

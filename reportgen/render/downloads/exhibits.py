@@ -1,4 +1,4 @@
-"""One table or figure as files: for a spreadsheet, for LaTeX, and as a picture."""
+"""One of a report's tables for a spreadsheet, with its numbers in full."""
 
 from __future__ import annotations
 

@@ -55,9 +55,9 @@ def slices(
     breakdowns: Sequence[Breakdown], name: str, size: str, metrics: Sequence[str] | None = None
 ) -> Table:
     return Table.of(
-        Column(name, [part.name for part in breakdowns]),
-        Column(size, [part.size for part in breakdowns]),
-        *estimate_columns([part.estimates for part in breakdowns], metrics),
+        Column(name, [one.name for one in breakdowns]),
+        Column(size, [one.size for one in breakdowns]),
+        *estimate_columns([one.estimates for one in breakdowns], metrics),
     )
 
 

@@ -60,6 +60,11 @@ def render_report(results: StudyResults, lessons: Lessons) -> Report:
         blocks = _blocks(outline, page, composed)
         writer.page(page.stem, glossary.explained(blocks, results.study))
 
+    def write_downloads(writer: SiteWriter) -> None:
+        writer.files["results.json"] = downloads.results_json(results)
+        writer.files["estimates.csv"] = downloads.estimates_csv(results)
+        writer.files["ratings.csv"] = downloads.ratings_csv(results)
+
     # The authors' files come first, so that no download takes their place.
     writer = SiteWriter(outline.at)
     for prose in results.study.writing:
@@ -68,7 +73,7 @@ def render_report(results: StudyResults, lessons: Lessons) -> Report:
     taught, lesson_files = lessons(outline.worked_pages)
     # The first job is always this process's own, so the tables and figures are gathered here.
     jobs: list[Job] = [compose_findings, *(partial(write, page) for page in made)]
-    jobs += [lambda to: to.files.update(lesson_files()), partial(_downloads, results)]
+    jobs += [lambda to: to.files.update(lesson_files()), write_downloads]
     _do_all(jobs, outline, writer)
     listing = outline.composer.page("pages/exhibits.md.j2", exhibits=exhibits, pages=made)
     writer.page(_LISTING.stem, listing)
@@ -95,12 +100,6 @@ def _do_all(jobs: list[Job], outline: Outline, writer: SiteWriter) -> None:
             writer.files |= files
         else:
             done(job, writer)
-
-
-def _downloads(results: StudyResults, writer: SiteWriter) -> None:
-    writer.files["results.json"] = downloads.results_json(results)
-    writer.files["estimates.csv"] = downloads.estimates_csv(results)
-    writer.files["ratings.csv"] = downloads.ratings_csv(results)
 
 
 def _composed(outline: Outline, page: Page) -> b.Nodes:

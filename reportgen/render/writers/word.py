@@ -107,10 +107,10 @@ def _shares(table: SetTable) -> list[float]:
 
 
 def _written(formula: Element) -> str:
-    for part in formula.iter():
+    for node in formula.iter():
         # Otherwise a word is spaced as a product of letters, and 1,000 as a list.
-        if part.tag in ("mi", "mn") and re.search(r"[a-zA-Z]{2}|,", part.text or ""):
-            part.tag = "mtext"
+        if node.tag in ("mi", "mn") and re.search(r"[a-zA-Z]{2}|,", node.text or ""):
+            node.tag = "mtext"
     return tostring(formula, encoding="unicode", method="html")
 
 
