@@ -22,7 +22,8 @@ _PROBABILITY_OF = ("reply", "label", "other labels")
 
 
 def data_files(study: Study) -> dict[str, bytes]:
-    variables, items, records = study.variables, _item_rows(study.items), {}
+    variables, items = study.variables, _item_rows(study.items)
+    records: dict[str, Any] = dict.fromkeys(STRUCTURES)
     files = {layout.ITEMS: [items], layout.RATINGS: list(map(_rating_rows, variables))}
     for name, structure in study.structures.items():
         save, _ = STRUCTURES[name]

@@ -3,13 +3,14 @@
 The fields of `Rater` and `Plan` are such keys too.
 """
 
+from dataclasses import fields
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from reportgen.model.ratings import Rater
-from reportgen.model.scheme import Scheme
-from reportgen.model.settings import Consensus, Plan
+from reportgen.model.scheme import Level, Scheme
+from reportgen.model.settings import Consensus, IntervalMethod, Plan
 from reportgen.publish.archive import ArchiveError
 from reportgen.read.config.spec import TaskName
 
@@ -21,6 +22,22 @@ TREES, SPANS, TOKENS = "data/trees.csv", "data/spans.csv", "data/tokens.csv"
 COVERAGE, RANGES = "data/coverage.csv", "data/ranges.csv"
 PROBABILITIES = "data/probabilities.csv"
 RATER_COLUMNS = ("rater", "role", "round", "run")
+
+
+def _in_full(kind: Any) -> BeforeValidator:
+    """Refuses a record that lacks a key, which would otherwise take the field's default."""
+
+    def checked(given: Any) -> Any:
+        for field in fields(kind) if isinstance(given, dict) else ():
+            if field.name not in given:
+                raise ValueError(f'it lacks the key "{field.name}"')
+        return given
+
+    return BeforeValidator(checked)
+
+
+StoredRater = Annotated[Rater, _in_full(Rater)]
+StoredPlan = Annotated[Plan, _in_full(Plan)]
 
 
 class Record(BaseModel):
@@ -51,13 +68,13 @@ class VariableRecord(Record):
     """At level `set`, each label stands for the set at its place in `sets`, made of `elements`."""
 
     name: str
-    level: Literal["nominal", "ordinal", "interval", "ratio", "set"]
+    level: Level
     labels: list[str]
     declared: bool
     elements: list[str]
     sets: list[list[str]]
-    plan: Plan
-    raters: list[Rater]
+    plan: StoredPlan
+    raters: list[StoredRater]
     distances: list[tuple[str, str, Annotated[float, Field(ge=0, le=1)]]] = []
     groups: list[str] | None = None
     """Given for an attribute of spans, whose items are the ranges."""
@@ -87,14 +104,14 @@ class TreesRecord(Record):
 
     relations: list[str]
     tags: list[str]
-    plan: Plan
-    raters: list[Rater]
+    plan: StoredPlan
+    raters: list[StoredRater]
 
 
 class IntervalRecord(Record):
     """How intervals were computed."""
 
-    method: Literal["auto", "bayesian", "jackknife", "percentile", "analytic"]
+    method: IntervalMethod
     confidence: float = Field(gt=0, lt=1)
     resamples: int = Field(ge=100, le=100_000)
     seed: int = Field(ge=0)
@@ -117,8 +134,8 @@ class SettingsRecord(Record):
     subsets: list[str]
     groups: list[str]
     variables: list[VariableRecord]
-    trees: TreesRecord | None = None
-    spans: SpansRecord | None = None
+    trees: TreesRecord | None
+    spans: SpansRecord | None
 
 
 class EstimateRecord(Record):
