@@ -3,63 +3,58 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
 from reportgen.model.arrays import Flags
 from reportgen.model.ratings import Rater
 from reportgen.read.align.passages import CommonText
-from reportgen.read.content.texts import Document, Range, Sentence, Span, squeezed
-from reportgen.read.layout.text_raters import Held
+from reportgen.read.content.texts import Passage, Range, Span, squeezed
 
 
-def with_common_breaks(raters: Mapping[Rater, Sequence[Held]]) -> dict[Rater, list[Held]]:
+def with_common_breaks(raters: Mapping[Rater, Sequence[Passage]]) -> dict[Rater, list[Passage]]:
     """A break that would cut someone's token or span is given up."""
     text, placed = CommonText(), {}
-    for rater, held in raters.items():
-        starts = text.place([_as_sentence(one) for _, one in held], may_add=True).starts
-        placed[rater] = [(s, replace(one, anchor=starts.get(n))) for n, (s, one) in enumerate(held)]
+    for rater, sentences in raters.items():
+        starts = text.place(sentences, may_add=True).starts
+        placed[rater] = [replace(one, anchor=starts.get(one)) for one in sentences]
     is_break = np.zeros(text.starts[-1] + 1, dtype=bool)
     is_break[text.starts] = True
-    for one in (one for sentences in placed.values() for _, one in sentences):
+    for one in chain.from_iterable(placed.values()):
         for start, end in _uncuttable(one) if _spans_a_break(one, is_break) else ():
             is_break[start + 1 : end] = False
     ids = {start: one.id for start, one in zip(text.starts, text.sentences, strict=False)}
-    recut: dict[Rater, list[Held]] = {rater: [] for rater in placed}
+    recut: dict[Rater, list[Passage]] = {rater: [] for rater in placed}
     for rater, sentences in placed.items():
-        runs: list[list[Held]] = []
-        for contribution, one in sentences:
+        runs: list[list[Passage]] = []
+        for one in sentences:
             if not runs or one.anchor is None or is_break[one.anchor]:
                 runs.append([])
-            runs[-1].append((contribution, one))
-        for run in runs:
-            whole = _joined([one for _, one in run])
-            pieces = _cut(whole, is_break, ids) if _spans_a_break(whole, is_break) else [whole]
-            recut[rater] += [(run[0][0], piece) for piece in pieces]
+            runs[-1].append(one)
+        for whole in map(_joined, runs):
+            recut[rater] += (
+                _cut(whole, is_break, ids) if _spans_a_break(whole, is_break) else [whole]
+            )
     return recut
 
 
-def _as_sentence(one: Document) -> Sentence:
-    return Sentence(one.id, one.about.get("group"), one.line, squeezed(one.text or ""), (), {})
-
-
-def _spans_a_break(one: Document, is_break: Flags) -> bool:
-    size = len(squeezed(one.text or ""))
+def _spans_a_break(one: Passage, is_break: Flags) -> bool:
+    size = len(one.characters)
     return one.anchor is not None and bool(is_break[one.anchor + 1 : one.anchor + size].any())
 
 
-def _places(one: Document) -> list[int]:
+def _places(one: Passage) -> list[int]:
     """Where each offset of a sentence lies in the text of all, which has no white space."""
     return list(accumulate(map(len, map(squeezed, one.text or "")), initial=one.anchor or 0))
 
 
-def _uncuttable(one: Document) -> list[Range]:
+def _uncuttable(one: Passage) -> list[Range]:
     places, ranges = _places(one), [*(one.tokens or ()), *(span.pieces[0] for span in one.spans)]
     return [(places[start], places[end]) for start, end in ranges]
 
 
-def _joined(sentences: Sequence[Document]) -> Document:
+def _joined(sentences: Sequence[Passage]) -> Passage:
     if len(sentences) == 1:
         return sentences[0]
     spans: list[Span] = []
@@ -72,7 +67,7 @@ def _joined(sentences: Sequence[Document]) -> Document:
     return replace(sentences[0], text=text, spans=spans, tokens=tokens)
 
 
-def _cut(whole: Document, is_break: Flags, ids: Mapping[int, str | None]) -> Iterator[Document]:
+def _cut(whole: Passage, is_break: Flags, ids: Mapping[int, str | None]) -> Iterator[Passage]:
     places, tokens = _places(whole), whole.tokens or ()
     spans = sorted(whole.spans, key=lambda span: span.pieces)
     starts = [span.pieces[0][0] for span in spans]

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 from reportgen.read.content.keys import grouped
 from reportgen.read.content.spelling import plain_id
-from reportgen.read.content.texts import Document, Sentence, squeezed
+from reportgen.read.content.texts import Passage
 
 _NEIGHBOURS = ((-1, 1), (-1,), (1,))
 
@@ -14,8 +14,8 @@ _NEIGHBOURS = ((-1, 1), (-1,), (1,))
 class TextOrder:
     """Squeezed texts in their order, with their ids. Only those of one `stretch` are neighbours."""
 
-    def __init__(self, passages: Sequence[Sentence | Document]) -> None:
-        self.texts = [squeezed(one.text or "") for one in passages]
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self.texts = [one.characters for one in passages]
         self.ids = [plain_id(one.id or "") for one in passages]
         # A stretch ends with its group or its file.
         ends = (
@@ -41,7 +41,8 @@ class TextOrder:
 def counterparts(known: TextOrder, new: TextOrder) -> dict[int, int]:
     """For new copies of a repeated text, the known one with the same id, else the same neighbours.
 
-    >>> known, new = ([Document(None, t, n, ()) for n, t in enumerate(ts)] for ts in ("xaxb", "xb"))
+    >>> known = [Passage(None, None, text, line) for line, text in enumerate("xaxb")]
+    >>> new = known[2:]
     >>> counterparts(TextOrder(known), TextOrder(new))
     {0: 2}
     """

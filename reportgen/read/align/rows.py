@@ -61,9 +61,8 @@ class Rows:
 
     def where(self, row: int, seen_from: int) -> str:
         """The row's place, without its file where that of `seen_from` is the same."""
-        place, number = self.sheet_of(row).table.place, self.number(row)
-        alike = self.sheet[seen_from] == self.sheet[row]
-        return f"{place.unit} {number}" if alike else place.at(number)
+        here, there = (self.sheet_of(one).table.place for one in (row, seen_from))
+        return here.seen_from(there, self.number(row))
 
     def error(self, row: int, message: str) -> InputError:
         return self.sheet_of(row).table.place.error(message, self.number(row))

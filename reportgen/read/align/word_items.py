@@ -11,12 +11,11 @@ from reportgen.model.errors import InputError
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.texts import UnalignedWords
 from reportgen.model.ratings import Rater
-from reportgen.read.align.omissions import note_unplaced, once_each
+from reportgen.read.align.omissions import note_unplaced
 from reportgen.read.align.passages import CommonText
 from reportgen.read.align.tokenisations import aligned
-from reportgen.read.content.texts import BLANK, Sentence, Word
+from reportgen.read.content.texts import BLANK, Passage, Word
 from reportgen.read.files.place import quoted
-from reportgen.read.layout.text_raters import Contribution
 
 MAY_BE_BLANK = ("lemma", "feats")
 
@@ -30,7 +29,7 @@ class Annotation:
     """
 
     rater: Rater
-    sentences: list[tuple[Contribution, Sentence]]
+    sentences: list[Passage]
     words: list[Word]
     within: Ints
     covered: Ints
@@ -38,7 +37,7 @@ class Annotation:
     made: Ints = field(init=False)
 
     def cells(self, variable: str) -> list[str]:
-        columns = (one.tags.get(variable) or [""] * len(one.words) for _, one in self.sentences)
+        columns = (one.tags.get(variable) or [""] * len(one.words) for one in self.sentences)
         return list(chain.from_iterable(columns))
 
     def tags(self, variable: str) -> list[str]:
@@ -46,53 +45,43 @@ class Annotation:
         cells = self.cells(variable)
         if self.rater.role == "model":
             return [cell or BLANK for cell in cells]
-        columns = (sentence.tags.get(variable, ()) for _, sentence in self.sentences)
+        columns = (sentence.tags.get(variable, ()) for sentence in self.sentences)
         if variable in MAY_BE_BLANK or any(0 < c.count(BLANK) < len(c) for c in columns):
             return cells
         return ["" if cell == BLANK else cell for cell in cells]
 
     def error(self, word: int, message: str) -> InputError:
-        ends = np.cumsum([len(sentence.words) for _, sentence in self.sentences])
-        contribution, sentence = self.sentences[int(np.searchsorted(ends, word, side="right"))]
+        ends = np.cumsum([len(sentence.words) for sentence in self.sentences])
+        sentence = self.sentences[int(np.searchsorted(ends, word, side="right"))]
         lead = f"in the sentence that starts here, at {quoted(self.words[word].form)}, "
-        return contribution.content.place.error(lead + message, sentence.line)
+        return sentence.error(lead + message)
 
 
-def placed(
-    rater: Rater,
-    contributions: Sequence[Contribution],
-    text: CommonText,
-    origins: list[Contribution],
-) -> Annotation:
-    held = once_each((c, one) for c in contributions for one in c.content.sentences[c.who])
-    placement = text.place([sentence for _, sentence in held], may_add=rater.role != "model")
-    origins += [held[position][0] for position in placement.added]
-    note_unplaced(held, placement.starts, placement.differing)
-    order = sorted(placement.starts, key=placement.starts.__getitem__)
+def placed(rater: Rater, sentences: Sequence[Passage], text: CommonText) -> Annotation:
+    placement = text.place(sentences, may_add=rater.role != "model")
+    note_unplaced(placement.differing, placement.unknown)
+    starts = dict(sorted(placement.starts.items(), key=lambda pair: pair[1]))
     words = [
         Word(word.form, word.start + offset, word.end + offset, word.fused)
-        for position in order
-        for offset in [placement.starts[position]]
-        for word in held[position][1].words
+        for sentence, offset in starts.items()
+        for word in sentence.words
     ]
     within = np.searchsorted(text.starts, [word.start for word in words], side="right") - 1
     covered = np.array(sorted(placement.covered), dtype=int)
-    return Annotation(rater, [held[n] for n in order], words, within, covered)
+    return Annotation(rater, list(starts), words, within, covered)
 
 
 def check_shared(
-    annotations: Sequence[Annotation], contributions: Mapping[Rater, Sequence[Contribution]]
+    annotations: Sequence[Annotation], passages: Mapping[Rater, Sequence[Passage]]
 ) -> None:
     raters = np.bincount(np.concatenate([one.covered for one in annotations]))
     for one in reversed(annotations):
         if not (raters[one.covered] > 1).any():
-            contribution = contributions[one.rater][0]
-            first = contribution.content.sentences[contribution.who][0]
-            raise contribution.content.place.error(
+            first = passages[one.rater][0]
+            raise first.error(
                 f"{quoted(' '.join(word.form for word in first.words))} cannot be aligned with "
                 "the other files, nor can any sentence after it. Tokens and sentence breaks may "
-                "differ, but the characters must be the same: annotate the same text.",
-                first.line,
+                "differ, but the characters must be the same: annotate the same text."
             )
 
 
@@ -134,7 +123,7 @@ def unaligned(annotations: Sequence[Annotation]) -> Iterator[Notice]:
         shared = len(np.intersect1d(theirs, mine))
         if shared < max(len(theirs), len(mine)):
             yield UnalignedWords(
-                file=later.sentences[0][0].content.place.file,
+                file=later.sentences[0].origin.place.file,
                 count=len(mine) - shared,
                 others=len(theirs) - shared,
                 shared=shared,

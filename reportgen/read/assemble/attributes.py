@@ -11,7 +11,7 @@ from reportgen.model.notices.base import Notice
 from reportgen.model.notices.exports import Reason, UnscoredValues
 from reportgen.model.study import Factor, Items, Variable
 from reportgen.read.align.documents import RatersSpans
-from reportgen.read.assemble.items import inherited
+from reportgen.read.assemble.items import pieces_of
 from reportgen.read.assemble.judgements import Judgements
 from reportgen.read.assemble.variables import plan_of
 from reportgen.read.config.request import Request
@@ -160,7 +160,7 @@ def _variable(
 
     def refuse(n: int, message: str) -> InputError:
         unit, rater, cell, line = values[n]
-        place = marked[rater].contributions[unit.document].content.place
+        place = marked[rater].documents[unit.document].origin.place
         return place.error(f"{vocabulary.name} is {quoted(cell or '')}, {message}", line)
 
     coded = judgements.coded(judgements.row, vocabulary, refuse)
@@ -184,5 +184,4 @@ def _ranges_as_items(units: Sequence[_Unit], documents: Items) -> Items:
     unique = len(set(documents.ids)) == len(documents)
     names = documents.ids if unique else range(1, len(documents) + 1)
     by_document = documents.group or Factor(np.arange(len(documents)), tuple(map(str, names)))
-    group, subset, split = inherited([by_document, documents.subset, documents.split], of)
-    return Items(np.array(ids, dtype=object), np.array(texts, dtype=object), group, subset, split)
+    return pieces_of(replace(documents, group=by_document), of, ids, texts)

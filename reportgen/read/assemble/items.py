@@ -1,6 +1,6 @@
 """What the rows say of each item beside its labels, and whether they say the same."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from reportgen.read.content.column import TextColumn
 from reportgen.read.content.keys import combined, first_rows, repeats
 from reportgen.read.content.names import SPLIT_NAMES
 from reportgen.read.content.spelling import fold, keyword, natural
+from reportgen.read.content.texts import Passage
 from reportgen.read.files.place import quoted
 
 EXAMPLES = 5
@@ -61,15 +62,21 @@ def factor(column: TextColumn, order: Callable[[str], Any] | None = None) -> Fac
     return Factor(codes, tuple(names)) if names else None
 
 
-def factors_of(about: Sequence[Mapping[str, str]]) -> list[Factor | None]:
-    """The group, the subset and the split of some texts, from what is said of each."""
-    roles = ("group", "subset", "split")
-    return [factor(TextColumn.of([said.get(role, "") for said in about])) for role in roles]
+def items_of(passages: Sequence[Passage]) -> Items:
+    """Each sentence or document as an item, numbered where it has no id."""
+    ids = np.array([one.id or str(n) for n, one in enumerate(passages, 1)], dtype=object)
+    group, subset, split = (
+        factor(TextColumn.of([one.about.get(role, "") for one in passages]))
+        for role in ("group", "subset", "split")
+    )
+    return Items(ids, np.array([one.text for one in passages], dtype=object), group, subset, split)
 
 
-def inherited(factors: Iterable[Factor | None], whole: Ints) -> list[Factor | None]:
-    """The factors of words or ranges, from those of the `whole` that each lies in."""
-    return [one and Factor(one.codes[whole], one.names) for one in factors]
+def pieces_of(wholes: Items, whole: Ints, ids: Sequence[str], texts: Sequence[str]) -> Items:
+    """Words or ranges as items, each in the group, subset and split of the `whole` it lies in."""
+    factors = (wholes.group, wholes.subset, wholes.split)
+    group, subset, split = (one and Factor(one.codes[whole], one.names) for one in factors)
+    return Items(np.array(ids, dtype=object), np.array(texts, dtype=object), group, subset, split)
 
 
 def _refuse_two_groups(rows: Rows, item: Ints, group: TextColumn) -> None:

@@ -15,19 +15,18 @@ from reportgen.model.notices.texts import RepeatedSpans
 from reportgen.model.ratings import Rater
 from reportgen.model.settings import Plan
 from reportgen.model.spans import Marking, Ranges, Spans
-from reportgen.model.study import Items, Study
+from reportgen.model.study import Study
 from reportgen.read.align.documents import RatersSpans, place_documents
 from reportgen.read.assemble.attributes import make_variables, variable_names
-from reportgen.read.assemble.items import factors_of
+from reportgen.read.assemble.items import items_of
 from reportgen.read.assemble.judgements import code_tags
 from reportgen.read.config.request import UNNAMED_VARIABLE, Request
 from reportgen.read.config.spec import VariableSpec
 from reportgen.read.content.keys import grouped
 from reportgen.read.content.spelling import fold
-from reportgen.read.content.texts import AnnotatedTexts, Document, Span
+from reportgen.read.content.texts import AnnotatedTexts, Passage, Span
 from reportgen.read.files.place import quoted, suggestion
 from reportgen.read.labels.vocabulary import TagVocabulary
-from reportgen.read.layout.text_raters import Contribution
 
 # Punctuation, and the scripts that put no space between words, count a character as a token.
 _ALONE = r"!-/:-@\[-`{-~¡«»¿،؟।॥\u2010-\u205e\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f"
@@ -35,25 +34,24 @@ _TOKEN = re.compile(rf"[^\s{_ALONE}]+|\S")
 _HARD_TO_MISS = 8
 
 
-def make_study(contributions: Mapping[Rater, Sequence[Contribution]], request: Request) -> Study:
-    units = {one.content.unit for files in contributions.values() for one in files}
-    documents, annotations = place_documents(contributions, in_tokens=units == {"sentence"})
+def make_study(
+    raters: Mapping[Rater, Sequence[Passage]], files: Sequence[AnnotatedTexts], request: Request
+) -> Study:
+    in_tokens = all(file.unit == "sentence" for file in files)
+    documents, annotations = place_documents(raters, in_tokens)
     if not any(annotation.listed for annotation in annotations):
-        raise _nothing_marked([one.content for files in contributions.values() for one in files])
+        raise _nothing_marked(files)
     name, spec = _labels_of_spans(annotations, request)
     coded = code_tags(_labels(annotations), TagVocabulary(name, spec, request.place))
-    texts = np.array([one.text for one in documents], dtype=object)
-    ids = np.array([one.id or str(n) for n, one in enumerate(documents, 1)], dtype=object)
-    group, subset, split = factors_of([one.about for one in documents])
+    items = items_of(documents)
     spans = Spans(
         markings=tuple(map(_marking, annotations, coded.of_each_rater())),
         scheme=coded.scheme,
-        lengths=np.array([len(text) for text in texts], dtype=int),
+        lengths=np.array([len(one.text or "") for one in documents], dtype=int),
         tokens=_tokens(documents),
-        unit="token" if units == {"sentence"} else "character",
+        unit="token" if in_tokens else "character",
         plan=Plan(**spec.plan.model_dump()),
     )
-    items = Items(ids, texts, group, subset, split)
     variables, notices = make_variables(annotations, items, request)
     notices += _idle_coders([one for one in annotations if one.rater.role == "coder"])
     return Study(items, variables, task="spans", notices=(*coded.notices, *notices), spans=spans)
@@ -119,13 +117,13 @@ def _marking(annotation: RatersSpans, label: Ints) -> Marking:
     rows, first = np.unique(np.column_stack([places, label]), axis=0, return_index=True)
     for position in np.setdiff1d(np.arange(len(listed)), first):
         item, span = listed[position]
-        annotation.contributions[item].content.notice(RepeatedSpans(), [span.line])
+        annotation.documents[item].origin.notice(RepeatedSpans(), [span.line])
     document, start, end, label = rows[rows[:, 3] != MISSING].T
     documents = np.array(sorted(annotation.documents), dtype=int)
     return Marking(document, start, end, label, annotation.rater, documents)
 
 
-def _tokens(documents: Sequence[Document]) -> Ranges:
+def _tokens(documents: Sequence[Passage]) -> Ranges:
     tokens = [d.tokens or [t.span() for t in _TOKEN.finditer(d.text or "")] for d in documents]
     start, end = np.array(list(chain.from_iterable(tokens)), dtype=int).reshape(-1, 2).T
     return Ranges(np.repeat(np.arange(len(tokens)), list(map(len, tokens))), start, end)

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from reportgen import progress
 from reportgen.model.notices.base import AtRows, Notice
 from reportgen.model.study import SourceAccount, Study
+from reportgen.read.align.omissions import once_each
 from reportgen.read.assemble import spans, words
 from reportgen.read.assemble.assembly import declared_model, rounds_of
 from reportgen.read.config.request import Request
@@ -20,13 +21,14 @@ from reportgen.read.layout.text_raters import assign
 
 def assemble(files: Sequence[TextFile], request: Request) -> Study:
     task = request.stated_task
-    of_spans = task == "spans" or (not task and any(file.content.documents for file in files))
-    for file in files:
-        if file.content.sentences if of_spans else file.content.documents:
-            held, wanted = ("tagged words", "spans") if of_spans else ("spans", "tagged words")
-            raise file.content.place.error(
-                f"the file holds {held}, but the study is of {wanted}. Give files of one kind, "
-                'and check "task" in study.yml.'
+    holding = [file.content for file in files if file.content.passages]
+    of_spans = task == "spans" or (not task and any(file.holds == "spans" for file in holding))
+    wanted = "spans" if of_spans else "tagged words"
+    for content in holding:
+        if content.holds != wanted:
+            raise content.place.error(
+                f"the file holds {content.holds}, but the study is of {wanted}. Give files of "
+                'one kind, and check "task" in study.yml.'
             )
     contributions = assign(files, request)
     if len(contributions) < 2:
@@ -36,7 +38,11 @@ def assemble(files: Sequence[TextFile], request: Request) -> Study:
             'raters, name them under "header" in study.yml, as in [text, gold, pred].'
         )
     progress.report("Aligning texts")
-    study = (spans if of_spans else words).make_study(contributions, request)
+    raters = {r: once_each([one.passages for one in given]) for r, given in contributions.items()}
+    used = [one.content for given in contributions.values() for one in given]
+    study = (
+        spans.make_study(raters, used, request) if of_spans else words.make_study(raters, request)
+    )
     if task == "dependencies" and not study.trees:
         raise request.place.error(
             '"task: dependencies" needs trees from two raters, in CoNLL-U with the column HEAD '
@@ -50,11 +56,15 @@ def assemble(files: Sequence[TextFile], request: Request) -> Study:
         if rater.role == "model"
     )
     everyone = assign(files, replace(request, coders=None)) if request.coders else ()
+    accounts = tuple(_accounts(files))
+    # Passages refer back to their files, and so would wait for the garbage collector.
+    for content in holding:
+        content.passages.clear()
     return replace(
         study,
         rounds=rounds_of(contributions),
         models=tuple(declared_model(name, sources[name], request.folder) for name in sources),
-        sources=tuple(_accounts(files)),
+        sources=accounts,
         notices=(*notices, *study.notices),
         other_coders=tuple(rater.name for rater in everyone if rater not in contributions),
     )
@@ -73,10 +83,10 @@ def _added_up(notices: Iterable[Notice]) -> list[Notice]:
 
 def _accounts(files: Sequence[TextFile]) -> Iterator[SourceAccount]:
     """A rater's folder with a file for each document is accounted for as a whole."""
-    together: dict[object, list[TextFile]] = {}
-    for file in files:
-        by_folder = file.source.owner or file.content.one_of_many
-        together.setdefault(file.source.path.parent if by_folder else file, []).append(file)
+    together = grouped(
+        (file.source.path.parent if file.source.owner or file.content.one_of_many else file, file)
+        for file in files
+    )
     for group in together.values():
         contents, name = [file.content for file in group], group[0].content.place.file
         checksums = sorted(c for f in group for c in (f.checksum, *f.content.other_checksums))
@@ -98,8 +108,7 @@ def _accounts(files: Sequence[TextFile]) -> Iterator[SourceAccount]:
 
 
 def _labels_in(content: AnnotatedTexts) -> int:
-    marked = sum(
-        len(one.spans) + len(one.answers) for held in content.documents.values() for one in held
-    )
-    columns = (c for held in content.sentences.values() for one in held for c in one.tags.values())
+    passages = [one for of_rater in content.passages.values() for one in of_rater]
+    marked = sum(len(one.spans) + len(one.answers) for one in passages)
+    columns = (cells for one in passages for cells in one.tags.values())
     return marked + sum(len(cells) - cells.count(BLANK) - cells.count("") for cells in columns)

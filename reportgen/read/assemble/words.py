@@ -1,6 +1,7 @@
 """From each rater's sentences to a study of words, with their tags and trees."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -11,7 +12,7 @@ from reportgen.model.notices.suspicions import MaybeMissing
 from reportgen.model.notices.texts import NoRelations
 from reportgen.model.ratings import Rater
 from reportgen.model.settings import Plan
-from reportgen.model.study import Factor, Items, Study, Variable
+from reportgen.model.study import Factor, Study, Variable
 from reportgen.model.trees import ROOT, Parse, Trees
 from reportgen.read.align.passages import CommonText
 from reportgen.read.align.word_items import (
@@ -22,33 +23,30 @@ from reportgen.read.align.word_items import (
     placed,
     unaligned,
 )
-from reportgen.read.assemble.items import factors_of, inherited
+from reportgen.read.assemble.items import items_of, pieces_of
 from reportgen.read.assemble.judgements import CodedJudgements, code_tags
 from reportgen.read.config.request import Request
 from reportgen.read.config.spec import VariableSpec
-from reportgen.read.content.texts import BLANK
+from reportgen.read.content.texts import BLANK, Passage
 from reportgen.read.files.place import quoted, suggestion
 from reportgen.read.labels.vocabulary import TagVocabulary, Vocabulary
-from reportgen.read.layout.text_raters import Contribution
 
 _CASED = ("lemma", "xpos", "feats")
 
 
-def make_study(contributions: Mapping[Rater, Sequence[Contribution]], request: Request) -> Study:
-    text, origins = CommonText(), list[Contribution]()
-    annotations = [placed(rater, held, text, origins) for rater, held in contributions.items()]
-    check_shared(annotations, contributions)
+def make_study(raters: Mapping[Rater, Sequence[Passage]], request: Request) -> Study:
+    text = CommonText()
+    annotations = [placed(rater, sentences, text) for rater, sentences in raters.items()]
+    check_shared(annotations, raters)
     forms, sentence = make_items(annotations)
-    ids = np.array([s.id or str(n) for n, s in enumerate(text.sentences, 1)], dtype=object)
+    sentences = items_of(text.sentences)
+    ids, documents = sentences.ids, sentences.group
     number = np.arange(len(sentence)) - np.searchsorted(sentence, sentence) + 1
-    about = [one.about | origin.about for one, origin in zip(text.sentences, origins, strict=True)]
-    documents, *stated = factors_of(about)
     # One document says nothing of how documents differ, and its sentences are the better unit.
     if documents is None or len(documents.names) == 1 or documents.codes.min() == MISSING:
         documents = Factor(np.arange(len(ids)), tuple(ids))
-    group, subset, split = inherited([documents, *stated], sentence)
-    names = np.array([f"{s}:{n}" for s, n in zip(ids[sentence], number, strict=True)], dtype=object)
-    items = Items(names, np.array(forms, dtype=object), group, subset, split)
+    names = [f"{s}:{n}" for s, n in zip(ids[sentence], number, strict=True)]
+    items = pieces_of(replace(sentences, group=documents), sentence, names, forms)
     trees = _trees(annotations, sentence, ids, request)
     variables, notices = _variables(annotations, len(items), request, planned=trees is None)
     task = "dependencies" if trees else "tokens"
@@ -61,7 +59,7 @@ def _variables(
     annotations: Sequence[Annotation], n_items: int, request: Request, *, planned: bool
 ) -> tuple[tuple[Variable, ...], list[Notice]]:
     """A column that a rater left blank throughout is one that they did not annotate."""
-    offered = list(dict.fromkeys(n for a in annotations for _, s in a.sentences for n in s.tags))
+    offered = list(dict.fromkeys(n for a in annotations for s in a.sentences for n in s.tags))
     for name in request.spec.variables:
         if name not in offered:
             raise request.place.error(f"no file has {quoted(name)}. {suggestion(name, offered)}")
@@ -110,7 +108,7 @@ def _excuse_unknown_lemmas(columns: Mapping[Annotation, list[str]], gold: Annota
 def _trees(
     annotations: Sequence[Annotation], sentence: Ints, ids: Texts, request: Request
 ) -> Trees | None:
-    parsed = [one for one in annotations if all(s.heads for _, s in one.sentences)]
+    parsed = [one for one in annotations if all(s.heads for s in one.sentences)]
     if len(parsed) < 2:
         return None
 
@@ -126,11 +124,11 @@ def _trees(
 
 
 def _parse(annotation: Annotation, relation: Ints, tag: Ints) -> Parse:
-    files, sentences = zip(*annotation.sentences, strict=True)
+    sentences, origin = annotation.sentences, annotation.sentences[0].origin
     if set(annotation.cells("deprel")) == {BLANK}:
-        files[0].content.notices.append(NoRelations(file=files[0].content.place.file))
+        origin.notices.append(NoRelations(file=origin.place.file))
     item, sizes = annotation.item, [len(one.words) for one in sentences]
-    heads = np.fromiter(chain.from_iterable(one.heads for one in sentences), int)
+    heads = np.fromiter(chain.from_iterable(one.heads or () for one in sentences), int)
     word = heads - 1 + np.repeat(np.cumsum(sizes) - sizes, sizes)
     head, order = np.where(heads == 0, ROOT, item[word]), np.argsort(item)
     rater, covered = annotation.rater, annotation.covered

@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from reportgen.model.errors import InputError
-from reportgen.read.content.texts import Document, Range, Span, squeezed
+from reportgen.read.content.texts import Passage, Range, Span, squeezed
 from reportgen.read.files.place import Place, quoted
 
 UTF16 = "UTF-16 units"
@@ -39,7 +39,7 @@ def checked(spans: Sequence[Span], text: str, place: Place) -> tuple[Sequence[Sp
     raise _misfit(next(span for span in spans if not _fits(span, text, squeezed)), text, place)
 
 
-def from_utf16(documents: Sequence[Document]) -> dict[Document, Document]:
+def from_utf16(documents: Sequence[Passage]) -> dict[Passage, Passage]:
     """One file's documents in characters, if their offsets, which quote nothing, count UTF-16.
 
     Some versions of doccano count an emoji twice. That shows in spans that cut their words.
@@ -48,14 +48,14 @@ def from_utf16(documents: Sequence[Document]) -> dict[Document, Document]:
     texts = {one: text for one, text in texts.items() if not all(s.quote for s in one.spans)}
     found = {one: replace(one, spans=_recounted(one.spans, t, UTF16)) for one, t in texts.items()}
 
-    def fit(versions: Iterable[Document]) -> bool:
+    def fit(versions: Iterable[Passage]) -> bool:
         return all(_fits(span, one.text or "", squeezed) for one in versions for span in one.spans)
 
     gain = sum(map(_whole_words, found.values())) - sum(map(_whole_words, found))
     return found if fit(found.values()) and gain >= (_TELLING if fit(found) else 1) else {}
 
 
-def _whole_words(document: Document) -> int:
+def _whole_words(document: Passage) -> int:
     """How many pieces neither cut a word nor begin or end in white space."""
     text = document.text or ""
     return sum(

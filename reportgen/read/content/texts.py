@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
+from reportgen.model.errors import InputError
 from reportgen.model.notices.base import AtRows, Notice
 from reportgen.model.ratings import Role
 from reportgen.read.content import names
@@ -23,6 +25,11 @@ SPAN_TAG = re.compile(r"O|[BIMESLU]([-_].+)?")
 def squeezed(text: str) -> str:
     """Without the white space, on which tokenisers and editors differ."""
     return "".join(text.replace("\ufeff", "").split())
+
+
+def in_group(name: str | None) -> dict[str, str]:
+    """What is known `about` a passage of this group, or of none."""
+    return {"group": name} if name else {}
 
 
 class StatedRater(NamedTuple):
@@ -43,7 +50,7 @@ class TokenBlock(NamedTuple):
     """A sentence of a file with a token to a line: the number and the cells of each line."""
 
     id: str | None
-    group: str | None
+    about: dict[str, str]
     numbers: list[int]
     rows: list[list[str]]
 
@@ -55,30 +62,6 @@ class Word(NamedTuple):
     start: int
     end: int
     fused: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Sentence:
-    """A sentence with one rater's tags.
-
-    `text` is squeezed. `tags` has a cell per word by variable, and `heads` counts from 1.
-    """
-
-    id: str | None
-    group: str | None
-    line: int
-    text: str
-    words: Sequence[Word]
-    tags: dict[str, Sequence[str]]
-    heads: Sequence[int] | None = None
-
-    @property
-    def about(self) -> dict[str, str]:
-        return {"group": self.group} if self.group else {}
-
-    @property
-    def judgements(self) -> object:
-        return self.tags, self.heads
 
 
 class Span(NamedTuple):
@@ -96,31 +79,49 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Document:
-    """A text with one rater's spans, and their `answers` to questions about all of it.
+class Passage:
+    """A sentence or a document, with what one rater said of it in the file of its `origin`.
 
-    Without a `text`, it is that of another file's document with this id.
-    Sentences that were laid along one text have their place in it as `anchor`.
+    Without a `text`, it is that of another file's passage with this id. `about` holds its group,
+    subset and split, as far as they are known.
     """
 
+    origin: "AnnotatedTexts"
     id: str | None
     text: str | None
     line: int
-    spans: Sequence[Span]
-    tokens: Sequence[Range] | None = None
     about: dict[str, str] = field(default_factory=dict)
-    anchor: int | None = None
+
+    spans: Sequence[Span] = ()
+    tokens: Sequence[Range] | None = None
     answers: dict[str, str] = field(default_factory=dict)
+    """To questions about all of it."""
+    anchor: int | None = None
+    """Its place in the common text, once sentences with spans were laid along one."""
+
+    words: Sequence[Word] = ()
+    tags: dict[str, Sequence[str]] = field(default_factory=dict)
+    """By variable, a cell for each word."""
+    heads: Sequence[int] | None = None
+    """For each word, that of its head, counted from 1."""
+
+    @cached_property
+    def characters(self) -> str:
+        return squeezed(self.text or "")
 
     @property
     def judgements(self) -> object:
         """All that the rater said, wherever in the file it stands."""
-        return {span._replace(line=0, quote=None) for span in self.spans}, self.answers
+        spans = {span._replace(line=0, quote=None) for span in self.spans}
+        return spans, self.answers, self.tags, self.heads
+
+    def error(self, message: str) -> InputError:
+        return self.origin.place.error(message, self.line)
 
 
 @dataclass(eq=False)
 class AnnotatedTexts:
-    """Each rater's tagged sentences or marked documents in one file.
+    """Each rater's passages in one file.
 
     `rows` counts the lines or records that hold data, the `skipped` ones included. `rater` is the
     name that the format's conventions give to whoever the file does not name. A file that is
@@ -130,11 +131,11 @@ class AnnotatedTexts:
     place: Place
     rows: int = 0
     unit: Literal["document", "sentence"] = "document"
+    holds: Literal["spans", "tagged words"] = "spans"
     rater: str | None = None
     one_of_many: bool = False
     columns: Sequence[tuple[str, str]] = ()
-    sentences: dict[StatedRater, list[Sentence]] = field(default_factory=dict)
-    documents: dict[StatedRater, list[Document]] = field(default_factory=dict)
+    passages: dict[StatedRater, list[Passage]] = field(default_factory=dict)
     skipped: Counter[str] = field(default_factory=Counter)
     notices: list[Notice] = field(default_factory=list)
     other_checksums: list[str] = field(default_factory=list)

@@ -28,6 +28,10 @@ class Place:
         sheet = "" if self.sheet is None else f', sheet "{self.sheet}"'
         return self.file + sheet + ("" if number is None else f", {self.unit} {number}")
 
+    def seen_from(self, other: "Place", number: int) -> str:
+        """A position, without its file where a message has just named that."""
+        return f"{self.unit} {number}" if self == other else self.at(number)
+
     def error(self, message: str, number: int | None = None) -> InputError:
         return InputError(f"{self.at(number)}: {message}")
 

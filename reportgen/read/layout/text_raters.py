@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 from reportgen.model.ratings import Rater, Role
@@ -10,7 +10,7 @@ from reportgen.read.config.request import Request
 from reportgen.read.config.sources import CURATOR, TextFile
 from reportgen.read.content.names import GOLD_NAMES
 from reportgen.read.content.spelling import keyword
-from reportgen.read.content.texts import AnnotatedTexts, Document, StatedRater
+from reportgen.read.content.texts import AnnotatedTexts, Passage, StatedRater
 from reportgen.read.files.place import listed
 from reportgen.read.layout.draft import ROLE_OF_KIND
 
@@ -29,13 +29,11 @@ class Contribution:
         return self.file.content
 
     @property
-    def about(self) -> dict[str, str]:
-        """What the study file says of everything in the file."""
-        spec = self.file.source.spec
-        return {key: value for key in ("split", "subset") if (value := getattr(spec, key))}
-
-
-Held = tuple[Contribution, Document]
+    def passages(self) -> list[Passage]:
+        """Each with what the study file says of everything in the file."""
+        spec, passages = self.file.source.spec, self.content.passages[self.who]
+        stated = {key: value for key in ("split", "subset") if (value := getattr(spec, key))}
+        return [replace(one, about=one.about | stated) for one in passages] if stated else passages
 
 
 def assign(files: Sequence[TextFile], request: Request) -> dict[Rater, list[Contribution]]:
@@ -44,7 +42,7 @@ def assign(files: Sequence[TextFile], request: Request) -> dict[Rater, list[Cont
     repeated = {peers for (peers, _), count in stems.items() if count > 1}
     found: dict[Rater, list[Contribution]] = {}
     for file in files:
-        source, everyone = file.source, [*file.content.sentences, *file.content.documents]
+        source, everyone = file.source, list(file.content.passages)
         own_role = ROLE_OF_KIND[source.kind]
         meant = _meant(everyone, own_role)
         for who in meant:
@@ -89,14 +87,10 @@ def _refuse_columns_of_tags(contributions: Sequence[Contribution]) -> None:
         one for one in contributions if one.who.name and one.content.unit == "sentence"
     ):
         content = contribution.content
-        passages = (
-            *content.sentences.get(contribution.who, ()),
-            *content.documents.get(contribution.who, ()),
-        )
-        texts = {one.text for one in passages}
+        texts = {one.text for one in contribution.passages}
         if 2 * len(texts & seen) > len(texts):
-            names = [who.name for who in (*content.sentences, *content.documents) if who.name]
-            remedy = '"columns: {label: [...]}"' if content.documents else '"variables"'
+            names = [who.name for who in content.passages if who.name]
+            remedy = '"columns: {label: [...]}"' if content.holds == "spans" else '"variables"'
             raise content.place.error(
                 f"the columns {listed(names)} were taken for raters, who then annotate the same "
                 f"text twice. If they are kinds of tag, list them under {remedy} in study.yml; if "

@@ -1,7 +1,7 @@
 """A format takes part in everything by its registration alone."""
 
 from reportgen.read.content.table import RawTable
-from reportgen.read.content.texts import AnnotatedTexts, Document, Span, StatedRater
+from reportgen.read.content.texts import AnnotatedTexts, Passage, Span, StatedRater
 from reportgen.read.formats import FORMATS, Format, register
 from tests.read.studies import given, read, refusal, write
 from tests.read.texts import spans_read
@@ -15,8 +15,9 @@ def letters(file, setting):
 
 def capitals(file, setting):
     spans = [Span(((n, n + 1),), "capital", 1) for n, c in enumerate(file.text) if c.isupper()]
-    document = Document("d", file.text.lower(), 1, spans)
-    return AnnotatedTexts(file.place, rows=1, documents={StatedRater(): [document]})
+    content = AnnotatedTexts(file.place, rows=1)
+    content.passages[StatedRater()] = [Passage(content, "d", file.text.lower(), 1, spans=spans)]
+    return content
 
 
 def test_a_format_of_tables_is_found_in_a_folder_and_can_be_stated():

@@ -11,7 +11,7 @@ from reportgen.read.content.names import LABEL_NAMES, LIKE_METADATA
 from reportgen.read.content.offsets import UTF16, from_utf16
 from reportgen.read.content.spelling import keyword
 from reportgen.read.content.table import RawTable
-from reportgen.read.content.texts import AnnotatedTexts, Document, StatedRater
+from reportgen.read.content.texts import AnnotatedTexts, Passage, StatedRater
 from reportgen.read.files.json_text import as_cell
 from reportgen.read.formats.exports.submissions import ASIDE, Export, Submission
 from reportgen.read.formats.format import Format, Setting
@@ -103,12 +103,14 @@ def as_texts(export: Export) -> AnnotatedTexts:
         or any(set(one.unscored) - ASIDE for one in export.submissions)
     ):
         raise export.nothing_to_score()
-    by_rater: dict[StatedRater, list[Document]] = {}
+    by_rater: dict[StatedRater, list[Passage]] = {}
     for submission in export.submissions:
         if submission.skipped:
             content.skipped["skipped or rejected"] += 1
         else:
-            by_rater.setdefault(submission.rater, []).append(_document(submission, export))
+            by_rater.setdefault(submission.rater, []).append(
+                _passage(submission, content, export.tool)
+            )
     recounted = from_utf16([one for documents in by_rater.values() for one in documents])
     pairs = (p for old, new in recounted.items() for p in zip(old.spans, new.spans, strict=True))
     content.notice(OffsetsRepaired(counting=UTF16), [a.line for a, b in pairs if a != b])
@@ -117,22 +119,18 @@ def as_texts(export: Export) -> AnnotatedTexts:
     for who, documents in by_rater.items():
         unnamed = (len(by_rater) == 1 and who.role != "gold") or (lone and who.role is None)
         in_characters = [recounted.get(one, one) for one in documents]
-        content.documents[StatedRater() if unnamed else who] = in_characters
+        content.passages[StatedRater() if unnamed else who] = in_characters
     return content
 
 
-def _document(submission: Submission, export: Export) -> Document:
+def _passage(submission: Submission, content: AnnotatedTexts, tool: str) -> Passage:
     text, number = submission.item.get("text"), submission.record
     if not isinstance(text, str | None):
-        raise malformed(export.place, export.tool, number)
+        raise malformed(content.place, tool, number)
     about = {k: as_cell(v) for k, v in submission.item.items() if k != "text" and v is not None}
     for key in ("doc", "document", "doc_id"):
         about |= {"group": about[key]} if key in about else {}
-    return Document(
-        about.get("id"),
-        text and as_cell(text),
-        number,
-        [span._replace(line=number) for span in submission.spans],
-        about=about,
-        answers={name: as_cell(answer) for name, answer in submission.answers.items()},
-    )
+    spans = [span._replace(line=number) for span in submission.spans]
+    answers = {name: as_cell(answer) for name, answer in submission.answers.items()}
+    text = text and as_cell(text)
+    return Passage(content, about.get("id"), text, number, about, spans, answers=answers)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import accumulate, combinations, product
 
-from reportgen.read.content.texts import BLANK, SPAN_TAG, Document, Span, TokenBlock
-from reportgen.read.files.place import Place, quoted
+from reportgen.read.content.texts import BLANK, SPAN_TAG, AnnotatedTexts, Passage, Span, TokenBlock
+from reportgen.read.files.place import quoted
 
 UNLABELLED = "span"
 _PREFIX_LAST = re.compile(r"(.+)[-_]([BIMESLU])")
@@ -69,9 +69,9 @@ def annotated(sentences: Sequence[TokenBlock], layers: Sequence[int]) -> list[To
     return [block for block, tags in zip(sentences, cells, strict=True) if tags - blank]
 
 
-def document(
-    block: TokenBlock, token: int, layers: Sequence[int], strays: list[int], place: Place
-) -> Document:
+def passage(
+    block: TokenBlock, token: int, layers: Sequence[int], strays: list[int], origin: AnnotatedTexts
+) -> Passage:
     """As in conlleval, a tag that continues no span opens one; its line is added to `strays`."""
     forms = [row[token] for row in block.rows]
     after = accumulate(len(form) + 1 for form in forms)
@@ -82,7 +82,7 @@ def document(
         tags = {layer: row[layer] for layer in layers if row[layer] not in ("O", BLANK)}
         for tag in tags.values():
             if not SPAN_TAG.fullmatch(tag):
-                raise place.error(
+                raise origin.place.error(
                     f"{quoted(tag)} is not a BIO tag. Write O, or B- or I- before the label.",
                     number,
                 )
@@ -97,8 +97,7 @@ def document(
                 strays += [number] * (tag[0] in "IMEL")
             if tag[0] in "BIM":
                 still_open[layer] = span
-    about = {"group": block.group} if block.group else {}
-    return Document(block.id, " ".join(forms), block.numbers[0], spans, tokens, about)
+    return Passage(origin, block.id, " ".join(forms), block.numbers[0], block.about, spans, tokens)
 
 
 def _label(tag: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from reportgen.model.notices.exports import UnscoredJudgements
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.texts import FLAGGED, AnnotatedTexts, Document, Span, StatedRater
+from reportgen.read.content.texts import FLAGGED, AnnotatedTexts, Passage, Span, StatedRater
 from reportgen.read.files import limits
 from reportgen.read.files.place import Place, quoted
 from reportgen.read.files.text import decode, decoded, is_file, read_bytes
@@ -50,7 +50,7 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
                 number,
             )
     text = _text(path.with_suffix(".txt"), content, encoding)
-    content.documents[StatedRater()] = [Document(path.stem, text, 1, spans)]
+    content.passages[StatedRater()] = [Passage(content, path.stem, text, 1, spans=spans)]
     return content
 
 

@@ -7,7 +7,14 @@ from itertools import accumulate
 from reportgen.model.notices.reading import IgnoredColumns
 from reportgen.model.notices.texts import MalformedTags, MaybeUnrelatedLayers
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.texts import AnnotatedTexts, Sentence, TokenBlock, Word, squeezed
+from reportgen.read.content.texts import (
+    AnnotatedTexts,
+    Passage,
+    TokenBlock,
+    Word,
+    in_group,
+    squeezed,
+)
 from reportgen.read.files.place import Place
 from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.tagged import bio
@@ -75,6 +82,7 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
     }
     with_spans = [column for column, tags in values.items() if bio.holds_spans(tags)]
     spans = task == "spans" if task else bool(with_spans)
+    content.holds = "spans" if spans else "tagged words"
     usable = with_spans if spans else without_metadata(header, values, variables)
     roles = roles_of(header, usable, spec, variables, place)
     if not roles:
@@ -92,14 +100,12 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
             column: variable for column, (other, variable) in roles.items() if other == who
         }
         if not spans:
-            content.sentences[who] = [_sentence(block, token, variable_of) for block in sentences]
+            content.passages[who] = [_tagged(b, token, variable_of, content) for b in sentences]
             continue
         strays: list[int] = []
         layers, titles = list(variable_of), [header[column] for column in variable_of]
-        tagged_blocks = bio.annotated(sentences, layers)
-        content.documents[who] = [
-            bio.document(b, token, layers, strays, place) for b in tagged_blocks
-        ]
+        annotated = bio.annotated(sentences, layers)
+        content.passages[who] = [bio.passage(b, token, layers, strays, content) for b in annotated]
         content.notice(MalformedTags(columns=titles), strays)
         content.notice(
             MalformedTags(columns=titles, unclosed=True), bio.unclosed(sentences, layers)
@@ -112,17 +118,17 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
 def _blocks(text: str, place: Place, group: str | None) -> list[TokenBlock]:
     sentences, tabbed = [], "\t" in text
     for lines in blocks(text):
-        block = TokenBlock(None, group, [], [])
+        block = TokenBlock(None, in_group(group), [], [])
         for number, line in lines:
             if line.startswith("-DOCSTART-"):
                 group = f"{place.file}, line {number}"
                 sentences.append(block)
-                block = TokenBlock(None, group, [], [])
+                block = TokenBlock(None, in_group(group), [], [])
             elif not block.rows and (comment := _COMMENT.match(line)):
                 key, value = comment[1] or comment[3], (comment[2] or "").strip()
                 if key in ("newdoc", "newdoc id", "doc_id"):
                     group = value or f"{place.file}, line {number}"
-                block = block._replace(id=value if key == "sent_id" else block.id, group=group)
+                block = TokenBlock(value if key == "sent_id" else block.id, in_group(group), [], [])
             elif not (tabbed and line.startswith("#") and "\t" not in line and not block.rows):
                 block.numbers.append(number)
                 block.rows.append(cells_of(line))
@@ -157,7 +163,9 @@ def _with_tokens(block: TokenBlock, token: int, content: AnnotatedTexts) -> Toke
     return block._replace(numbers=numbers, rows=rows)
 
 
-def _sentence(block: TokenBlock, token: int, variables: dict[int, str]) -> Sentence:
+def _tagged(
+    block: TokenBlock, token: int, variables: dict[int, str], origin: AnnotatedTexts
+) -> Passage:
     forms = [squeezed(row[token]) for row in block.rows]
     ends = accumulate(map(len, forms))
     words = [
@@ -167,7 +175,8 @@ def _sentence(block: TokenBlock, token: int, variables: dict[int, str]) -> Sente
     tags: dict[str, Sequence[str]] = {
         name: [row[column] for row in block.rows] for column, name in variables.items()
     }
-    return Sentence(block.id, block.group, block.numbers[0], "".join(forms), words, tags)
+    text, line = "".join(forms), block.numbers[0]
+    return Passage(origin, block.id, text, line, block.about, words=words, tags=tags)
 
 
 FORMAT = Format("bio", _SUFFIXES, recognises, read_texts=read)

@@ -14,9 +14,10 @@ from reportgen.read.content.texts import (
     BLANK,
     TREEBANK_TAGS,
     AnnotatedTexts,
-    Sentence,
+    Passage,
     StatedRater,
     Word,
+    in_group,
     squeezed,
 )
 from reportgen.read.files.place import Place, quoted
@@ -74,7 +75,7 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
     place, one_root = file.line_place, file.suffix != ".conll"
     with_trees = setting.request.stated_task != "tokens"
     roles = [("form", "text"), *((name, "label") for name in TREEBANK_TAGS)]
-    content = AnnotatedTexts(place, unit="sentence", columns=roles)
+    content = AnnotatedTexts(place, unit="sentence", holds="tagged words", columns=roles)
     sentences, group = [], file.source.document
     for lines in blocks(file.text):
         comments = [line.strip() for _, line in lines if line.startswith("#")]
@@ -91,8 +92,10 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
         columns["deprel"] = tuple(cell.partition(":")[0] or cell for cell in columns["deprel"])
         tags: dict[str, Sequence[str]] = {name: columns[name] for name in TREEBANK_TAGS}
         heads = _heads(word_rows, place, one_root) if with_trees else None
-        name = said.get("sent_id")
-        sentences.append(Sentence(name, group, rows[0].line, characters, words, tags, heads))
+        name, line, about = said.get("sent_id"), rows[0].line, in_group(group)
+        sentences.append(
+            Passage(content, name, characters, line, about, words=words, tags=tags, heads=heads)
+        )
     if not sentences:
         raise place.error("the file holds no word. Export it again.")
     if len({sentence.heads is None for sentence in sentences}) > 1:
@@ -101,7 +104,7 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
             '"task: tokens" in study.yml to compare the tags alone.',
             next(sentence.line for sentence in sentences if sentence.heads is None),
         )
-    content.sentences[StatedRater()] = sentences
+    content.passages[StatedRater()] = sentences
     return content
 
 

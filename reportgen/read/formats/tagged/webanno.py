@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from reportgen.model.notices.exports import UnscoredJudgements
 from reportgen.read.config.sources import OpenFile, Source
-from reportgen.read.content.texts import AnnotatedTexts, Document, Range, Span, StatedRater
+from reportgen.read.content.texts import AnnotatedTexts, Passage, Range, Span, StatedRater
 from reportgen.read.files.place import Place, quoted
 from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.tagged.webanno_layers import SIGNATURE, Feature, features_in, labelling
@@ -79,10 +79,9 @@ def read(file: OpenFile, setting: Setting) -> AnnotatedTexts:
         (one.title, "label" if one in chosen else "attribute" if one.name in scored else "ignored")
         for one in columns
     ]
-    whole = "".join(written.pieces)
-    content.documents[StatedRater()] = [
-        Document(source.document or source.path.stem, whole, 1, spans, written.tokens)
-    ]
+    name, text = source.document or source.path.stem, "".join(written.pieces)
+    document = Passage(content, name, text, 1, spans=spans, tokens=written.tokens)
+    content.passages[StatedRater()] = [document]
     return content
 
 
