@@ -19,7 +19,7 @@ def test_every_kind_of_chart_is_valid_vega_lite(results):
     own = results.variables[0]
     made = [
         charts.matrix(own.agreement.matrix),
-        charts.label_shares(own.shares, own.variable.scheme),
+        charts.label_shares(own.findings["data"], own.variable.scheme),
         charts.intervals(views.of_table(labels_by_round(own))),
         charts.estimates([own.agreement.headline], "title", line=("target", 0.8)),
     ]

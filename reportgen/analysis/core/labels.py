@@ -1,16 +1,13 @@
-"""Which single labels get results of their own, and how often each rater gave them."""
+"""Which single labels get results of their own."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.analysis.core.matrix import Axis, commonest
-from reportgen.metrics.core.sums import tally
+from reportgen.analysis.core.matrix import commonest
 from reportgen.model.arrays import Floats, Ints
-from reportgen.model.ratings import CodedRatings
 from reportgen.model.scheme import Scheme
 
 MOST_LABELS_SCORED = 60
@@ -42,27 +39,3 @@ def scored_labels(
     counts = choice_counts(scheme, code_counts)
     chosen = (c for c in commonest(counts, most).tolist() if counts[c] or scheme.declared)
     return [ScoredLabel(c, scheme.choices[c], round(counts[c])) for c in chosen]
-
-
-@dataclass(frozen=True, eq=False)
-class LabelShares:
-    """`counts` has a line per rater and a column per label; `totals` counts each one's ratings."""
-
-    raters: tuple[str, ...]
-    labels: tuple[str, ...]
-    counts: Floats
-    totals: Floats
-
-    @classmethod
-    def of(cls, ratings: dict[str, CodedRatings], axis: Axis) -> LabelShares:
-        scheme = next(iter(ratings.values())).scheme
-        by_code = [given.code_counts() for given in ratings.values()]
-        if scheme.level == "set":
-            labels = (*scheme.elements, axis.names[-1])
-            counts = np.array([[*choice_counts(scheme, row), row[-1]] for row in by_code])
-        else:
-            place, labels = axis.place(scheme), axis.names
-            counts = np.array([tally(place, row, len(labels)) for row in by_code])
-        shown = np.flatnonzero(counts.sum(axis=0))[:MOST_LABELS_SCORED]
-        totals = np.sum(by_code, axis=1, dtype=float)
-        return cls(tuple(ratings), tuple(labels[c] for c in shown), counts[:, shown], totals)

@@ -8,11 +8,9 @@ from typing import Any
 from reportgen.analysis.core.comparison import Benchmark, Comparison
 from reportgen.analysis.core.evaluation import Evaluation
 from reportgen.analysis.core.judgement import Judgement
-from reportgen.analysis.core.labels import LabelShares
 from reportgen.analysis.core.layer import Layer, Task
 from reportgen.analysis.core.lookup import look_up
 from reportgen.analysis.core.matrix import Axis
-from reportgen.analysis.gold.confusions import Confusion
 from reportgen.analysis.gold.standard import GoldStandard
 from reportgen.model.estimate import Estimate
 from reportgen.model.notices.base import Notice
@@ -120,14 +118,6 @@ class LayerResults:
     def benchmark_of(self, evaluation: Evaluation) -> Benchmark | None:
         every = (benchmark for split in self.splits for benchmark in split.benchmarks)
         return next((one for one in every if one.scope == evaluation.scope), None)
-
-    @property
-    def shares(self) -> LabelShares | None:
-        return self.findings["data"].shares
-
-    @property
-    def confusions(self) -> tuple[Confusion, ...]:
-        return self.findings.get("gold", ())
 
     # Only a layer of labels has the rest.
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -54,10 +54,9 @@ def weighed_gold(found: LayerResults, recorder: Recorder) -> WeighedGold | None:
     busiest = sorted(range(len(expected)), key=lambda coder: -expected[coder].n)
     busiest = busiest[:MOST_CODERS_PAIRED]
     for coder, ratings in enumerate(expected):
-        scope = recorder.scope.but(coder=model.ratings.raters[coder].name)
-        estimate = EstimatedAccuracy().estimate(ratings, scope, recorder.study.settings.intervals)
-        shown = estimate if coder in busiest and ratings.n else replace(estimate, working=None)
-        accuracies.append(recorder.keep(shown))
+        name, worked = model.ratings.raters[coder].name, coder in busiest and ratings.n > 0
+        of_coder = recorder.but(coder=name, worked=worked)
+        accuracies.append(of_coder.measure(EstimatedAccuracy(), ratings))
     tied = vote[weighed] == MISSING
     overruled, untied, example = weighed[~tied], weighed[tied], None
     if np.count_nonzero(model.shares) > 1:

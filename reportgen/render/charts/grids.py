@@ -8,8 +8,8 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from reportgen.analysis.core.labels import LabelShares
 from reportgen.analysis.core.matrix import Matrix
+from reportgen.analysis.sections.data import LabelShares
 from reportgen.metrics.core.tables import INVALID
 from reportgen.model.scheme import Scheme
 from reportgen.render import numbers

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.gold.confusions import Confusion
 from reportgen.analysis.gold.standard import GoldStandard
+from reportgen.analysis.sections.gold import Confusion
 from reportgen.metrics.agreement.kappa import MOST_CODERS_PAIRED
 from reportgen.model.estimate import Scope
 from reportgen.model.scheme import spelt_together
@@ -42,7 +42,7 @@ def routes(results: LayerResults, at: Addresses) -> Table:
 
 def confusions(results: LayerResults, at: Addresses) -> Table:
     labels, rows = results.variable.scheme.labels, []
-    for one in results.confusions:
+    for one in results.findings["gold"]:
         address = at.items(Scope(results.name), confused=".".join(map(str, one.codes)))
         both = Link(spelt_together([labels[code] for code in one.codes], " / "), address)
         rows.append((both, one.items, percentage(one.share)))

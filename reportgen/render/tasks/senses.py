@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.analysis.core.evaluation import Breakdown, Evaluation
 from reportgen.analysis.core.results import SplitResults, StudyResults
-from reportgen.analysis.gold.confusions import most_confused
+from reportgen.analysis.sections.gold import most_confused
 from reportgen.metrics.core.patterns import Patterns
 from reportgen.model.estimate import Scope
 from reportgen.model.ratings import CodedRatings

@@ -55,6 +55,6 @@ def test_disagreement_alone_is_no_warning_where_no_model_needs_gold(analysed):
 
 
 def test_the_most_confused_pair_comes_first_with_its_items(analysed):
-    first, second = analysed(A="xxxyzx", B="yyzxzx").variables[0].confusions
+    first, second = analysed(A="xxxyzx", B="yyzxzx").variables[0].findings["gold"]
     assert (first.codes, first.items, first.share) == ((0, 1), 3, 0.75)
     assert (first.examples.tolist(), second.examples.tolist()) == ([0, 1, 3], [2])

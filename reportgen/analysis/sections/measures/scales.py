@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -68,26 +68,20 @@ class PairOnScale:
         interval = self.shift.interval
         return interval.low * interval.high > 0 if interval else self.shift_share > 0.999
 
+    def _over_runs(self, statistic: Callable[[Floats, Floats, Floats], Any]) -> Any:
+        """The mean of a statistic of each run's two values and their counts."""
+        each = [statistic(*paired_values(run)[:2], run.count) for run in self.runs if run.n]
+        return np.mean(each, axis=0).tolist()
+
     @cached_property
-    def deviations(self) -> tuple[float, float]:
+    def deviations(self) -> list[float]:
         """Each rater's standard deviation."""
-        each = [
-            [np.cov(v, aweights=run.count, ddof=0) for v in paired_values(run)[:2]]
-            for run in self.runs
-            if run.n
-        ]
-        first, second = np.sqrt(each).mean(axis=0)
-        return float(first), float(second)
+        return self._over_runs(lambda x, y, n: np.cov(x, y, aweights=n, ddof=0).diagonal() ** 0.5)
 
     @cached_property
     def mean_square(self) -> float:
         """Of the differences: the squared shift, the squared gap in spread, and noise."""
-        each = [
-            np.average(np.subtract(*paired_values(run)[:2]) ** 2, weights=run.count)
-            for run in self.runs
-            if run.n
-        ]
-        return float(np.mean(each))
+        return self._over_runs(lambda x, y, n: np.average((x - y) ** 2, weights=n))
 
     def _share(self, gap: float) -> float:
         return min(1.0, gap**2 / self.mean_square) if self.mean_square else 0.0
