@@ -64,10 +64,10 @@ class Scope:
         >>> Scope(model="gpt 4", label="+").identify("f1")
         'label.f1.model-gpt_20_4.label-_2b_'
         """
-        parts = [f"{key}-{_slug(value)}" for key, value in self.narrowing.items()]
+        keys = [f"{key}-{_slug(value)}" for key, value in self.narrowing.items()]
         if self.coders and not self.sole_pair:
-            parts.append("coders-" + ".".join(map(_slug, self.coders)))
-        return ".".join([_slug(self.variable), metric, *parts])
+            keys.append("coders-" + ".".join(map(_slug, self.coders)))
+        return ".".join([_slug(self.variable), metric, *keys])
 
 
 def _slug(text: str) -> str:
@@ -148,8 +148,8 @@ class Kind:
 
     def merits(self, low: float, high: float) -> tuple[float, float]:
         """The least and the greatest merit of the values in an interval."""
-        found = [self.merit(value) for value in (low, high, min(max(low, 0.0), high))]
-        return min(found), max(found)
+        merits = [self.merit(value) for value in (low, high, min(max(low, 0.0), high))]
+        return min(merits), max(merits)
 
     def difference(self, title: str | None = None, **declared: Any) -> Kind:
         """The kind of one model's value minus another's."""

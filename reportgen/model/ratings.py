@@ -92,10 +92,10 @@ class CodedRatings:
             raters=self.raters + other.raters,
         )
 
-    def partition(self, codes: Ints, parts: int) -> list[CodedRatings]:
+    def partition(self, codes: Ints, n_codes: int) -> list[CodedRatings]:
         """The ratings of the items with code 0, of those with code 1, and so on."""
         order = np.argsort(codes[self.item], kind="stable")
-        starts = np.searchsorted(codes[self.item][order], np.arange(parts + 1))
+        starts = np.searchsorted(codes[self.item][order], np.arange(n_codes + 1))
         return [self.where(order[start:end]) for start, end in pairwise(starts)]
 
     def column(self, rater: int) -> Ints:

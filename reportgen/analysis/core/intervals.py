@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import copyreg
 import hashlib
 import io
 import pickle
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from reportgen import parallel, reuse
@@ -25,27 +27,20 @@ def compute_intervals(estimates: Sequence[Estimate]) -> None:
 
 
 def _take_over(estimates: Sequence[Estimate]) -> None:
-    origins: dict[Origin, bytes] = {}
+    # Many samples share one origin, which is as large as the study, and is read once.
+    in_short = {Origin: cache(lambda origin: (bytes, (_digest(origin, {}),)))}
     for estimate in filter(lambda e: e.working, estimates):
-        made_from = _digest((estimate.id, estimate.working, estimate.settings), origins)
+        made_from = _digest((estimate.id, estimate.working, estimate.settings), in_short)
         earlier = vars(reuse.remembered(made_from, lambda: estimate))  # noqa: B023 (called at once)
         vars(estimate).update({name: earlier[name] for name in _COSTLY if name in earlier})
 
 
-def _digest(thing: object, origins: dict[Origin, bytes]) -> Any:
-    """Many samples share one origin, which is as large as the study, and is read once."""
-
-    class Digesting(pickle.Pickler):
-        """A pickler that writes a digest in place of each part that has one."""
-
-        def persistent_id(self, part: Any) -> bytes | None:
-            if isinstance(part, Origin) and part not in origins:
-                origins[part] = hashlib.sha256(pickle.dumps(part)).digest()
-            return origins[part] if isinstance(part, Origin) else None
-
-    written = io.BytesIO()
+def _digest(thing: object, reducers: dict[Any, Any]) -> Any:
+    """What cannot be pickled gets a digest that equals no other."""
+    pickler = pickle.Pickler(written := io.BytesIO())
+    pickler.dispatch_table = copyreg.dispatch_table | reducers
     try:
-        Digesting(written).dump(thing)
+        pickler.dump(thing)
     except (pickle.PicklingError, AttributeError, TypeError):
         return object()
     return hashlib.sha256(written.getvalue()).digest()

@@ -38,11 +38,11 @@ def splits(items: Items) -> dict[str | None, Flags]:
         return {None: np.ones(len(items), dtype=bool)}
     named = [(NO_SPLIT, MISSING), *((name, code) for code, name in enumerate(split.names))]
     named.sort(key=lambda one: 3 if is_test(one[0]) else _SPLIT_ORDER.get(one[0].lower(), 2))
-    found: dict[str | None, Flags] = {}
+    by_name: dict[str | None, Flags] = {}
     for name, code in named:
         # A split may itself be called "unassigned".
-        found[name] = found.get(name, False) | (split.codes == code)
-    return {name: within for name, within in found.items() if within.any()}
+        by_name[name] = by_name.get(name, False) | (split.codes == code)
+    return {name: within for name, within in by_name.items() if within.any()}
 
 
 def is_test(split: str | None) -> bool:

@@ -79,11 +79,11 @@ def _bins(scheme: Scheme) -> tuple[list[str], Ints]:
         names = [f"{low:.3g} to {high:.3g}" for low, high in pairwise(edges)]
         if len(set(names)) == BINS:
             return names, np.digitize(scheme.values, edges[1:-1])
-    parts = np.array_split(np.argsort(scheme.values), BINS)
+    bins = np.array_split(np.argsort(scheme.values), BINS)
     places = np.empty(len(scheme), dtype=int)
-    for place, part in enumerate(parts):
-        places[part] = place
-    return [f"{scheme.labels[part[0]]} to {scheme.labels[part[-1]]}" for part in parts], places
+    for place, codes in enumerate(bins):
+        places[codes] = place
+    return [f"{scheme.labels[codes[0]]} to {scheme.labels[codes[-1]]}" for codes in bins], places
 
 
 class Slip(NamedTuple):

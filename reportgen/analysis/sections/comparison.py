@@ -65,11 +65,11 @@ def compare(models: Sequence[Evaluation], recorder: Recorder) -> Comparison | No
 
 def _ranked(estimates: Iterable[Estimate]) -> tuple[Estimate, ...]:
     """A model that answered under half as many items as another ranks below it."""
-    found = list(estimates)
-    most = max((estimate.n for estimate in found), default=0)
+    scores = list(estimates)
+    most = max((estimate.n for estimate in scores), default=0)
 
     def shortfall(estimate: Estimate) -> tuple[bool, float]:
         merit = -math.inf if estimate.value is None else estimate.kind.merit(estimate.value)
         return 2 * estimate.n < most, -merit
 
-    return tuple(sorted(found, key=shortfall))
+    return tuple(sorted(scores, key=shortfall))

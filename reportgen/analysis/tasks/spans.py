@@ -80,22 +80,22 @@ class SpanLayer(MatchLayer):
 
     def pairing(self, pair: Pair) -> Pairing:
         """In the texts that both raters have."""
-        found = self._overlaps(pair).pairing()
-        shared = self.shared(pair)[self._of_either(pair, found, "text")]
-        return Pairing(*(column[shared] for column in found))
+        paired = self._overlaps(pair).pairing()
+        shared = self.shared(pair)[self._of_either(pair, paired, "text")]
+        return Pairing(*(column[shared] for column in paired))
 
-    def _of_either(self, pair: Pair, found: Pairing, field: str) -> Ints:
+    def _of_either(self, pair: Pair, paired: Pairing, field: str) -> Ints:
         """The text or the label of the first rater's span, or else of the second's."""
         first, second = (np.append(getattr(self.annotations[r], field), MISSING) for r in pair)
-        return np.where(found.first == MISSING, second[found.second], first[found.first])
+        return np.where(paired.first == MISSING, second[paired.second], first[paired.first])
 
     def disagreements(self, pairs: Sequence[Pair], within: Flags) -> Ints:
         """Spans by label and `Outcome`. Two that go together count under the first's label."""
         counts = np.zeros((len(self.labels), len(Outcome)), dtype=int)
         for pair in pairs:
-            found = self.pairing(pair)
-            text, label = (self._of_either(pair, found, field) for field in ("text", "label"))
-            np.add.at(counts, (label[within[text]], found.outcome[within[text]]), 1)
+            paired = self.pairing(pair)
+            text, label = (self._of_either(pair, paired, field) for field in ("text", "label"))
+            np.add.at(counts, (label[within[text]], paired.outcome[within[text]]), 1)
         return counts
 
     def coefficients(self, panel: RaterPairs) -> Coefficients:

@@ -76,12 +76,12 @@ class TreeLayer(MatchLayer):
             np.bincount(sentence[self.matches(pair, name)[0]], minlength=size)
             for name in ("aligned", "attached", "labelled")
         )
-        found = {
+        faults = {
             "head": aligned - attached,
             "relation": attached - labelled,
             "words": first + second - 2 * aligned,
         }
-        return {name: counts * self.shared(pair) for name, counts in found.items()}
+        return {name: counts * self.shared(pair) for name, counts in faults.items()}
 
     def example(self, pair: Pair, within: Flags) -> Example | None:
         """A short sentence, if possible with one wrong head and one wrong relation."""
