@@ -18,7 +18,7 @@ from reportgen.analysis.tasks.trees import TreeLayer
 from reportgen.metrics.scores.spans import Outcome
 from reportgen.render.page import BrowserData
 from reportgen.render.tasks.arcs import drawing
-from reportgen.render.tasks.highlights import Passage, SpanComparison, highlighted, passages
+from reportgen.render.tasks.highlights import ShownPassage, SpanComparison, highlighted, passages
 from reportgen.render.tasks.pairs import key_of, pooled, shown_pairs
 from reportgen.render.tasks.sentences import fault, readings, words_of
 
@@ -120,7 +120,7 @@ def of_spans(layer: SpanLayer, findings: LayerResults) -> BrowserData:
         numbers = [mark.number for mark in marks if mark]
         return Fact(key_of([pair]), outcome.name.lower(), first, second, numbers)
 
-    def card(one: Passage) -> Card:
+    def card(one: ShownPassage) -> Card:
         return Card(one.document, one.text, list(map(fact, one.compared)), highlighted(layer, one))
 
     return _cards(layer, findings, len(found), map(card, found))
@@ -129,7 +129,7 @@ def of_spans(layer: SpanLayer, findings: LayerResults) -> BrowserData:
 def examples(layer: SpanLayer, findings: LayerResults) -> list[Markup]:
     """Short passages that between them show the kinds of disagreement."""
     found = sorted(islice(passages(layer, _pairs(findings)), _SEARCHED), key=lambda p: len(p.text))
-    chosen: list[Passage] = []
+    chosen: list[ShownPassage] = []
     for outcome in (*_UNLIKE, Outcome.EXACT):
         showing = (p for p in found if any(one.outcome == outcome for one in p.compared))
         chosen += islice((passage for passage in showing if passage not in chosen), 1)

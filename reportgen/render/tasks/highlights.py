@@ -53,7 +53,7 @@ class SpanComparison(NamedTuple):
     second: Mark | None
 
 
-class Passage(NamedTuple):
+class ShownPassage(NamedTuple):
     """`marks` has the spans of each rater who annotated the document, from the passage's start."""
 
     document: int
@@ -66,7 +66,7 @@ class Passage(NamedTuple):
         return any(one.outcome != Outcome.EXACT for one in self.compared)
 
 
-def passages(layer: SpanLayer, pairs: Sequence[Pair]) -> Iterator[Passage]:
+def passages(layer: SpanLayer, pairs: Sequence[Pair]) -> Iterator[ShownPassage]:
     """The stretches that hold a span, cut at the ends of sentences and never inside a span."""
     raters = sorted({*layer.raters("gold"), *(rater for pair in pairs for rater in pair)})
     numbers, marks = count(), {}
@@ -89,7 +89,7 @@ def passages(layer: SpanLayer, pairs: Sequence[Pair]) -> Iterator[Passage]:
             for rater, mark in within:
                 lines[rater].append(mark._replace(start=mark.start - start, end=mark.end - start))
             here = [one for _, mark in within for one in compared[mark.number]]
-            yield Passage(document, text[start:end], lines, here)
+            yield ShownPassage(document, text[start:end], lines, here)
 
 
 def _compared(
@@ -134,7 +134,7 @@ def _cuts(text: str, marks: Sequence[Mark]) -> list[int]:
     return [*cuts, len(text)]
 
 
-def highlighted(layer: SpanLayer, passage: Passage) -> Markup:
+def highlighted(layer: SpanLayer, passage: ShownPassage) -> Markup:
     lines = "".join(
         f'<dt data-rater="{rater}">{literal(layer.title(rater))}</dt>'
         f'<dd data-rater="{rater}">{_line(passage.text, marks, partial(_tag, layer, rater))}</dd>'
