@@ -13,7 +13,6 @@ from reportgen.model.study import Factor, Items, Variable
 from reportgen.read.align.documents import RatersSpans
 from reportgen.read.assemble.items import pieces_of
 from reportgen.read.assemble.judgements import Judgements
-from reportgen.read.assemble.variables import plan_of
 from reportgen.read.config.request import Request
 from reportgen.read.config.spec import VariableSpec
 from reportgen.read.content.column import TextColumn
@@ -164,8 +163,7 @@ def _variable(
         return place.error(f"{vocabulary.name} is {quoted(cell or '')}, {message}", line)
 
     coded = judgements.coded(judgements.row, vocabulary, refuse)
-    plan = plan_of(vocabulary, coded.scheme)
-    variable = coded.as_variable(vocabulary.name, plan, len(items or documents))
+    variable = coded.as_variable(vocabulary, len(items or documents))
     return replace(variable, items=items), coded.notices
 
 

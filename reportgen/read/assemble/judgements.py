@@ -75,7 +75,9 @@ class CodedJudgements(Judgements, Coding):
     def of_each_rater(self) -> list[Ints]:
         return [self.label[self.rater == code] for code in range(len(self.raters))]
 
-    def as_variable(self, name: str, plan: Plan, n_items: int) -> Variable:
+    def as_variable(
+        self, vocabulary: Vocabulary, n_items: int, plan: Plan | None = None
+    ) -> Variable:
         """Its ratings are in order of rater and item, whatever the shape of the files."""
         rated = self.where(self.label != MISSING)
         active = np.unique(rated.rater).tolist()
@@ -89,7 +91,9 @@ class CodedJudgements(Judgements, Coding):
         replies = dict(zip(keys, rated.cell.take(invalid).cells.tolist(), strict=True))
         raters = tuple(self.raters[code] for code in active)
         ratings = CodedRatings(item, rater, label, self.scheme, raters, n_items).where(order)
-        return Variable(name, ratings, plan, replies)
+        return Variable(
+            vocabulary.name, ratings, plan or vocabulary.plan(self.scheme.choices), replies
+        )
 
 
 def code_tags(tags: Mapping[Tagger, Sequence[str]], vocabulary: Vocabulary) -> CodedJudgements:

@@ -13,7 +13,6 @@ from reportgen.model.notices.base import Notice
 from reportgen.model.notices.exports import EmptyDocuments, NothingMarked, UnscoredJudgements
 from reportgen.model.notices.texts import RepeatedSpans
 from reportgen.model.ratings import Rater
-from reportgen.model.settings import Plan
 from reportgen.model.spans import Marking, Ranges, Spans
 from reportgen.model.study import Study
 from reportgen.read.align.documents import RatersSpans, place_documents
@@ -21,7 +20,6 @@ from reportgen.read.assemble.attributes import make_variables, variable_names
 from reportgen.read.assemble.items import items_of
 from reportgen.read.assemble.judgements import code_tags
 from reportgen.read.config.request import UNNAMED_VARIABLE, Request
-from reportgen.read.config.spec import VariableSpec
 from reportgen.read.content.keys import grouped
 from reportgen.read.content.spelling import fold
 from reportgen.read.content.texts import AnnotatedTexts, Passage, Span
@@ -41,8 +39,8 @@ def make_study(
     documents, annotations = place_documents(raters, in_tokens)
     if not any(annotation.listed for annotation in annotations):
         raise _nothing_marked(files)
-    name, spec = _labels_of_spans(annotations, request)
-    coded = code_tags(_labels(annotations), TagVocabulary(name, spec, request.place))
+    vocabulary = _vocabulary(annotations, request)
+    coded = code_tags(_labels(annotations), vocabulary)
     items = items_of(documents)
     spans = Spans(
         markings=tuple(map(_marking, annotations, coded.of_each_rater())),
@@ -50,7 +48,7 @@ def make_study(
         lengths=np.array([len(one.text or "") for one in documents], dtype=int),
         tokens=_tokens(documents),
         unit="token" if in_tokens else "character",
-        plan=Plan(**spec.plan.model_dump()),
+        plan=vocabulary.plan(coded.scheme.labels),
     )
     variables, notices = make_variables(annotations, items, request)
     notices += _idle_coders([one for one in annotations if one.rater.role == "coder"])
@@ -82,9 +80,7 @@ def _nothing_marked(contents: Sequence[AnnotatedTexts]) -> InputError:
     )
 
 
-def _labels_of_spans(
-    annotations: Sequence[RatersSpans], request: Request
-) -> tuple[str, VariableSpec]:
+def _vocabulary(annotations: Sequence[RatersSpans], request: Request) -> TagVocabulary:
     """Of the study's variables, one that is no question or attribute is the spans' label."""
     known = list(chain(*variable_names(annotations)))
     others = [name for name in request.spec.variables if name not in known]
@@ -94,7 +90,9 @@ def _labels_of_spans(
             + (suggestion(others[-1], known) if known else 'Remove "variables".')
         )
     name = others[0] if others else UNNAMED_VARIABLE
-    return name, request.variables[name] if others else request.general
+    return TagVocabulary(
+        name, request.variables[name] if others else request.general, request.place
+    )
 
 
 def _labels(annotations: Sequence[RatersSpans]) -> dict[RatersSpans, list[str]]:

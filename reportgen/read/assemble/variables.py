@@ -9,8 +9,6 @@ import numpy as np
 from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.decisions import CorpusUndeclared
-from reportgen.model.scheme import Scheme
-from reportgen.model.settings import Plan
 from reportgen.model.study import Variable
 from reportgen.read.align.matching import Matching
 from reportgen.read.align.rows import Rows
@@ -83,7 +81,7 @@ def make_variable(
     account.repeats[intended_rows(rows, coded.where(repeated))] = True
     reader = ProbabilityReader(rows, vocabulary, coded.scheme)
     sure = reader.by_rater(taken)
-    variable = taken.as_variable(vocabulary.name, plan_of(vocabulary, coded.scheme), len(matching))
+    variable = taken.as_variable(vocabulary, len(matching))
     by_code = {n: sure[rater] for n, rater in enumerate(variable.ratings.raters) if rater in sure}
     return replace(variable, probabilities=by_code), [*coded.notices, *reader.notices]
 
@@ -127,17 +125,3 @@ def _refuse_new_decisions(
             f"{suggestion(label, sorted(used.values()))} "
             'To add a label, declare them all under "labels" in study.yml.',
         )
-
-
-def plan_of(vocabulary: Vocabulary, scheme: Scheme) -> Plan:
-    plan = vocabulary.spec.plan
-    positive = plan.positive and vocabulary.meant(plan.positive)
-    if positive and positive not in scheme.choices:
-        fitting = [label for label in scheme.choices if fold(label) == fold(positive)]
-        if len(fitting) != 1:
-            raise vocabulary.place.error(
-                f'"plan.positive" is {quoted(positive)}, which is not one of the labels. '
-                f"{suggestion(positive, scheme.choices)}"
-            )
-        positive = fitting[0]
-    return Plan(plan.metric, plan.target, positive)

@@ -24,7 +24,7 @@ from reportgen.read.align.word_items import (
     unaligned,
 )
 from reportgen.read.assemble.items import items_of, pieces_of
-from reportgen.read.assemble.judgements import CodedJudgements, code_tags
+from reportgen.read.assemble.judgements import code_tags
 from reportgen.read.config.request import Request
 from reportgen.read.config.spec import VariableSpec
 from reportgen.read.content.texts import BLANK, Passage
@@ -72,17 +72,22 @@ def _variables(
     general = next(iter(request.variables.values()))
     if len(columns) > 1:
         general = VariableSpec(plan=general.plan)
-    variables, notices = [], list[Notice]()
+    coded, notices = {}, list[Notice]()
     for name, tags in columns.items():
         spec = request.variables.get(name, general)
         vocabulary = TagVocabulary(name, spec, request.place, cased=name in _CASED)
         if name == "lemma" and (first := next(iter(tags))).rater.role == "gold":
             _excuse_unknown_lemmas(tags, first)
-        coded = code_tags(tags, vocabulary)
-        meant = planned or spec.plan != request.spec.plan
-        plan = Plan(**spec.plan.model_dump()) if meant else Plan()
-        variables.append(coded.as_variable(name, plan, n_items))
-        notices += (*coded.notices, *_doubtful_blanks(vocabulary, tags))
+        coded[vocabulary] = code_tags(tags, vocabulary)
+        notices += (*coded[vocabulary].notices, *_doubtful_blanks(vocabulary, tags))
+    # The plan of the whole study may name a tag of any column.
+    all_tags = {tag: None for given in coded.values() for tag in given.scheme.labels}
+    variables = []
+    for vocabulary, given in coded.items():
+        plan = None
+        if vocabulary.spec.plan == request.spec.plan:
+            plan = vocabulary.plan(all_tags) if planned else Plan()
+        variables.append(given.as_variable(vocabulary, n_items, plan))
     return tuple(variables), notices
 
 
@@ -112,14 +117,18 @@ def _trees(
     if len(parsed) < 2:
         return None
 
-    def coded(name: str) -> CodedJudgements:
-        spec = VariableSpec(aliases=request.variables.get(name, VariableSpec()).aliases)
-        vocabulary = TagVocabulary(name, spec, request.place)
-        return code_tags({one: one.cells(name) for one in parsed}, vocabulary)
+    def vocabulary(name: str) -> Vocabulary:
+        aliases = request.variables.get(name, VariableSpec()).aliases
+        return TagVocabulary(
+            name, VariableSpec(aliases=aliases, plan=request.spec.plan), request.place
+        )
 
-    relations, tags = coded("deprel"), coded("upos")
+    relations, tags = (
+        code_tags({one: one.cells(name) for one in parsed}, vocabulary(name))
+        for name in ("deprel", "upos")
+    )
     parses = tuple(map(_parse, parsed, relations.of_each_rater(), tags.of_each_rater()))
-    plan = Plan(**request.spec.plan.model_dump())
+    plan = vocabulary("deprel").plan(relations.scheme.labels)
     return Trees(parses, sentence, ids, relations.scheme.labels, tags.scheme.labels, plan)
 
 

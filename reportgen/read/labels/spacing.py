@@ -6,8 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from reportgen.model.scheme import MOST_FRACTIONAL_LEVELS, MOST_LEVELS, Scheme
-from reportgen.read.content.spelling import fold
-from reportgen.read.files.place import quoted, suggestion
+from reportgen.read.files.place import quoted
 from reportgen.read.labels.vocabulary import Vocabulary
 
 _USUAL_STEPS = (Fraction(1, 2), Fraction(1, 4))
@@ -44,25 +43,15 @@ def with_distances(scheme: Scheme, vocabulary: Vocabulary) -> Scheme:
         raise refuse(
             f'at level {scheme.level}, the labels have their distances already. Remove "distances".'
         )
-    by_fold = {fold(label): label for label in scheme.labels}
-
-    def label(name: str) -> str:
-        meant = vocabulary.meant(name)
-        if meant not in scheme.labels and fold(meant) not in by_fold:
-            raise refuse(
-                f'"distances" names {quoted(name)}, which is not one of the labels. '
-                f'{suggestion(name, scheme.labels)} Declare any unused one under "labels".'
-            )
-        return meant if meant in scheme.labels else by_fold[fold(meant)]
-
-    found: dict[frozenset[str], tuple[str, str, float]] = {}
+    by_pair: dict[frozenset[str], tuple[str, str, float]] = {}
     for one, other, distance in listed:
-        pair, both = (label(one), label(other)), f"{quoted(one)} and {quoted(other)}"
-        if pair[0] == pair[1] or not 0 <= distance <= 1:
+        first, second = (vocabulary.named(x, scheme.labels, "distances") for x in (one, other))
+        pair, both = (first, second), f"{quoted(one)} and {quoted(other)}"
+        if first == second or not 0 <= distance <= 1:
             raise refuse(
                 f'"distances" puts {both} at {distance:g}. Give two different labels, and a '
                 "distance from 0 to 1."
             )
-        if found.setdefault(frozenset(pair), (*pair, distance))[2] != distance:
+        if by_pair.setdefault(frozenset(pair), (*pair, distance))[2] != distance:
             raise refuse(f'"distances" gives two distances for {both}. Keep one.')
-    return replace(scheme, distances=tuple(found.values())) if found else scheme
+    return replace(scheme, distances=tuple(by_pair.values())) if by_pair else scheme

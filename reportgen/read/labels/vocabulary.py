@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from reportgen.model.arrays import Flags
+from reportgen.model.settings import Plan
 from reportgen.read.config.spec import VariableSpec
 from reportgen.read.content.indicators import indicated
 from reportgen.read.content.spelling import fold, fold_outline, number, tidy, with_point
@@ -125,6 +126,22 @@ class Vocabulary:
     def labels_in(self, cell: str) -> list[str]:
         """Those meant by what is written in a cell."""
         return list(map(self.meant, self.spellings(cell) or ()))
+
+    def named(self, name: str, labels: Collection[str], setting: str) -> str:
+        """The one among the labels that a setting of the study file means by this name."""
+        meant = self.meant(name)
+        alike = [meant] if meant in labels else [x for x in labels if fold(x) == fold(meant)]
+        if len(alike) != 1:
+            raise self.place.error(
+                f'"{setting}" names {quoted(name)}, which is not one of the labels. '
+                f'{suggestion(name, labels)} Declare any unused one under "labels".'
+            )
+        return alike[0]
+
+    def plan(self, labels: Collection[str]) -> Plan:
+        plan = self.spec.plan
+        positive = plan.positive and self.named(plan.positive, labels, "plan.positive")
+        return Plan(plan.metric, plan.target, positive)
 
     def excludes(self, cell: str) -> bool:
         return any(self.key(label) is None for label in self.labels_in(cell))

@@ -4,7 +4,7 @@ import pytest
 
 from reportgen.model.errors import InputError
 from reportgen.read import read_study
-from tests.read.texts import compared, jsonl, notices, put, scored, spans_read, value
+from tests.read.texts import bio, compared, conllu, jsonl, notices, put, scored, spans_read, value
 
 TEXT = "🙂 It may well be so"
 MEANT = [("may", "hedge"), ("may well", "stance")]
@@ -254,3 +254,19 @@ def test_a_layer_without_features_is_its_own_label():
     body = "1-1\t0-3\tmay\t*\t_\n1-1.1\t0-0\t\t_\t*\n1-2\t4-6\tdo\t_\t*\n"
     files = put({"a.tsv": head + body, "b.tsv": head + body})
     assert spans_read(*files)["a"] == [("may", "Hedge"), ("do", "Booster")]
+
+
+@pytest.mark.parametrize(
+    ("task", "label"), [("spans", "LOC"), ("tokens", "B-LOC"), ("dependencies", "nsubj")]
+)
+def test_the_positive_label_of_a_plan_is_found_in_any_case_or_refused(task, label):
+    text = conllu("Ann/2/nsubj sings/0/root") if task == "dependencies" else bio("in/O Rome/B-LOC")
+
+    def planned(positive):
+        study = f"task: {task}\ngold: g.txt\npredictions: m.txt\nplan: {{positive: {positive}}}"
+        study = compared({"g.txt": text, "m.txt": text, "study.yml": study}).study
+        return (study.trees or study.spans or study.variables[0]).plan.positive
+
+    assert planned(label.swapcase()) == label
+    with pytest.raises(InputError, match='positive" names "other"'):
+        planned("other")

@@ -80,7 +80,7 @@ def test_na_is_missing_or_a_doubtful_label():
         (['["x", "y"]'], "", "level: set"),
         (["x;y", "x", "y"], "level: set", 'separator: ";"'),
         (["x"], "labels: [x]\naliases: {1: z}", '"aliases" maps "1" to "z"'),
-        (["x"], "plan: {positive: z}", '"plan.positive" is "z"'),
+        (["x"], "plan: {positive: z}", '"plan.positive" names "z"'),
         (["x"], "missing: x", "no person gave any label"),
     ],
 )
