@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -15,10 +15,10 @@ from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.errors import InputError
 from reportgen.model.scheme import Level, Scheme, spelt_together
 from reportgen.read.content.arrays import Coded, code, members, refuse_indicator_rows
+from reportgen.read.files.place import listed
 from reportgen.read.labels.spacing import even_steps
 
 MOST_LEVELS_SPANNED = 100_000
-MOST_LABELS_NAMED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,31 +36,31 @@ def label(
     """A person's label outside the scheme is refused, and a model's reply there is invalid."""
     labels = _declared(people, labels)
     level = level or _evident_level(people)
-    if level == "set":
-        return _label_sets(people, replies, labels)
-    numeric = level in ("interval", "ratio")
+    numeric, everyone = level in ("interval", "ratio"), [*people, *replies]
     key = _number if numeric or (level == "ordinal" and labels is None) else _name
-    if key is _number:
-        for column in [*people, *([labels] if labels else [])]:
-            _require_numbers(column, level)
+    for column in everyone if level == "set" else ():
+        refuse_indicator_rows(column.values, column.name)
+    for column in filter(None, [*people, labels]) if key is _number else ():
+        _require_numbers(column, level)
     if labels is not None:
         known = _by_key(labels.values, key)
+        _refuse_others(people, known, key, level)
     else:
         given = [value for column in people for value in column.values]
         if numeric:
             given += [v for column in replies for v in column.values if _fits(v, level)]
+        elif level == "set":
+            given = [member for value in given for member in members(value)]
         known = _by_key(sorted(given, key=_order), key)
-        if level == "ordinal":
-            known = _spanning(known)
+        known = _spanning(known) if level == "ordinal" else known
+
     codes = {name: position for position, name in enumerate(known)}
-    columns = []
-    for column in [*people, *replies]:
-        new = [codes.get(key(value), len(codes)) for value in column.values]
-        if column in people and len(codes) in new:
-            raise _outside(column, column.values[new.index(len(codes))], known.values())
-        columns.append(column.recoded(new))
     shown = [_name(name) for name in known] if key is _number else _shown(known)
-    return Labelled(Scheme(tuple(shown), level, labels is not None), columns, tuple(known.values()))
+    scheme = Scheme(tuple(shown), level, labels is not None)
+    if level == "set":
+        return Labelled(*_as_sets(everyone, codes, scheme), tuple(known.values()))
+    columns = [c.recoded([codes.get(key(v), scheme.invalid) for v in c.values]) for c in everyone]
+    return Labelled(scheme, columns, tuple(known.values()))
 
 
 def _declared(people: Sequence[Coded], labels: Any) -> Coded | None:
@@ -150,41 +150,30 @@ def _spanning(known: dict[Any, Any]) -> dict[Any, Any]:
     return {float(n): known.get(n, n) for n in range(low, high + 1)}
 
 
-def _outside(column: Coded, value: Any, labels: Iterable[Any], within: Any = None) -> InputError:
-    names = [repr(each) for each in labels]
-    listed = ", ".join(names[:MOST_LABELS_NAMED]) + ", …" * (len(names) > MOST_LABELS_NAMED)
-    return InputError(
-        f"{column.place(value if within is None else within)}: {value!r} is not one of {listed}. "
-        "Correct it, or add it to labels."
-    )
-
-
-def _label_sets(
-    people: Sequence[Coded], replies: Sequence[Coded], labels: Coded | None
-) -> Labelled:
-    everyone = [*people, *replies]
-    for column in everyone:
-        refuse_indicator_rows(column.values, column.name)
-    used = (each for column in people for value in column.values for each in members(value))
-    known = _by_key(labels.values if labels else sorted(used, key=_order), _name)
-    places = {name: position for position, name in enumerate(known)}
+def _refuse_others(people: Sequence[Coded], known: dict[Any, Any], key: Any, level: Level) -> None:
     for column in people:
         for value in column.values:
-            for member in members(value):
-                if _name(member) not in places:
-                    raise _outside(column, member, known.values(), within=value)
+            for one in members(value) if level == "set" else [value]:
+                if key(one) not in known:
+                    raise InputError(
+                        f"{column.place(value)}: {one!r} is not one of "
+                        f"{listed(map(repr, known.values()))}. Correct it, or add it to labels."
+                    )
+
+
+def _as_sets(
+    columns: Sequence[Coded], places: dict[Any, int], singles: Scheme
+) -> tuple[Scheme, list[Ints]]:
+    """The scheme of those sets of the single labels that were given, and the codes in it."""
     given = [
         [frozenset(places.get(_name(m), MISSING) for m in members(v)) for v in column.values]
-        for column in everyone
+        for column in columns
     ]
     sets = sorted({each for column in given for each in column if MISSING not in each}, key=sorted)
-    codes, elements = {each: position for position, each in enumerate(sets)}, _shown(known)
-    names = tuple(
-        "{" + spelt_together((elements[m] for m in sorted(each)), ", ") + "}" for each in sets
-    )
-    scheme = Scheme(names, "set", labels is not None, {}, tuple(elements), tuple(sets))
-    columns = [
+    codes, elements = {each: position for position, each in enumerate(sets)}, singles.labels
+    names = ("{" + spelt_together((elements[m] for m in sorted(s)), ", ") + "}" for s in sets)
+    scheme = replace(singles, labels=tuple(names), elements=elements, members=tuple(sets))
+    return scheme, [
         column.recoded([codes.get(each, scheme.invalid) for each in column_sets])
-        for column, column_sets in zip(everyone, given, strict=True)
+        for column, column_sets in zip(columns, given, strict=True)
     ]
-    return Labelled(scheme, columns, tuple(known.values()))
