@@ -29,8 +29,7 @@ def zipped(members: Mapping[str, bytes]) -> bytes:
 
 def unzipped(path: Path) -> dict[str, bytes]:
     """The files by name, in memory: nothing is written anywhere."""
-    if path.stat().st_size > MOST_BYTES:
-        raise ArchiveError(f"it is larger than {MOST_BYTES // 10**6} MB")
+    _check_size(1, path.stat().st_size)
     with path.open("rb") as stream:
         try:
             with zipfile.ZipFile(stream) as archive:
@@ -45,24 +44,26 @@ def unzipped(path: Path) -> dict[str, bytes]:
 
 def unpacked(folder: Path) -> dict[str, bytes]:
     """The files of a folder, as `unzipped` gives those of an archive, within the same limits."""
-    paths: list[Path] = []
+    paths, size = list[Path](), 0
     for parent, folders, files in os.walk(folder):
         for path in (Path(parent, name) for name in (*folders, *files)):
             if path.is_symlink() or not (path.is_dir() or path.is_file()):
                 raise ArchiveError(f"its {path.name[:80]!r} is a link, or no ordinary file")
         paths += [Path(parent, name) for name in files]
-        if len(paths) > MOST_MEMBERS:
-            raise ArchiveError(f"it holds more than {MOST_MEMBERS:,} files")
-    if sum(path.stat().st_size for path in paths) > MOST_BYTES:
-        raise ArchiveError(f"it is larger than {MOST_BYTES // 10**6} MB")
+        size += sum(Path(parent, name).stat().st_size for name in files)
+        _check_size(len(paths), size)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 
-def _check(listing: list[zipfile.ZipInfo]) -> None:
-    if len(listing) > MOST_MEMBERS:
+def _check_size(files: int, size: int) -> None:
+    if files > MOST_MEMBERS:
         raise ArchiveError(f"it holds more than {MOST_MEMBERS:,} files")
-    if sum(entry.file_size for entry in listing) > MOST_BYTES:
+    if size > MOST_BYTES:
         raise ArchiveError(f"unpacked, it would be larger than {MOST_BYTES // 10**6} MB")
+
+
+def _check(listing: list[zipfile.ZipInfo]) -> None:
+    _check_size(len(listing), sum(entry.file_size for entry in listing))
     # Another program might show the reader the copy that was not checked.
     if len({entry.filename for entry in listing}) < len(listing):
         raise ArchiveError("it holds two files of one name")

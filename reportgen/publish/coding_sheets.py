@@ -2,10 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -17,11 +16,12 @@ from reportgen.publish.starter import starter_text
 from reportgen.publish.worksheet_files import Worksheet
 from reportgen.read import Options, read_study
 from reportgen.read.config.request import STUDY_FILE, variables_of
-from reportgen.read.config.spec import StudySpec, VariableSpec
+from reportgen.read.config.spec import StudySpec
 from reportgen.read.config.study_file import load_study_file
 from reportgen.read.corpus import Corpus
 from reportgen.read.files.place import Place, quoted
 from reportgen.read.files.text import shown_name
+from reportgen.read.layout.statement import variable_keys
 
 NUMBERED_CORPUS = "corpus-with-ids.csv"
 _FILE_NAME = re.compile(r"\w([\w .'’()-]{0,78}[\w)])?")
@@ -95,7 +95,7 @@ def write_sample(
         draw=drawn,
         coders=coders,
         unit=spec.about.unit,
-        variables={name: _declared(one) for name, one in variables.items()},
+        variables={name: variable_keys(one) for name, one in variables.items()},
         is_codebook=bool(spec.variables),
         numbered=NUMBERED_CORPUS if numbered else None,
     )
@@ -125,10 +125,3 @@ def _coded_before(corpus: Corpus, earlier: Path | None, spec: StudySpec) -> set[
     texts = set(() if study.items.texts is None else study.items.texts[rated])
     pairs = zip(corpus.cells["id"], corpus.cells.get("text", ()), strict=False)
     return {name for name, text in pairs if text in texts}
-
-
-def _declared(variable: VariableSpec) -> Mapping[str, Any]:
-    keys = variable.model_dump(exclude_defaults=True)
-    if variable.labels and not any(variable.labels.values()):
-        keys["labels"] = list(variable.labels)
-    return keys

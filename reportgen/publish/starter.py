@@ -1,14 +1,11 @@
 """A first study file, written from what was detected, or a copy of an example."""
 
-import re
-import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import yaml
 
 from reportgen.analysis.doubts import doubts_about
 from reportgen.model.errors import InputError
@@ -35,7 +32,6 @@ from reportgen.read.layout.statement import KINDS, as_yaml, sources, summary, wh
 from reportgen.render.wording import environment, message
 from reportgen.resources import EXAMPLES
 
-_PLAIN_SCALAR = re.compile(r"\w([\w ./()+-]*[\w)])?")
 _MOST_NAMES = 40
 _MOST_STEPS = 10
 
@@ -165,29 +161,17 @@ def _unused(sheets: Sequence[LabelSheet]) -> dict[str, list[str]]:
 def starter_text(template: str, **values: Any) -> str:
     """One of the templates in `templates/starter`, filled in."""
     starter = environment("starter")
-    starter.filters |= {"scalar": _scalar, "scalars": _scalars, "keys": _keys}
-    starter.filters |= {"value": _value, "comment": _comment}
+    starter.filters |= {
+        "inline": _inline,
+        "block": partial(as_yaml, flow=False),
+        "comment": _comment,
+    }
     return starter.get_template(f"starter/{template}").render(values)
 
 
-def _scalar(text: str) -> str:
-    """Text as YAML, on one line, so that it is safe in a comment too."""
-    if _PLAIN_SCALAR.fullmatch(text):
-        return text
-    return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=sys.maxsize).strip()
-
-
-def _keys(keys: dict[str, Any]) -> str:
-    return yaml.safe_dump(keys, allow_unicode=True, sort_keys=False, width=sys.maxsize).strip()
-
-
-def _scalars(texts: Iterable[str]) -> str:
-    return f"[{', '.join(map(_scalar, texts))}]"
-
-
-def _value(value: Any) -> str:
-    """Text, a list or a mapping as YAML on one line."""
-    return _scalar(value) if isinstance(value, str) else as_yaml(value, flow=True)
+def _inline(value: Any) -> str:
+    """Text, a list or a mapping as YAML on one line, so that it is safe in a comment too."""
+    return as_yaml([value], flow=True)[1:-1]
 
 
 def _comment(text: str, width: int = 96) -> str:

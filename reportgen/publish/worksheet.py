@@ -20,7 +20,7 @@ from reportgen.read.decisions import holds_more_than_values, read_earlier
 from reportgen.read.files.place import Place
 from reportgen.read.files.text import shown_name
 from reportgen.read.layout.worksheet import AGREED, CHOSE, FINAL, KEYS, REASON, VOTES, heading
-from reportgen.read.worksheets.coding import Cells, rows_to_adjudicate, was_asked
+from reportgen.read.worksheets.coding import Cells, coded_rows, was_asked
 from reportgen.read.worksheets.placing import is_decided
 
 PROBABLE = "most probable"
@@ -46,7 +46,13 @@ def write_worksheet(study: Study, target: Path) -> WorksheetSummary:
     place, suffix = Place(shown_name(target)), target.suffix.lower()
     if suffix not in (".xlsx", ".csv"):
         raise place.error("a worksheet is written as .xlsx or .csv. End its name in one of those.")
-    rows = rows_to_adjudicate(study, place)
+    if study.spans:
+        raise place.error(
+            "a worksheet cannot hold spans. Settle the differences in the annotation tool, and "
+            "give its export with --gold."
+        )
+    if not (rows := coded_rows(study)):
+        raise place.error("the study has no coders' labels to adjudicate. Name annotation files.")
     schemes = {variable.name: variable.scheme for variable in study.variables}
     earlier = read_earlier(target, rows, schemes)
     certainty = _add_probabilities(study, rows)

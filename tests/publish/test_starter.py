@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import pytest
@@ -82,3 +83,14 @@ def test_an_example_is_not_copied_over_anything(examples):
     assert list(Path("mine").iterdir()) == [Path("mine/study.yml")]
     with pytest.raises(InputError, match='Did you mean "small"'):
         copy_example("smal", Path("mine"))
+
+
+def test_any_label_comes_back_from_the_study_file_that_was_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("c.csv").write_text("id,A,B\n1,x,x\n2,x,x\n")
+    draw = random.Random(0)
+    for n in range(20):
+        odd = ("".join(draw.choices("a:#,[]{}'\"&*!|>%@`-? é", k=3)).strip() for _ in range(5))
+        labels = tuple(dict.fromkeys(["x", *filter(None, odd)]))
+        write_study_file(["c.csv"], Options(labels=labels), Path(f"{n}.yml"))
+        assert read_study([f"{n}.yml"]).variables[0].scheme.labels == labels

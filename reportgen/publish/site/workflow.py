@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from reportgen.model.errors import InputError
-from reportgen.publish.files import write_whole
+from reportgen.publish.files import refuse_existing, write_whole
 from reportgen.render.wording import environment
 
 WORKFLOW = Path(".github/workflows/reportgen.yml")
@@ -16,8 +16,7 @@ WORKFLOW = Path(".github/workflows/reportgen.yml")
 
 def workflow_text(source: str, studies: Sequence[str]) -> str:
     """Refuses all that cannot be done, so that it can be asked before any file is written."""
-    if WORKFLOW.exists() or WORKFLOW.is_symlink():
-        raise InputError(f"{WORKFLOW}: this file exists, and is never overwritten. Move it away.")
+    refuse_existing(WORKFLOW)
     paths = [_in_repository(study, "The study") for study in studies]
     template = environment().get_template("starter/pages.yml.j2")
     return template.render(

@@ -110,8 +110,6 @@ class RowAccount:
         unknown = np.flatnonzero(self.outcome == RowOutcome.UNKNOWN_ITEM)
         for sheet, row in self.rows.by_sheet(unknown):
             yield UnknownItems(**sheet.table.place.origin, count=len(row))
-
-    def repeat_notices(self) -> Iterator[Notice]:
         for sheet, row in self.rows.by_sheet(np.flatnonzero(self.repeats)):
             first = self.rows.number(row[0])
             yield DuplicateRows(**sheet.table.place.origin, count=len(row), row=first)

@@ -13,7 +13,8 @@ from reportgen.model.study import Model, Study
 from reportgen.read.config.request import Request
 from reportgen.read.config.sources import ParsedFile, Source
 from reportgen.read.config.spec import PredictionSpec
-from reportgen.read.files.prose import names_a_file, read_guidelines, read_prompt, read_prose
+from reportgen.read.files.place import Place
+from reportgen.read.files.prose import names_a_file, read_guidelines, read_prose, read_text
 from reportgen.read.files.text import shown_name
 
 
@@ -43,10 +44,10 @@ def declared_model(name: str, sources: Iterable[Source], folder: Path) -> Model:
     about: dict[str, str] = {}
     for spec in specs:
         about |= {key: said for key, said in spec.about.items() if key not in about}
-    typed = about.pop("prompt", None)
-    if typed and names_a_file(typed, folder):
-        about["prompt"] = shown_name(typed)
-    prompt = read_prompt(typed, folder) if typed else None
+    prompt = about.pop("prompt", None) or None
+    if prompt and names_a_file(prompt, folder):
+        about["prompt"] = shown_name(prompt)
+        prompt = read_text(folder / prompt, Place(about["prompt"]))
     return Model(name, about, prompt, named=any(spec.name == name for spec in specs))
 
 

@@ -91,7 +91,7 @@ def assemble(sheets: list[LabelSheet], request: Request) -> Study:
     study = Study(make_items(matching), tuple(variables), task=request.spec.task)
     if senses:
         _require_words(study.items, request.place)
-    notices += (*account.repeat_notices(), *alignment_doubts(matching, judgements, study))
+    notices += alignment_doubts(matching, judgements, study)
     active = set(study.raters)
     raters = [rater for rater in next(iter(judgements.values())).raters if rater in active]
     models = dict.fromkeys(rater.name for rater in raters if rater.role == "model")

@@ -19,7 +19,7 @@ _FILE_NAME = re.compile(r"\S+\.(txt|md|markdown|j2|jinja2?|prompt|json|ya?ml)", 
 
 def read_prose(typed: str, folder: Path, *, may_be_template: bool = True) -> Prose:
     path, place = folder / typed, Place(shown_name(typed), unit="line")
-    markdown = _read_text(path, place)
+    markdown = read_text(path, place)
     attachments = {}
     for link, target in _local_links(markdown, path):
         line = markdown.count("\n", 0, markdown.find(link)) + 1
@@ -56,7 +56,7 @@ def _check_template(template: str, place: Place) -> None:
 
 def linked_files(page: Path) -> list[Path]:
     """The files that a page links, whether they exist or not."""
-    return [target for _, target in _local_links(_read_text(page, Place(page.name)), page)]
+    return [target for _, target in _local_links(read_text(page, Place(page.name)), page)]
 
 
 def _local_links(markdown: str, page: Path) -> Iterator[tuple[str, Path]]:
@@ -104,19 +104,13 @@ def names_a_file(text: str, folder: Path) -> bool:
     return bool(_FILE_NAME.fullmatch(text)) or ("\n" not in text and is_file(folder / text))
 
 
-def read_prompt(typed: str, folder: Path) -> str:
-    if not names_a_file(typed, folder):
-        return typed
-    return _read_text(folder / typed, Place(shown_name(typed)))
-
-
 def read_guidelines(typed: str, folder: Path) -> Prose:
     if names_a_file(typed, folder) or " " not in typed:
         return read_prose(typed, folder, may_be_template=False)
     return Prose("guidelines.md", typed)
 
 
-def _read_text(path: Path, place: Place) -> str:
+def read_text(path: Path, place: Place) -> str:
     if path.suffix.lower() in (".pdf", ".doc", ".docx", ".odt"):
         raise place.error("only Markdown or plain text can be shown. Link to this file from one.")
     return decode(read_bytes(path, place, limits.PROSE_BYTES), place)

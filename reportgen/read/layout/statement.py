@@ -60,12 +60,12 @@ def summary(sheets: Sequence[LabelSheet]) -> str:
 def whole_study_file(request: Request, sheets: Sequence[LabelSheet], folder: Path) -> str:
     """The text of a study file for this folder, with every key that the request had."""
     keys = request.spec.model_dump(exclude_unset=True, exclude={*KINDS, "variables"})
-    keys |= _plain(request.general)
+    keys |= variable_keys(request.general)
     keys |= {"coders": list(request.coders)} if request.coders else {}
     if (variables := variables_of(sheets)) != [UNNAMED_VARIABLE]:
         stated = request.spec.variables
         names = dict.fromkeys([*stated, *variables])
-        keys["variables"] = {name: _plain(stated.get(name), unset=True) for name in names}
+        keys["variables"] = {name: variable_keys(stated.get(name), unset=True) for name in names}
     for kind, of_kind in sources(request, sheets, folder).items():
         keys |= {kind: of_kind} if of_kind else {}
     return as_yaml(keys)
@@ -100,7 +100,7 @@ def as_yaml(keys: Any, flow: bool | None = None) -> str:
     return dumped.rstrip("\n")
 
 
-def _plain(spec: VariableSpec | None, unset: bool = False) -> Keys:
+def variable_keys(spec: VariableSpec | None, unset: bool = False) -> Keys:
     keys = spec.model_dump(exclude_unset=unset, exclude_defaults=not unset) if spec else {}
     if "labels" in keys and not any(keys["labels"].values()):
         keys["labels"] = list(keys["labels"])

@@ -8,7 +8,6 @@ import numpy as np
 from reportgen.model.arrays import Ints, spelt
 from reportgen.model.ratings import CodedRatings
 from reportgen.model.study import Study
-from reportgen.read.files.place import Place
 from reportgen.read.layout.worksheet import AGREED, CHOSE, FINAL, OCCURRENCE, VOTES, heading
 
 Cells = dict[str, str]
@@ -31,18 +30,6 @@ def coded_rows(study: Study) -> dict[int, Cells]:
         for word, codes in ((AGREED, np.where(unanimous, winner, -1)), (FINAL, gold)):
             columns[heading(word, name)] = spelt(labels, codes[items])
     return dict(zip(items.tolist(), as_rows(columns), strict=True))
-
-
-def rows_to_adjudicate(study: Study, worksheet: Place) -> dict[int, Cells]:
-    """The coded rows, or the reason why the study has no use for this worksheet."""
-    if study.spans:
-        raise worksheet.error(
-            "a worksheet cannot hold spans. Settle the differences in the annotation tool, and "
-            "give its export with --gold."
-        )
-    if rows := coded_rows(study):
-        return rows
-    raise worksheet.error("the study has no coders' labels to adjudicate. Name annotation files.")
 
 
 def as_rows(columns: Columns) -> list[Cells]:

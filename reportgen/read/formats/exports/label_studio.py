@@ -1,7 +1,7 @@
 """Label Studio's JSON export: a task per item, with an annotation per coder."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -9,6 +9,7 @@ from typing import Any
 
 from reportgen.model.notices.exports import AllGroundTruth, AnnotatedTwice
 from reportgen.read.config.sources import JSON_SUFFIXES, OpenFile
+from reportgen.read.content.keys import grouped
 from reportgen.read.content.texts import StatedRater
 from reportgen.read.files.json_text import Json, as_cell
 from reportgen.read.files.place import quoted
@@ -152,10 +153,8 @@ def _text_fields(
 
     Where that one repeats, as a premise does beside its hypotheses, a second tells items apart.
     """
-    texts: dict[str, list[str]] = defaultdict(list)
-    for key, value in (pair for fields in data for pair in fields.items()):
-        if isinstance(value, str) and key != "import_id":
-            texts[key].append(value)
+    pairs = (pair for fields in data for pair in fields.items())
+    texts = grouped((key, v) for key, v in pairs if isinstance(v, str) and key != "import_id")
     quoted_from = Counter(
         key
         for fields, quote in quotes[:200]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from os.path import commonprefix
 
 from reportgen.read.config.sources import OpenFile
+from reportgen.read.content.keys import grouped
 from reportgen.read.content.texts import StatedRater
 from reportgen.read.files.json_text import as_cell
 from reportgen.read.formats.exports.conversion import tool_format
@@ -164,9 +165,7 @@ def _name_annotators(
     dataset = (
         f"{file_stem}-" if shared.startswith(f"{file_stem}-") else shared[: shared.rfind("-") + 1]
     )
-    by_ending: dict[str, list[str]] = defaultdict(list)
-    for session in items:
-        by_ending[session.rpartition("-")[2]].append(session)
+    by_ending = grouped((session.rpartition("-")[2], session) for session in items)
     names = {}
     for ending, sessions in by_ending.items():
         answered = [items[session] for session in sessions]

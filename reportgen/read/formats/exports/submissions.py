@@ -1,6 +1,6 @@
 """What an annotator handed in for one item, in the same terms whichever tool exported it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from reportgen.model.errors import InputError
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.exports import UnscoredJudgements
+from reportgen.read.content.keys import grouped
 from reportgen.read.content.texts import Span, StatedRater
 from reportgen.read.files.json_text import Json, as_cell
 from reportgen.read.files.place import Place
@@ -65,10 +66,7 @@ class Export:
 
     def all_notices(self) -> list[Notice]:
         """The tool's own, and one for each kind of judgement that is not scored."""
-        records: dict[str, list[int]] = defaultdict(list)
-        for submission in self.submissions:
-            for kind in submission.unscored:
-                records[kind].append(submission.record)
+        records = grouped((kind, one.record) for one in self.submissions for kind in one.unscored)
         unscored = (self.place.counted(UnscoredJudgements(kind=k), n) for k, n in records.items())
         return [*self.notices, *unscored]
 
