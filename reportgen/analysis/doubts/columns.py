@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import permutations
-from typing import Any
 
 import numpy as np
 
 from reportgen.analysis.doubts import signs
+from reportgen.analysis.doubts.spare import aliases, by_item, holds_labels, labels_of
 from reportgen.analysis.doubts.subject import Subject, alpha_of, alpha_of_columns
 from reportgen.model.arrays import MISSING, Ints
-from reportgen.model.guesses import GuessedRater, SpareColumn
+from reportgen.model.guesses import SpareColumn
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.suspicions import (
-    MaybeCopiedGold,
     MaybeCounts,
     MaybeTransposed,
     OtherUnit,
@@ -22,9 +20,6 @@ from reportgen.model.notices.suspicions import (
 )
 from reportgen.model.ratings import CodedRatings, Rater, looks_transposed
 from reportgen.read.content.spelling import number
-
-TELLING_ITEMS = 10
-MOST_COLUMNS = 6
 
 
 def counts_per_label(subject: Subject) -> Iterator[Notice]:
@@ -61,26 +56,6 @@ def turned_round(subject: Subject) -> Iterator[Notice]:
         yield MaybeTransposed(count=count, total=items, value=value, otherwise=otherwise)
 
 
-def _labels_of(spare: SpareColumn, labels: Ints | None = None) -> Ints:
-    return np.append(spare.labels if labels is None else labels, MISSING)[spare.codes]
-
-
-def _holds_labels(spare: SpareColumn) -> bool:
-    filled = spare.codes >= 0
-    return bool(filled.any() and (_labels_of(spare)[filled] >= 0).mean() > 0.7)
-
-
-def _by_item(spare: SpareColumn, n_items: int, labels: Ints | None = None) -> Ints:
-    column = np.full(n_items + 1, MISSING)
-    column[spare.item] = _labels_of(spare, labels)
-    return column[:-1]
-
-
-def _are_equal(first: Ints, second: Ints) -> bool:
-    both = (first >= 0) & (second >= 0)
-    return bool(both.sum() >= min(TELLING_ITEMS, len(both)) and (first == second)[both].all())
-
-
 def copied_labels(subject: Subject) -> Iterator[Notice]:
     """The coders never differ, while unused columns beside theirs hold the same kind of labels."""
     table = subject.table
@@ -92,12 +67,12 @@ def copied_labels(subject: Subject) -> Iterator[Notice]:
         return
     first: dict[tuple[str, str | None], SpareColumn] = {}
     for spare in subject.study.guesses.spare:
-        if spare.role == "coder" and spare.holder != "column" and _holds_labels(spare):
+        if spare.role == "coder" and spare.holder != "column" and holds_labels(spare):
             first.setdefault((spare.file, spare.sheet), spare)
     if not (spares := list(first.values())):
         return
     item = np.concatenate([spare.item for spare in spares])
-    label = np.concatenate([_labels_of(spare) for spare in spares])
+    label = np.concatenate([labels_of(spare) for spare in spares])
     order = np.flatnonzero((item >= 0) & (label >= 0))
     order = order[np.argsort(item[order], kind="stable")]
     item, label = item[order], label[order]
@@ -125,7 +100,7 @@ def unused_coder(subject: Subject) -> Iterator[Notice]:
     within = signs.mean_relation(subject.related, everyone, everyone)
     for spare in spares:
         codes = subject.sampled(spare.item, spare.codes)[:, 0]
-        spelt, labels = _holds_labels(spare), spare.labels
+        spelt, labels = holds_labels(spare), spare.labels
         if not spelt:
             common = np.bincount(codes[codes >= 0]) > 0.02 * (codes >= 0).sum()
             if not 1 < common.sum() <= len(np.unique(table[table >= 0])) <= 100:
@@ -143,11 +118,9 @@ def unused_coder(subject: Subject) -> Iterator[Notice]:
         yield UnusedCoder(
             **spare.naming,
             coders=subject.everyone,
-            **_aliases(spare, labels, subject),
+            **aliases(spare, labels, subject),
             value=subject.alpha,
-            otherwise=alpha_of_columns(
-                [*columns, _by_item(spare, len(columns[0]), labels)], scheme
-            ),
+            otherwise=alpha_of_columns([*columns, by_item(spare, len(columns[0]), labels)], scheme),
         )
 
 
@@ -180,15 +153,6 @@ def _beside_coders(subject: Subject) -> list[SpareColumn]:
     return [s for s in subject.study.guesses.spare if (s.role, s.holder) == ("coder", "column")]
 
 
-def _aliases(spare: SpareColumn, labels: Ints, subject: Subject) -> dict[str, Any]:
-    """The column's spellings that would have to be mapped, and the label of each."""
-    meant = {
-        v: subject.scheme.labels[c] for v, c in zip(spare.values, labels, strict=True) if c >= 0
-    }
-    meant = {value: label for value, label in meant.items() if value != label.casefold()}
-    return {"spellings": list(meant), "labels": list(meant.values())}
-
-
 def _is_made_from(column: Ints, table: Ints, subject: Subject) -> bool:
     """Whether it is the coders' consensus, or a flag, and so rightly unused."""
     whole = np.column_stack([table, column])
@@ -203,99 +167,3 @@ def _is_made_from(column: Ints, table: Ints, subject: Subject) -> bool:
         or signs.rates_selectively(column, table)
         or signs.follows_from(column, table, None)
     )
-
-
-def unused_replies(subject: Subject) -> Iterator[Notice]:
-    """Beside the column taken for a model's, another holds labels that are nobody else's."""
-    ratings = subject.variable.ratings
-    spares = [s for s in subject.study.guesses.spare if s.role == "model" and s.holder != "column"]
-    if not spares:
-        return
-    reference = subject.reference
-    people = [ratings.column(i) for i, r in enumerate(ratings.raters[:50]) if r.role != "model"]
-    models = {rater.name: i for i, rater in enumerate(ratings.raters) if rater.role == "model"}
-    for spare in (spare for spare in spares if spare.beside[0] in models):
-        replies, labels = ratings.column(models[spare.beside[0]]), spare.labels
-        is_copy = _are_equal(replies, reference)
-        if not _holds_labels(spare):
-            if not is_copy or not 1 < len(spare.values) <= len(subject.scheme) + 1 <= 100:
-                continue
-            rows = np.append(reference, MISSING)[spare.item, None]
-            labels = signs.one_to_one(spare.codes, rows, len(spare.values))
-        column = _by_item(spare, ratings.n_items, labels)
-        least = 0.15 if labels is spare.labels else 0.3
-        related = signs.relation(column, reference, None) > least
-        # With a row per model or run, the column has several cells for an item.
-        one_row_each = np.bincount(spare.item + 1)[1:].max(initial=0) == 1
-        telling = (is_copy and labels is spare.labels) or (related and (is_copy or one_row_each))
-        if telling and not any(
-            _are_equal(column, known) for known in (replies, reference, *people)
-        ):
-            yield UnusedLabels(
-                **spare.naming,
-                used=spare.used,
-                role="model",
-                value=subject.accuracy(replies),
-                otherwise=subject.accuracy(column, replies),
-                **({} if labels is spare.labels else _aliases(spare, labels, subject)),
-            )
-
-
-def _models_in_columns(subject: Subject) -> dict[int, GuessedRater]:
-    return {
-        i: guess
-        for i, rater in enumerate(subject.variable.ratings.raters)
-        if (guess := subject.guessed(rater.name, "model")) and rater.role == "model"
-        if guess.holder == "column"
-    }
-
-
-def _beside(guessed: dict[int, GuessedRater], odd: list[int]) -> list[int]:
-    """The other models of the first odd one's table."""
-    place = guessed[odd[0]].file, guessed[odd[0]].sheet
-    return [
-        i for i, guess in guessed.items() if (guess.file, guess.sheet) == place and i not in odd
-    ]
-
-
-def _not_a_model(
-    subject: Subject, guessed: dict[int, GuessedRater], odd: list[int], verdict_on: str = ""
-) -> Notice:
-    guess, others = guessed[odd[0]], _beside(guessed, odd)
-    its, theirs = (subject.variable.ratings.column(i) for i in (odd[0], others[0]))
-    return MaybeCopiedGold(
-        file=guess.file,
-        sheet=guess.sheet,
-        model=guess.name,
-        others=[guessed[i].name for i in others],
-        verdict_on=verdict_on,
-        value=subject.accuracy(its),
-        otherwise=subject.accuracy(theirs),
-    )
-
-
-def gold_among_models(subject: Subject) -> Iterator[Notice]:
-    """Of several columns taken for models, one never differs from gold, or has its heading."""
-    ratings, guessed = subject.variable.ratings, _models_in_columns(subject)
-    copies = [i for i in guessed if _are_equal(ratings.column(i), subject.reference)]
-    copies = copies or [i for i, guess in guessed.items() if guess.like == "gold"]
-    for i in copies if copies and (subject.reference >= 0).sum() >= TELLING_ITEMS else ():
-        if _beside(guessed, [i, *copies]):
-            yield _not_a_model(subject, guessed, [i, *copies])
-
-
-def verdict_among_models(subject: Subject) -> Iterator[Notice]:
-    """Of several columns taken for models, one says whether another was right."""
-    ratings = subject.variable.ratings
-    guessed = dict(list(_models_in_columns(subject).items())[:MOST_COLUMNS])
-    columns = {i: ratings.column(i) for i in guessed}
-    verdicts = [
-        (i, j)
-        for i, j in permutations(guessed, 2)
-        if j in _beside(guessed, [i])
-        if signs.follows_from(columns[i], np.column_stack([columns[j], subject.reference]), None)
-    ]
-    # With two labels each follows from the other, and the verdict is the one further from gold.
-    verdicts.sort(key=lambda pair: signs.relation(columns[pair[0]], subject.reference, None))
-    for i, j in verdicts[:1]:
-        yield _not_a_model(subject, guessed, [i], verdict_on=guessed[j].name)

@@ -25,9 +25,9 @@ def idle_label(subject: Subject) -> Iterator[Notice]:
         return
     together = signs.coincidences(table, len(scheme))
     for label, needed in _suspects(subject).items():
-        if _is_confused(together, label):
-            continue
-        is_idle = _shortfall(together, label) > needed or _is_no_extreme(subject, together, label)
+        is_idle = not _is_confused(together, label) and (
+            _shortfall(together, label) > needed or _is_no_extreme(subject, together, label)
+        )
         is_idle |= subject.positions is None and _is_one_coders(table, label)
         if is_idle and _all_agree(subject, np.where(table == label, MISSING, table)):
             if _marks_disputes(table):

@@ -82,7 +82,11 @@ def summary_row(subject: Subject) -> Iterator[Notice]:
     people, ids = _people(subject), subject.study.items.ids
     if subject.scheme.declared or len(ids) < 4 * EDGE_ROWS or subject.scheme.level == "set":
         return
-    if rows := _rows_of_figures(subject, people) or _odd_edges(subject, people):
+    if (
+        rows := _rows_of_figures(subject, people)
+        or _odd_edges(subject, people)
+        or _headings(people)
+    ):
         odd = np.isin(people.item, rows)
         labels = np.setdiff1d(people.label[odd], people.label[~odd])
         yield MaybeSummaryRow(
@@ -109,6 +113,18 @@ def _rows_of_figures(subject: Subject, people: CodedRatings) -> list[int]:
     whole = figures[held].all() and len(held) >= 2 * len(rows) and not tail.any()
     differ = len(set(held.tolist())) > len(rows) or len(rows) > 2
     return list(rows) if whole and differ and assorted > 2 else []
+
+
+def _headings(people: CodedRatings) -> list[int]:
+    """Among a few well-used labels, some rows hold only different words that are rare."""
+    counts = people.code_counts()
+    rare = counts[people.label] <= 2
+    rows = np.unique(people.item[rare])
+    held = people.where(np.isin(people.item, rows))
+    differ = len(set(zip(held.item.tolist(), held.label.tolist(), strict=True))) == len(held)
+    is_short = (counts > 2).sum() <= MOST_STEPS and not ((counts > 2) & (counts < 10)).any()
+    whole = len(held) == rare.sum() >= 2 * len(rows)
+    return list(rows) if is_short and whole and differ and len(held) < len(people) / 20 else []
 
 
 def _odd_edges(subject: Subject, people: CodedRatings) -> list[int]:

@@ -1,4 +1,4 @@
-"""Doubts about a stretch of one rater's rows: labels that slipped a row, or were filled down."""
+"""Doubts about a stretch of one rater's rows: labels that slipped, or were filled in."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from reportgen.analysis.doubts.witness import Witness, witnesses
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.matching import MisalignedItems
-from reportgen.model.notices.suspicions import MaybeFilledDown, MaybeSlipped
+from reportgen.model.notices.suspicions import MaybeCopiedStretch, MaybeFilledDown, MaybeSlipped
 
 SHORTEST_RUN = 20
 
@@ -104,3 +104,32 @@ def filled_down(subject: Subject) -> Iterator[Notice]:
                 otherwise=witness.figure(labels),
             )
             return
+
+
+def copied_stretch(subject: Subject) -> Iterator[Notice]:
+    """Two coders agree on a run of items far longer than their agreement elsewhere allows."""
+    for witness in witnesses(subject, "coder"):
+        for theirs in witness.others.T if subject.guessed(witness.name) else ():
+            rows = np.flatnonzero((witness.labels >= 0) & (theirs >= 0))
+            same = witness.labels[rows] == theirs[rows]
+            run = max(np.split(rows, np.flatnonzero(~same)), key=len)[1:]
+            if min(len(run), len(rows) - len(run)) < SHORTEST_RUN:
+                continue
+            rest = np.setdiff1d(rows, run)
+            # Sorted rows bring an easy label together, or all the disagreements.
+            turns = np.count_nonzero(np.diff(theirs[run]))
+            agreed = (same.sum() - len(run) + 2) / (len(rest) + 2)
+            is_sure = min(len(run), 2 * turns) * np.log(agreed) < -np.log(len(rows)) - 10
+            if is_sure and signs.relation(witness.labels[rest], theirs[rest], None) > 0.15:
+                labels, ids = witness.labels.copy(), subject.study.items.ids
+                labels[run] = MISSING
+                yield MaybeCopiedStretch(
+                    coder=witness.name,
+                    count=len(run),
+                    first=str(ids[run[0]]),
+                    last=str(ids[run[-1]]),
+                    everyone=subject.everyone,
+                    value=subject.alpha,
+                    otherwise=witness.figure(labels),
+                )
+                return

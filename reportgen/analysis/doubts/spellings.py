@@ -98,10 +98,10 @@ def _takes_the_place(column: Ints, odd: int, usual: int) -> bool:
 
 
 def _look_alike(one: str, other: str) -> bool:
-    """Whether they differ only in accents and punctuation, or by a letter of a longer word."""
+    """Whether one differs from the other in accents or punctuation, by a letter, or by a remark."""
     first, second = _words(one), _words(other)
-    if "".join(first) == "".join(second):
-        return bool(first)
+    if "".join(first) == "".join(second) or first[: len(second)] == second:
+        return bool(second)
     differing = [pair for pair in zip(first, second, strict=False) if pair[0] != pair[1]]
     if len(first) != len(second) or len(differing) > 1:
         return False

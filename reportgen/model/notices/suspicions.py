@@ -248,6 +248,30 @@ class MaybeFilledDown(BothWays):
     last: ItemId
 
 
+class MaybeCopiedStretch(BothWays):
+    """A coder gave the same labels as another to a `count` of items on end, and not elsewhere."""
+
+    code, title = "maybe-copied-stretch", "A long run of agreement"
+    severity = "warning"
+
+    coder: Coder
+    count: int
+    first: ItemId
+    last: ItemId
+    everyone: Sequence[Coder]
+
+
+class MaybeTrainedOn(BothWays, InFile):
+    """A model makes no error on the `count` of items that share a value of an unused `column`."""
+
+    code, title = "maybe-trained-on", "Items that a model may have been trained on"
+    severity = "warning"
+
+    model: Name
+    column: ColumnName
+    count: int
+
+
 class MaybeOtherItems(BothWays):
     """Coders with a table each agree by chance alone."""
 
@@ -288,7 +312,7 @@ class MaybeStacked(InFile):
 
 
 class MaybePastedTwice(AtRows):
-    """In a table without ids, a stretch of rows is the same as the one from row `earlier` on."""
+    """A stretch of rows is the same as the one from row `earlier` on."""
 
     code, title = "maybe-pasted-twice", "Rows that may have been pasted twice"
     severity = "warning"

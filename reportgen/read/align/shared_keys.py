@@ -14,7 +14,7 @@ from reportgen.read.content.spelling import keyword, number, plain_id, tidy
 from reportgen.read.layout.draft import ROLE_OF_KIND
 from reportgen.read.layout.sheets import LabelSheet
 
-_SAMPLE, _FIRST = 200, 3
+_SAMPLE, _FIRST, _MOST_JOINED = 200, 3, 20
 _MOST_PAIRED, _NEARLY_ALL = 6, 0.9
 
 
@@ -105,7 +105,10 @@ def _overlapping(
     other = sheets[position]
     ids = other.layout.about.get("id"), sheet.layout.about.get("id")
     taken = other.layout.used - {ids[0], other.layout.about.get("text")}
-    columns = [column for column in columns if _identifies_rows(sheet, column)]
+    # A longer table may have some items twice, which is then what its refusal should say.
+    leads_both = sheet.table.names[0] == other.table.names[0] and not sheet.has("id")
+    again = leads_both and not sheet.has("text") and 1 < len(sheet.table) / len(other.table) < 2
+    columns = [n for n in columns if _identifies_rows(sheet, n) or (again and n == 0)]
     free = (n for n in range(len(other.table.names) if columns else 0) if n not in taken)
     for theirs, ours in product((n for n in free if _identifies_rows(other, n)), columns):
         first, second = other.table.columns[theirs], sheet.table.columns[ours]
@@ -232,10 +235,14 @@ def _link(sheets: list[LabelSheet], key: SharedKey, position: int) -> None:
     theirs, ours = other.table.columns[key.earlier_column], sheet.table.columns[key.column]
     name = sheet.table.names[key.column]
     if other.has("id") and other.column("id") is not theirs:
-        id_of = dict(zip(theirs.map(_spelling).cells, other.column("id").cells, strict=True))
+        id_of = _ids_by_key(other, key.earlier_column, sheets[: min(position, _MOST_JOINED)])
         ids = ours.map(lambda value: value and id_of.get(_spelling(value), f"{name} {value}"))
-        # Where the sheet's ids mostly say the same, it is the other column that has slips.
-        if (ids.map(plain_id).cells == sheet.column("id").map(plain_id).cells).mean() >= 0.5:
+        same = ids.map(plain_id).cells == sheet.column("id").map(plain_id).cells
+        # Where the sheet's ids say the same but for a few unknown keys, those are slips.
+        if (
+            same.mean() >= _NEARLY_ALL
+            and not ours.take(~same).test(lambda v: _spelling(v) in id_of).any()
+        ):
             return
         linked = replace(sheet.keyed_by("id", key.column), ids=ids)
         sheets[key.earlier] = replace(other, lent=other.lent | {key.earlier_column})
@@ -248,3 +255,12 @@ def _link(sheets: list[LabelSheet], key: SharedKey, position: int) -> None:
     sheets[position] = replace(
         linked, table=replace(linked.table, notices=(*linked.table.notices, notice))
     )
+
+
+def _ids_by_key(sheet: LabelSheet, column: int, earlier: Sequence[LabelSheet]) -> dict[str, str]:
+    """As this sheet has them, and others with its heading for the items that it lacks."""
+    heading, id_of = sheet.table.names[column], dict[str, str]()
+    for one in (*(s for s in earlier if s.has("id") and heading in s.table.names), sheet):
+        keys = one.table.columns[column if one is sheet else one.table.names.index(heading)]
+        id_of |= zip(keys.map(_spelling).cells, one.column("id").cells, strict=True)
+    return id_of

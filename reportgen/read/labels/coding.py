@@ -195,7 +195,7 @@ class _Coder:
         The pieces must all be labels by themselves, or also occur in another order.
         """
         lists = self._joined_by(DEFAULT_SEPARATOR)
-        for mark in ";,#":
+        for mark in ";,+#":
             joined = {k: pieces for k, pieces in self._joined_by(mark).items() if number(k) is None}
             orders = Counter(map(frozenset, set(joined.values())))
             for key, pieces in joined.items():

@@ -159,6 +159,10 @@ def _first_full_row(rows: Sequence[Row]) -> int:
         size = _size(row) + (not row[lead])
         numeric = all(number(cell) is not None for cell in row if cell)
         below = rows[position + 1 :]
+        spanning = _size(row) > 1 and not row[lead] and len(set(row)) == 2
+        if spanning and len(below) >= _TOP_ROWS and not numeric and not _recurs(row, below):
+            # One heading above all the coders, as pandas' pivot writes it.
+            continue
         if size >= usual or (size > 1 and (numeric or _recurs(row, below))):
             return position
         if 1 < size == usual - 1 and below and not _is_header(below[0], below[1:]):

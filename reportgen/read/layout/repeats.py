@@ -14,14 +14,17 @@ from reportgen.read.layout.sheets import LabelSheet
 
 SHORTEST_STRETCH = 8
 FEWEST_ITEMS = 20
-_SCOPES = {"coder", "variable", "round", "run", "split", "subset"}
+_SCOPES = {"id", "coder", "variable", "round", "run", "split", "subset"}
 
 Columns = Mapping[str, TextColumn]
 
 
 def repeated_items(sheet: LabelSheet) -> Iterator[Notice]:
     table, labels = sheet.saved, {answers.column for answers in sheet.layout.answers}
-    if not (sheet.has("id") or sheet.kind == "predictions" or table.is_worksheet):
+    ids = sheet.column("id").values if sheet.has("id") else None
+    # Repeated ids speak for themselves.
+    is_settled = ids is not None and (len(ids) < len(sheet.table) or sheet.layout.is_stated("id"))
+    if not (is_settled or sheet.kind == "predictions" or table.is_worksheet):
         others = {table.names[i]: c for i, c in enumerate(table.columns) if i not in labels}
         yield from islice(chain(_pasted(sheet, others), _stacked(sheet, others)), 1)
 
@@ -31,7 +34,8 @@ def _pasted(sheet: LabelSheet, others: Columns) -> Iterator[Notice]:
     table = sheet.saved
     if not any(0.45 * len(table) < len(cells.values) < len(table) for cells in others.values()):
         return
-    key = combined(*(cells.codes for cells in table.columns))
+    # The rows may have been numbered afterwards.
+    key = combined(*(cells.codes for cells in table.columns if len(cells.values) < len(table)))
     behind = np.arange(len(key)) - first_rows(key, len(key))[key]
     starts = np.flatnonzero(np.diff(behind, prepend=0))
     lengths = np.diff(starts, append=len(key)) * (behind[starts] > 0)

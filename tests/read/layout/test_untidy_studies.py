@@ -8,6 +8,7 @@ from reportgen.publish.report import compute
 from reportgen.publish.starter import write_study_file
 from reportgen.read import Options
 from tests.read.layout.simulated import Project, alpha, as_csv, as_rows
+from tests.read.layout.test_traps import figures
 from tests.read.studies import advice, given, read, refusal, write
 
 PROJECT = Project(5, coders=2, kind="words", items=120)
@@ -157,3 +158,84 @@ def test_one_models_replies_in_two_files_are_joined_by_its_name():
     files["g.csv"] = table(Nr=IDS, Kat=UTE)
     study = read(files, gold="g.csv", predictions=("m=m1.csv", "m=m2.csv"))
     assert given(study)["m"] == SPELT["Kai"]
+
+
+@pytest.mark.parametrize(
+    "left_out", [(slice(40), slice(40, 80), slice(80, 120)), (slice(0), slice(115, 116), slice(3))]
+)
+def test_a_shared_key_goes_before_running_numbers(left_out):
+    columns, files = {"a": UTE[:], "b": KAI[:], "c": PROJECT.coded()}, {}
+    for (name, labels), gap in zip(columns.items(), left_out, strict=True):
+        labels[gap] = [""] * len(labels[gap])
+        rows = [row for row in zip(IDS, labels, strict=True) if row[1]]
+        files[f"{name}.csv"] = as_csv(
+            [["lfd", "Beleg", "Kat"], *([n, *row] for n, row in enumerate(rows, 1))]
+        )
+    assert list(figures(read(files), "alpha")) == pytest.approx([alpha(list(columns.values()))])
+
+
+def test_a_pivot_table_with_its_three_header_rows():
+    head = [["", "Kat", "Kat"], ["Wer", "Ute", "Kai"], ["Nr", "", ""]]
+    assert given(read({"c.csv": as_csv([*head, *zip(IDS, UTE, KAI, strict=True)])})) == SPELT
+
+
+def test_a_second_header_with_other_names_is_doubted():
+    rows = as_rows(CODING)
+    notice = warning({"c.csv": as_csv([*rows[:60], ["Nr", "Kai", "Ole"], *rows[60:]])})
+    assert (set(notice.labels), notice.otherwise) == (
+        {"Ute", "Kai", "Ole"},
+        pytest.approx(alpha([UTE, KAI])),
+    )
+
+
+def test_retries_below_the_replies_are_refused_as_such():
+    replies = table(Nr=IDS + IDS[:20], Aus=["?"] * 20 + KAI[20:] + KAI[:20])
+    assert "for the same item" in refusal(
+        {"g.csv": table(Nr=IDS, Kat=UTE), "m.csv": replies}, **SCORING
+    )
+
+
+def test_a_label_with_a_remark_is_doubted():
+    unsure = [f"{x} (duda)" if n % 10 == 0 and x == UTE[n] else x for n, x in enumerate(KAI)]
+    notice = warning({"c.csv": table(**CODING | {"Kai": unsure})})
+    assert notice.otherwise == pytest.approx(alpha([UTE, KAI]))
+
+
+def test_labels_joined_by_a_plus_are_doubted():
+    assert (
+        warning({"c.csv": "id,A,B\n1,a + b,b + a\n2,a,a\n3,b,b\n"}).code == "maybe-several-labels"
+    )
+
+
+def test_rows_pasted_twice_and_numbered_afterwards():
+    rows = list(zip(PROJECT.texts(), UTE, KAI, strict=True))
+    numbered = ([n, *row] for n, row in enumerate(rows + rows[10:40]))
+    notice = warning({"c.csv": as_csv([["id", "Satz", "Ute", "Kai"], *numbered])})
+    assert (notice.code, notice.count) == ("maybe-pasted-twice", 30)
+
+
+def test_a_stretch_copied_from_the_other_coder_is_doubted():
+    notice = warning({"c.csv": table(**CODING | {"Kai": KAI[:60] + UTE[60:]})})
+    assert notice.code == "maybe-copied-stretch" and 60 <= notice.count < 70
+    assert notice.otherwise == pytest.approx(
+        alpha([UTE[: 120 - notice.count], KAI[: 120 - notice.count]])
+    )
+
+
+def test_rows_sorted_by_agreement_are_no_copy():
+    rows = sorted(as_rows(CODING)[1:], key=lambda row: row[1] == row[2])
+    write({"c.csv": as_csv([list(CODING), *rows])})
+    assert not compute(["c.csv"], Options()).warnings
+
+
+def test_items_that_a_model_was_trained_on_are_doubted_until_they_are_a_split():
+    gold = table(Nr=IDS, Teil=["lern"] * 70 + ["pruef"] * 50, label=UTE)
+    notice = warning({"g.csv": gold, "m.csv": table(Nr=IDS, label=UTE[:70] + KAI[70:])}, **SCORING)
+    accuracy = sum(map(str.__eq__, UTE[70:], KAI[70:])) / 50
+    assert (notice.column, notice.otherwise) == ("Teil", pytest.approx(accuracy))
+    for role in ("ignored", "split"):
+        write(
+            {"study.yml": f"gold: {{file: g.csv, columns: {{{role}: Teil}}}}\npredictions: m.csv"}
+        )
+        assert not (results := compute(["study.yml"], Options())).warnings
+    assert results.get("accuracy", split="pruef").value == pytest.approx(accuracy)
