@@ -72,23 +72,22 @@ def _variables(
     general = next(iter(request.variables.values()))
     if len(columns) > 1:
         general = VariableSpec(plan=general.plan)
-    coded, notices = {}, list[Notice]()
+    variables, notices = {}, list[Notice]()
     for name, tags in columns.items():
         spec = request.variables.get(name, general)
         vocabulary = TagVocabulary(name, spec, request.place, cased=name in _CASED)
         if name == "lemma" and (first := next(iter(tags))).rater.role == "gold":
             _excuse_unknown_lemmas(tags, first)
-        coded[vocabulary] = code_tags(tags, vocabulary)
-        notices += (*coded[vocabulary].notices, *_doubtful_blanks(vocabulary, tags))
+        coded = code_tags(tags, vocabulary)
+        plan = Plan() if spec.plan == request.spec.plan else None
+        variables[vocabulary] = coded.as_variable(vocabulary, n_items, plan)
+        notices += (*coded.notices, *_doubtful_blanks(vocabulary, tags))
     # The plan of the whole study may name a tag of any column.
-    all_tags = {tag: None for given in coded.values() for tag in given.scheme.labels}
-    variables = []
-    for vocabulary, given in coded.items():
-        plan = None
-        if vocabulary.spec.plan == request.spec.plan:
-            plan = vocabulary.plan(all_tags) if planned else Plan()
-        variables.append(given.as_variable(vocabulary, n_items, plan))
-    return tuple(variables), notices
+    all_tags = {tag: None for variable in variables.values() for tag in variable.scheme.labels}
+    for vocabulary, variable in variables.items():
+        if planned and vocabulary.spec.plan == request.spec.plan:
+            variables[vocabulary] = replace(variable, plan=vocabulary.plan(all_tags))
+    return tuple(variables.values()), notices
 
 
 def _doubtful_blanks(

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from reportgen.model.errors import InputError
@@ -78,7 +77,7 @@ class Span(NamedTuple):
     layer: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Passage:
     """A sentence or a document, with what one rater said of it in the file of its `origin`.
 
@@ -105,9 +104,11 @@ class Passage:
     heads: Sequence[int] | None = None
     """For each word, that of its head, counted from 1."""
 
-    @cached_property
-    def characters(self) -> str:
-        return squeezed(self.text or "")
+    characters: str = field(init=False)
+    """The text, squeezed."""
+
+    def __post_init__(self) -> None:
+        self.characters = squeezed(self.text or "")
 
     @property
     def judgements(self) -> object:
