@@ -252,3 +252,12 @@ def test_a_note_of_numbers_is_a_mark():
     tables = ({"Nr": range(160), "Note": column} for column in columns)
     study = read({f"{n}.csv": as_csv(as_rows(t)) for n, t in zip("ab", tables, strict=True)})
     assert list(given(study).values()) == [" ".join(column) for column in columns]
+
+
+def test_two_who_share_a_slip_do_not_put_ten_in_doubt():
+    truth = ["y"] * 2 + ["x"] * 22
+    columns = {f"c{n}": ["x", "x", "y", *truth[3:]] if n < 2 else truth[:] for n in range(12)}
+    for n in range(2, 12):
+        columns[f"c{n}"][n + 5] = "y"
+    case = Case({"c.csv": as_csv(as_rows({"id": range(24)} | columns))}, [])
+    assert all(len(notice.coders) <= 2 for notice in results(case).warnings)

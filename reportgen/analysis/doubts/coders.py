@@ -54,6 +54,12 @@ class Lineup:
     def within(self, block: list[int]) -> float:
         return signs.mean_relation(self.subject.related, block, block)
 
+    def meets(self, column: int, others: list[int]) -> bool:
+        """Whether it shares enough items with one of these, as coders in changing pairs may not."""
+        rated = self.subject.table >= 0
+        shared = rated[rated[:, column]][:, others].sum(axis=0).max()
+        return bool(shared >= min(TELLING_ITEMS, len(rated) / 2))
+
     def noise(self, first: list[int], second: list[int]) -> float:
         """About the standard error of a κ between these groups, if they have nothing in common."""
         rated = self.subject.table >= 0
@@ -115,7 +121,10 @@ def _unrelated(lineup: Lineup) -> list[int]:
         at_chance = across < max(0.25 * within, min(2.3 * noise, 0.45 * within))
         is_core = within > max(0.2, least * noise) and within - across > (least - 0.4) * noise
         if at_chance and is_core:
-            return apart if all(map(lineup.guess, apart)) else []
+            # Among many who agree, two will agree best.
+            are_the_rest = len(apart) > len(core) and lineup.within(apart) > 0.25
+            is_seen = all(lineup.guess(i) and lineup.meets(i, core) for i in apart)
+            return apart if is_seen and not are_the_rest else []
         if len(core) not in (3, 4):
             break
         core = signs.two_blocks(lineup.subject.related, core)[0]

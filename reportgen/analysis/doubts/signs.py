@@ -135,7 +135,9 @@ def chance_of_so_little_dissent(table: Ints, apart: Flags, column: int, slips: f
 
 def rates_selectively(column: Ints, others: Ints) -> bool:
     """Whether a column is filled only where the others differ, or only where they agree."""
-    paired = are_paired(others)
+    # Fewer raters agree more often, so rows with more of them than it ever meets do not compare.
+    given = (others >= 0).sum(axis=1)
+    paired = are_paired(others) & (given <= given[column >= 0].max(initial=0))
     agreed, filled = are_unanimous(others)[paired], column[paired] >= 0
     if filled.sum() < 3 or filled.all():
         return False

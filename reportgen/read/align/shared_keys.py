@@ -57,7 +57,8 @@ def _keys_to_bare_ids(
     sheets: Sequence[LabelSheet], keyed: Sequence[int], sheet: LabelSheet
 ) -> Iterator[SharedKey]:
     for position in (n for n in keyed if not sheets[n].has("text")):
-        for key in _overlapping(sheets, position, sheet, _spare(sheet)):
+        columns = [*_spare(sheet), sheet.layout.about["text"]]
+        for key in _overlapping(sheets, position, sheet, columns):
             ids = sheet.table.columns[key.column]
             texts = ((sheets[n].column("id"), sheets[n].column("text")) for n in keyed)
             if not any(_retold(*known, ids, sheet.column("text")) for known in texts):

@@ -187,6 +187,14 @@ def with_gaps(seed):
     return project.wide()
 
 
+def changing_pairs(seed):
+    project = Project(seed, coders=5 + seed % 3)
+    chosen = [project.rng.sample(list(project.coders), 2 + seed % 2) for _ in project.ids]
+    for name, labels in project.coders.items():
+        project.coders[name] = [x * (name in who) for x, who in zip(labels, chosen, strict=True)]
+    return project.wide()
+
+
 def with_a_flag_in_other_words(seed):
     project = Project(seed)
     marks = project.words(2)
@@ -247,6 +255,7 @@ def predictions_beside_gold(seed):
 HONEST = [
     column_per_coder,
     with_gaps,
+    changing_pairs,
     with_a_flag_in_other_words,
     row_per_rating,
     sheet_per_coder,
