@@ -9,12 +9,14 @@ from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
 from reportgen.model.errors import InputError
 from reportgen.model.estimate import Estimate
-from reportgen.model.notices.checks import BelowTarget, PlanForModels, PlanWaits
+from reportgen.model.notices.checks import BelowTarget, PlanForModels, PlanWaits, UnknownPositive
 
 
 def judgements(found: LayerResults, recorder: Recorder) -> tuple[Judgement, ...] | None:
     """A plan applies to the coders if its metric is one of theirs, and else to the models."""
     plan, coders = found.layer.plan, found.agreement
+    if plan.positive and not any(plan.positive in s.choices for s in recorder.study.schemes):
+        recorder.notice(UnknownPositive(label=plan.positive))
     judged = [one.headline for one in found.leading if plan.metric in (None, one.headline.metric)]
     if coders and coders.headline in judged:
         judged = [coders.headline]

@@ -161,6 +161,15 @@ class TestReuse(Notice):
     models: Sequence[Name | None]
 
 
+class UnknownPositive(Notice):
+    """The label that the plan is about does not occur."""
+
+    code, title = "unknown-positive", "A planned label that does not occur"
+    severity = "warning"
+
+    label: Label
+
+
 class BelowTarget(Notice):
     """A headline falls short of the plan; it is `settled` if its whole interval does."""
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from reportgen.model.arrays import Flags
+from reportgen.model.errors import InputError
 from reportgen.model.settings import Plan
 from reportgen.read.config.spec import VariableSpec
 from reportgen.read.content.indicators import indicated
@@ -171,6 +172,13 @@ class TagVocabulary(OutlineVocabulary):
 
     def given(self, cells: Sequence[str]) -> Flags:
         return np.array([tidy(cell) not in self._missing for cell in cells], dtype=bool)
+
+    def plan(self, labels: Collection[str]) -> Plan:
+        """Study files of format 1 could name a tag that does not occur. That gets a warning."""
+        try:
+            return super().plan(labels)
+        except InputError:
+            return Plan(**self.spec.plan.model_dump())
 
     def key(self, spelling: str) -> str | None:
         return spelling if self.cased and not self.definitions else super().key(spelling)

@@ -159,10 +159,11 @@ def _share_between(values: Counter[float], low: float, high: float) -> float:
 def _on_one_scale(family: list[Profile]) -> list[Profile]:
     """Where several columns use exactly the same few numbers, those that are far from them go."""
     telling = [p for p in family if p.is_numeric and p.numbers.total() >= _TELLING_CELLS]
-    if sum(1 < len(profile.numbers) <= _MOST_STEPS for profile in telling) > 1:
+    if short := sum(1 < len(profile.numbers) <= _MOST_STEPS for profile in telling):
         # Beside the few steps of a scale, fine fractions are probabilities or means.
         fine = {p for p in telling if len(p.numbers) > 2 * _MOST_STEPS and not p.may_be_measured}
         fine = {p for p in fine if any(value % 1 for value in p.numbers) and not p.named_as_coder}
+        fine = {p for p in fine if short > 1 or 0 <= min(p.numbers) < max(p.numbers) <= 1}
         family = [profile for profile in family if profile not in fine]
     scales = Counter(frozenset(p.numbers) for p in telling if 1 < len(p.numbers) <= _MOST_STEPS)
     scale, users = scales.most_common(1)[0] if scales else (frozenset(), 0)

@@ -259,14 +259,15 @@ def test_a_layer_without_features_is_its_own_label():
 @pytest.mark.parametrize(
     ("task", "label"), [("spans", "LOC"), ("tokens", "B-LOC"), ("dependencies", "nsubj")]
 )
-def test_the_positive_label_of_a_plan_is_found_in_any_case_or_refused(task, label):
+def test_the_positive_label_of_a_plan_is_found_in_any_case_or_warned_of(task, label):
     text = conllu("Ann/2/nsubj sings/0/root") if task == "dependencies" else bio("in/O Rome/B-LOC")
 
     def planned(positive):
         study = f"task: {task}\ngold: g.txt\npredictions: m.txt\nplan: {{positive: {positive}}}"
-        study = compared({"g.txt": text, "m.txt": text, "study.yml": study}).study
-        return (study.trees or study.spans or study.variables[0]).plan.positive
+        results = compared({"g.txt": text, "m.txt": text, "study.yml": study})
+        study, codes = results.study, [notice.code for notice in results.warnings]
+        plan = (study.trees or study.spans or study.variables[0]).plan
+        return plan.positive, "unknown-positive" in codes
 
-    assert planned(label.swapcase()) == label
-    with pytest.raises(InputError, match='positive" names "other"'):
-        planned("other")
+    assert planned(label.swapcase()) == (label, False)
+    assert planned("other") == ("other", True)

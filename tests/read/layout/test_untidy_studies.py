@@ -239,3 +239,10 @@ def test_items_that_a_model_was_trained_on_are_doubted_until_they_are_a_split():
         )
         assert not (results := compute(["study.yml"], Options())).warnings
     assert results.get("accuracy", split="pruef").value == pytest.approx(accuracy)
+
+
+def test_a_probability_beside_class_numbers_is_no_model():
+    gold, replies = ([PROJECT.labels.index(x) % 2 for x in labels] for labels in (UTE, KAI))
+    sure = [f"{PROJECT.rng.random():.3f}" for _ in IDS]
+    files = {"g.csv": table(Nr=IDS, Kat=gold), "m.csv": table(Nr=IDS, Wert=sure, Aus=replies)}
+    assert list(given(read(files, **SCORING))) == ["gold", "Aus"]
