@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from reportgen.analysis.core.recorder import Recorder
 from reportgen.analysis.core.results import LayerResults
-from reportgen.analysis.doubts import coders, columns, gaps, labels, models, rows, spellings
+from reportgen.analysis.doubts import coders, columns, gaps, items, labels, models, rows, spellings
 from reportgen.analysis.doubts.subject import Subject
 from reportgen.model.notices.base import Notice
 from reportgen.model.study import Study, Variable
@@ -36,13 +36,14 @@ DOUBTS: tuple[Doubt, ...] = (
         coders.never_agreeing,
         gaps.idle_label,
         coders.no_coders,
-        rows.copied_stretch,
+        rows.odd_stretch,
     ),
     first_of(columns.unused_coder, columns.other_unit),
     models.unused_replies,
     models.trained_on,
     first_of(models.gold_among_models, models.verdict_among_models),
     first_of(labels.summary_row, labels.missing_code, labels.numbers_without_order),
+    items.ids_spelt_otherwise,
     labels.gold_only_label,
     gaps.withheld_gold,
     labels.unmatched_gold,

@@ -112,7 +112,7 @@ def _unrelated(lineup: Lineup) -> list[int]:
     if _are_blocks(lineup, core, apart):
         return []
     # Several such columns dilute the rest, but the tighter a core, the more it may owe to luck.
-    for least in (1.8, 3, 3):
+    for least in (1.8, 3, 3, 3, 3):
         across, within = (
             signs.mean_relation(lineup.subject.related, core, apart),
             lineup.within(core),
@@ -125,7 +125,7 @@ def _unrelated(lineup: Lineup) -> list[int]:
             are_the_rest = len(apart) > len(core) and lineup.within(apart) > 0.25
             is_seen = all(lineup.guess(i) and lineup.meets(i, core) for i in apart)
             return apart if is_seen and not are_the_rest else []
-        if len(core) not in (3, 4):
+        if len(core) < 3:
             break
         core = signs.two_blocks(lineup.subject.related, core)[0]
         apart = [i for i in lineup.columns if i not in core]

@@ -8,10 +8,10 @@ import numpy as np
 from reportgen.analysis.doubts import signs
 from reportgen.analysis.doubts.subject import Subject
 from reportgen.analysis.doubts.witness import Witness, witnesses
-from reportgen.model.arrays import MISSING, Ints
+from reportgen.model.arrays import MISSING, Floats, Ints
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.matching import MisalignedItems
-from reportgen.model.notices.suspicions import MaybeCopiedStretch, MaybeFilledDown, MaybeSlipped
+from reportgen.model.notices.suspicions import MaybeFilledDown, MaybeOddStretch, MaybeSlipped
 
 SHORTEST_RUN = 20
 
@@ -62,17 +62,15 @@ def _slip(witness: Witness, step: int) -> SlippedStretch | None:
     """The stretch that gains most by the move, if luck is no explanation."""
     moved = _moved(witness.labels, step)
     gains = witness.gains(moved)
-    totals = np.append(0, np.cumsum(gains))
-    stop = int((totals - np.minimum.accumulate(totals)).argmax())
-    start = int(totals[: stop + 1].argmin())
-    inside, outside = gains[start:stop], np.delete(gains, slice(start, stop))
+    rows = _best_stretch(gains)
+    inside, outside = gains[rows], np.delete(gains, rows)
     gain, lead = int(inside.sum()), signs.lead(inside)
     # The better a rater is elsewhere, the shorter the stretch that gives them away.
     odds = ((outside < 0).sum() + 2) / ((outside > 0).sum() + 2)
     is_sure = lead > 4.6 or (lead > 2.8 and gain * np.log(odds) > np.log(len(gains)) + 9)
     # Whoever agrees less than chance would gains by any move.
-    fits = is_sure and witness.relation(moved, slice(start, stop)) > 0.3
-    return SlippedStretch(gain, step, start, stop) if fits else None
+    fits = is_sure and witness.relation(moved, rows) > 0.3
+    return SlippedStretch(gain, step, rows.start, rows.stop) if fits else None
 
 
 def filled_down(subject: Subject) -> Iterator[Notice]:
@@ -106,30 +104,56 @@ def filled_down(subject: Subject) -> Iterator[Notice]:
             return
 
 
-def copied_stretch(subject: Subject) -> Iterator[Notice]:
-    """Two coders agree on a run of items far longer than their agreement elsewhere allows."""
+def odd_stretch(subject: Subject) -> Iterator[Notice]:
+    """For a run of items, two coders agree always or only by chance, and elsewhere as usual."""
     for witness in witnesses(subject, "coder"):
         for theirs in witness.others.T if subject.guessed(witness.name) else ():
             rows = np.flatnonzero((witness.labels >= 0) & (theirs >= 0))
-            same = witness.labels[rows] == theirs[rows]
-            run = max(np.split(rows, np.flatnonzero(~same)), key=len)[1:]
-            if min(len(run), len(rows) - len(run)) < SHORTEST_RUN:
-                continue
-            rest = np.setdiff1d(rows, run)
-            # Sorted rows bring an easy label together, or all the disagreements.
-            turns = np.count_nonzero(np.diff(theirs[run]))
-            agreed = (same.sum() - len(run) + 2) / (len(rest) + 2)
-            is_sure = min(len(run), 2 * turns) * np.log(agreed) < -np.log(len(rows)) - 10
-            if is_sure and signs.relation(witness.labels[rest], theirs[rest], None) > 0.15:
+            pair = witness.labels[rows], theirs[rows]
+            if len(rows) > 2 * SHORTEST_RUN and (run := _odd_run(*pair, len(subject.names))):
                 labels, ids = witness.labels.copy(), subject.study.items.ids
-                labels[run] = MISSING
-                yield MaybeCopiedStretch(
+                labels[rows[run]] = MISSING
+                yield MaybeOddStretch(
                     coder=witness.name,
-                    count=len(run),
-                    first=str(ids[run[0]]),
-                    last=str(ids[run[-1]]),
+                    agreeing=bool((pair[0] == pair[1])[run].all()),
+                    count=len(rows[run]),
+                    first=str(ids[rows[run][0]]),
+                    last=str(ids[rows[run][-1]]),
                     everyone=subject.everyone,
                     value=subject.alpha,
                     otherwise=witness.figure(labels),
                 )
                 return
+
+
+def _odd_run(ours: Ints, theirs: Ints, coders: int) -> slice | None:
+    same = ours == theirs
+    chance = ((np.bincount(np.append(ours, theirs)) / len(ours) / 2) ** 2).sum()
+    low = _best_stretch((chance + same.mean()) / 2 - same)
+    whole = _best_stretch(np.where(same, 1, -len(same)))
+    # A run could begin at any row, and between any two coders.
+    needed = np.log(len(same) * coders * (coders - 1) / 2) + 10
+    if same[low].sum() <= chance * len(same[low]) and _surprise(low, ours, theirs, 0.4) > needed:
+        return low
+    return whole if _surprise(whole, ours, theirs, 0.15) > needed else None
+
+
+def _surprise(run: slice, ours: Ints, theirs: Ints, least_elsewhere: float) -> float:
+    """The log odds against this run at the other rows' rate of agreement, if their κ is telling."""
+    same, rest = (ours == theirs)[run], (np.delete(ours, run), np.delete(theirs, run))
+    # Sorted rows bring one label together, or all the disagreements.
+    turns = min(int(np.count_nonzero(np.diff(labels[run]))) for labels in (ours, theirs))
+    elsewhere = signs.relation(*rest, None)
+    if min(len(same), len(rest[0])) < SHORTEST_RUN or not least_elsewhere < elsewhere < 1:
+        return 0
+    usual = ((rest[0] == rest[1]).sum() + 2) / (len(rest[0]) + 4)
+    shares = ((same.mean(), usual), (1 - same.mean(), 1 - usual))
+    per_row = sum(seen * np.log(seen / expected) for seen, expected in shares if seen)
+    return float(min(len(same), 2 * turns) * per_row)
+
+
+def _best_stretch(gains: Ints | Floats) -> slice:
+    """The rows on end with the greatest sum."""
+    totals = np.append(0, np.cumsum(gains))
+    stop = int((totals - np.minimum.accumulate(totals)).argmax())
+    return slice(int(totals[: stop + 1].argmin()), stop)

@@ -248,13 +248,24 @@ class MaybeFilledDown(BothWays):
     last: ItemId
 
 
-class MaybeCopiedStretch(BothWays):
-    """A coder gave the same labels as another to a `count` of items on end, and not elsewhere."""
+class MaybeSameItem(BothWays):
+    """A `count` of ids are spelt nearly as others are, like these two `items`."""
 
-    code, title = "maybe-copied-stretch", "A long run of agreement"
+    code, title = "maybe-same-item", "Two ids for one item"
+    severity = "warning"
+
+    items: Sequence[ItemId]
+    count: int
+
+
+class MaybeOddStretch(BothWays):
+    """For a `count` of items on end, a coder is always `agreeing` with another, or by chance."""
+
+    code, title = "maybe-odd-stretch", "A run of items unlike the rest"
     severity = "warning"
 
     coder: Coder
+    agreeing: bool
     count: int
     first: ItemId
     last: ItemId
@@ -312,7 +323,7 @@ class MaybeStacked(InFile):
 
 
 class MaybePastedTwice(AtRows):
-    """A stretch of rows is the same as the one from row `earlier` on."""
+    """A stretch of rows repeats others, its first the one in row `earlier`."""
 
     code, title = "maybe-pasted-twice", "Rows that may have been pasted twice"
     severity = "warning"

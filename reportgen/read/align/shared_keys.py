@@ -21,7 +21,7 @@ _MOST_PAIRED, _NEARLY_ALL = 6, 0.9
 class SharedKey(NamedTuple):
     """Two columns with the same values: one in an earlier sheet, and one in a later."""
 
-    overlap: float
+    weight: float
     earlier: int
     earlier_column: int
     column: int
@@ -44,13 +44,21 @@ def with_shared_keys(sheets: Sequence[LabelSheet]) -> list[LabelSheet]:
     # Texts lead to no item that is known by its id alone.
     for position in (n for n in order if done[n].has("text") and not done[n].has("id")):
         keyed = [n for first in firsts.values() for n in first[:_FIRST] if done[n].has("id")]
-        if key := _best(_keys_to_bare_ids(done, keyed, done[position])):
+        sheet, text = done[position], done[position].layout.about["text"]
+        if sheet.table.names[text] in map(_heading_of_ids, (done[n] for n in keyed)):
+            done[position] = sheet.keyed_by("id", text)
+        elif key := _best(_keys_to_bare_ids(done, keyed, sheet)):
             _link(done, key, position)
     return done
 
 
+def _heading_of_ids(sheet: LabelSheet) -> str | None:
+    is_plain = sheet.table.has_header and sheet.ids is None and "id" in sheet.layout.about
+    return sheet.table.names[sheet.layout.about["id"]] if is_plain else None
+
+
 def _best(keys: Iterable[SharedKey]) -> SharedKey | None:
-    return max(keys, default=None, key=lambda key: key.overlap)
+    return max(keys, default=None, key=lambda key: key.weight)
 
 
 def _keys_to_bare_ids(
@@ -118,7 +126,15 @@ def _overlapping(
         telling = same_name or not _is_numeric(second) or _are_sparse(first, second)
         telling |= theirs == ours == 0 and not (_numbers_rows(first) or _numbers_rows(second))
         if telling and (theirs, ours) != ids and (overlap := _overlap(first, second)):
-            yield SharedKey(overlap + same_name, position, theirs, ours)
+            # Running numbers give way to a column that puts the rows in another order.
+            weight = overlap + same_name + 2 * _reorders(first, second)
+            yield SharedKey(weight, position, theirs, ours)
+
+
+def _reorders(first: TextColumn, second: TextColumn) -> bool:
+    heads = (column.values[column.codes[:_SAMPLE]] for column in (first, second))
+    moved = {ours for theirs, ours in zip(*heads, strict=False) if theirs != ours}
+    return not moved.isdisjoint(first.values)
 
 
 def _settles_texts(other: LabelSheet, sheet: LabelSheet, key: SharedKey) -> bool:

@@ -107,7 +107,7 @@ class _Replies:
         valid = self.label[(self.label >= 0) & (self.label != self.scheme.invalid)]
         varied = len(valid) >= _ENOUGH_TO_TELL and np.bincount(valid).max() < 0.95 * len(valid)
         unchecked = self.by_position and not sheet.source.spec.order
-        if unchecked and varied and now.beyond_chance < _AT_CHANCE and now.z < 2:
+        if unchecked and varied and now.beyond_chance < _AT_CHANCE and now.z < 2.6:
             return AtChanceByPosition(**facts)
         return None
 

@@ -136,10 +136,10 @@ def _same_kind(profile: Profile, labels: Counter[str], numbers: Counter[float]) 
         # Raters of one scale may differ in severity, so ranges are compared and not values.
         return _within(profile.numbers, numbers) and _within(numbers, profile.numbers)
     shared = [label for label in profile.labels if label in labels]
-    return any(
-        2 * sum(counts[label] for label in shared) >= counts.total()
-        for counts in (profile.labels, labels)
-    )
+    shares = [(c, sum(c[x] for x in shared) / max(1, c.total())) for c in (profile.labels, labels)]
+    # A tally below the table puts each label once among the ids.
+    among_ids = any(share < 0.1 and len(c) == c.total() > _TELLING_CELLS for c, share in shares)
+    return not among_ids and any(share >= 0.5 or not c for c, share in shares)
 
 
 def _within(values: Counter[float], scale: Counter[float]) -> bool:

@@ -30,20 +30,25 @@ def repeated_items(sheet: LabelSheet) -> Iterator[Notice]:
 
 
 def _pasted(sheet: LabelSheet, others: Columns) -> Iterator[Notice]:
-    """A short text may well recur with the same labels, but hardly many in the same order."""
+    """A short text may well recur with the same labels, but hardly many on end."""
     table = sheet.saved
     if not any(0.45 * len(table) < len(cells.values) < len(table) for cells in others.values()):
         return
     # The rows may have been numbered afterwards.
     key = combined(*(cells.codes for cells in table.columns if len(cells.values) < len(table)))
     behind = np.arange(len(key)) - first_rows(key, len(key))[key]
-    starts = np.flatnonzero(np.diff(behind, prepend=0))
+    starts = np.flatnonzero(np.diff(behind > 0, prepend=False))
     lengths = np.diff(starts, append=len(key)) * (behind[starts] > 0)
-    if lengths.max(initial=0) >= SHORTEST_STRETCH:
-        start = starts[lengths.argmax()]
+    if not len(starts):
+        return
+    start, length = starts[lengths.argmax()], lengths.max()
+    different = len(np.unique(key[start : start + length]))
+    # Where words are the items, many rows repeat some earlier one.
+    usual = ((behind > 0).sum() - length + 1) / (len(key) - length + 1)
+    if different >= SHORTEST_STRETCH and len(key) * (2 * usual) ** different < 1e-3:
         yield MaybePastedTwice(
             **table.place.origin,
-            count=int(lengths.max()),
+            count=int(length),
             row=int(table.numbers[start]),
             earlier=int(table.numbers[start - behind[start]]),
         )
@@ -64,7 +69,7 @@ def _stacked(sheet: LabelSheet, others: Columns) -> Iterator[Notice]:
     items = filled[column]
     if not (times := _times(items)):
         return
-    few = (name for name, cells in filled.items() if len(cells.values) == times)
+    few = (name for name, cells in filled.items() if times <= len(cells.values) <= times + 1)
     by = next(
         (n for n in few if combined(items.codes, filled[n].codes).max() + 1 == len(items)), ""
     )

@@ -58,15 +58,14 @@ def _fits(draft: Draft) -> list[Fit]:
 
 
 def _has_items_of_others(fit: Fit) -> bool:
-    """Whether models' rows repeat the items that another table lists once, under that heading."""
+    """Whether models' rows repeat the items that another table lists once."""
     draft = fit.draft
-    headings = [draft.table.names[i] for i in draft.columns("id") or draft.columns("text")]
-    columns = (dict(zip(t.names, t.columns, strict=True)) for t in draft.expected.beside)
-    theirs = (
-        cells[headings[0]] for cells in columns if len(headings) == 1 and headings[0] in cells
-    )
-    is_named = not draft.profile(draft.about["coder"]).is_numeric
-    return is_named and any(len(cells.values) == len(cells) for cells in theirs)
+    items = draft.cells(draft.columns("id") or draft.columns("text"))
+    if len(items) != 1 or draft.profile(draft.about["coder"]).is_numeric:
+        return False
+    ours, columns = set(items[0].values), (c for t in draft.expected.beside for c in t.columns)
+    listing = (cells.values for cells in columns if len(cells.values) == len(cells))
+    return any(len(ours.intersection(theirs)) > len(theirs) / 2 for theirs in listing)
 
 
 def _with_rows_of_coders(draft: Draft, by_column: list[Fit]) -> list[Fit]:

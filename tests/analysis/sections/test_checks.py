@@ -35,7 +35,12 @@ def test_a_sound_study_raises_nothing(analysed):
             {"Coder 1": EVEN, "Coder 2": EVEN, "Coder 3": "12" * 20},
             "Coder 3",
         ),
-        ("numbers-without-order", "", dict.fromkeys("AB", [*range(16)] * 5), "16 labels are"),
+        (
+            "numbers-without-order",
+            "",
+            {"A": [*range(16)] * 5, "B": [1, 0, *range(2, 16)] + [*range(16)] * 4},
+            "16 labels are",
+        ),
         ("gold-only-label", "", {"A": EVEN, "B": EVEN, "gold": "q" + EVEN[1:]}, "has “q”"),
         (
             "plan-waits",

@@ -216,7 +216,7 @@ def test_rows_pasted_twice_and_numbered_afterwards():
 
 def test_a_stretch_copied_from_the_other_coder_is_doubted():
     notice = warning({"c.csv": table(**CODING | {"Kai": KAI[:60] + UTE[60:]})})
-    assert notice.code == "maybe-copied-stretch" and 60 <= notice.count < 70
+    assert notice.code == "maybe-odd-stretch" and 60 <= notice.count < 70
     assert notice.otherwise == pytest.approx(
         alpha([UTE[: 120 - notice.count], KAI[: 120 - notice.count]])
     )
@@ -246,3 +246,64 @@ def test_a_probability_beside_class_numbers_is_no_model():
     sure = [f"{PROJECT.rng.random():.3f}" for _ in IDS]
     files = {"g.csv": table(Nr=IDS, Kat=gold), "m.csv": table(Nr=IDS, Wert=sure, Aus=replies)}
     assert list(given(read(files, **SCORING))) == ["gold", "Aus"]
+
+
+def test_codes_exchanged_in_one_batch_are_doubted():
+    project = Project(5, coders=2, kind="digits", items=240)
+    ute, kai = project.coders.values()
+    turned = kai[:170] + [str(1 - int(x)) for x in kai[170:]]
+    notice = warning({"c.csv": table(Nr=project.ids, Ute=ute, Kai=turned)})
+    assert not notice.agreeing and abs(project.ids.index(notice.first) - 170) < 10
+
+
+def test_scattered_rows_pasted_below_are_doubted():
+    rows = list(zip(PROJECT.texts(), UTE, KAI, strict=True))
+    disputed = [row for row in rows if row[1] != row[2]]
+    notice = warning({"c.csv": as_csv([["Satz", "Ute", "Kai"], *rows, *disputed])})
+    assert (notice.row, notice.count) == (122, len(disputed))
+
+
+def test_ids_that_lack_their_prefix_are_doubted():
+    rows = [[item, "Ute", x] for item, x in zip(IDS, UTE, strict=True)]
+    rows += [[item[item.endswith("7") :], "Kai", x] for item, x in zip(IDS, KAI, strict=True)]
+    notice = warning({"c.csv": as_csv([["Nr", "Wer", "Kat"], *rows])})
+    assert (notice.items, notice.otherwise) == (["s7", "7"], pytest.approx(alpha([UTE, KAI])))
+
+
+def test_texts_go_before_running_numbers_under_any_heading():
+    texts = PROJECT.texts()
+    gold = table(Nr=range(1, 121), Satz=texts, Kat=UTE)
+    replies = table(Nr=range(1, 121), Satz=texts[::-1], Aus=KAI[::-1])
+    study = read({"g.csv": gold, "m.csv": replies}, **SCORING)
+    assert list(given(study).values()) == list(SPELT.values())
+
+
+def test_the_same_coders_after_a_discussion_can_be_a_round():
+    settled = PROJECT.settled()
+    after = {name: settled[:100] + CODING[name][100:] for name in SPELT}
+    sheets = {"vor": as_rows(CODING), "nach": as_rows(CODING | after)}
+    assert given(read({}, advice(refusal({"c.xlsx": sheets}))[1]))["Kai/vor"] == SPELT["Kai"]
+
+
+def test_scores_for_each_label_are_no_models():
+    scores = {name: [f"{PROJECT.rng.random():.3f}" for _ in IDS] for name in ("wa", "wo", "wu")}
+    files = {"g.csv": table(Nr=IDS, Kat=UTE), "m.csv": table(Nr=IDS, Aus=KAI, **scores)}
+    assert list(given(read(files, **SCORING)).values()) == list(SPELT.values())
+
+
+def test_batches_with_their_columns_in_another_order():
+    header, *rows = as_rows(CODING)
+    batches = {"a.csv": [header, *rows[:60]], "b.csv": [row[::-1] for row in (header, *rows[60:])]}
+    assert given(read({name: as_csv(batch) for name, batch in batches.items()})) == SPELT
+
+
+def test_ratings_sent_in_again_are_refused_as_such():
+    rows = [[i, who, x] for who in SPELT for i, x in zip(IDS, CODING[who], strict=True)]
+    again = [[item, "Ute", x] for item, x in zip(IDS[:16], OTHER, strict=False)]
+    assert "for the same item" in refusal({"c.csv": as_csv([["Nr", "Wer", "Kat"], *rows, *again])})
+
+
+def test_a_tally_below_the_table_makes_no_coder_of_the_ids():
+    tally = as_csv([x, UTE.count(x), KAI.count(x)] for x in PROJECT.labels)
+    notice = warning({"c.csv": table(**CODING) + tally})
+    assert (notice.items, notice.otherwise) == (PROJECT.labels, pytest.approx(alpha([UTE, KAI])))

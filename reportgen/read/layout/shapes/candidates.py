@@ -52,6 +52,7 @@ def _preferences(draft: Draft, gold: Family, wide: bool) -> list[Callable[[Famil
         lambda group: any(is_akin(profile, gold) for profile in group),
         lambda group: wide and len(group) > 1 and draft.role == "coder",
         lambda group: any(is_akin(profile, draft.expected.labels) for profile in group),
+        lambda group: by_numbers or draft.role != "model" or not all(p.is_varied for p in group),
         lambda group: wide and len(group) > 1,
         lambda group: by_numbers and group[0].is_numeric,
         lambda group: sum(profile.filled_share for profile in group) > 0.5,

@@ -59,7 +59,8 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     # The same coders may have labelled the same items again.
     place = draft.table.place
     again = replace(wide[0].draft, keys={"round": place.sheet or place.file})
-    return [codebook, replace(wide[0], draft=again)]
+    # Every table must rank the two alike, so its own columns' likeness does not count.
+    return [codebook, Fit(again, float(likeness < CLEAR_LEAD))]
 
 
 def _cells_beside(draft: Draft, key: Sequence[int]) -> dict[int, tuple[TextColumn, TextColumn]]:

@@ -13,6 +13,8 @@ from reportgen.read.content.spelling import fold, number
 
 SAMPLE_ROWS = 5_000
 _MOST_CANDIDATES = 14
+_MOST_REPEATED = 0.1
+"""A key may repeat in this share of the rows, as where ratings were sent in again."""
 _BINS = 5
 
 
@@ -66,17 +68,17 @@ def _surprise(known: Sequence[TextColumn], added: Sequence[TextColumn]) -> float
     length = len(added[0])
     if length > SAMPLE_ROWS:
         head = [TextColumn(c.codes[:SAMPLE_ROWS], c.values) for c in (*known, *added)]
-        if repeated_share(codes(head, SAMPLE_ROWS)) > 0.05:
+        if repeated_share(codes(head, SAMPLE_ROWS)) > _MOST_REPEATED:
             return 0
     key = codes([*known, *added], length)
-    if (repeats := repeated_share(key)) > 0.05:
+    if (repeats := repeated_share(key)) > _MOST_REPEATED:
         return 0
     expected, balanced = [], False
     for column in added:
         rest = codes([*known, *(other for other in added if other is not column)], length)
         expected.append(_alike_pairs(rest) * _alike_pairs(column.codes) / _pairs(length))
         balanced |= bool(np.ptp(np.bincount(rest)) == 0)
-    least = 1.5 if balanced and not repeats else 5 + 8 * repeats * length
+    least = 1.5 if balanced and not repeats else 5 + 4 * repeats * length
     return min(expected) if min(expected) >= least else 0
 
 
