@@ -118,7 +118,7 @@ def _unrelated(lineup: Lineup) -> list[int]:
             lineup.within(core),
         )
         noise = lineup.noise(core, apart)
-        at_chance = across < max(0.25 * within, min(2.3 * noise, 0.45 * within))
+        at_chance = across < max(0.25 * within, min(2.3 * noise, 0.5 * within))
         is_core = within > max(0.2, least * noise) and within - across > (least - 0.4) * noise
         if at_chance and is_core:
             # Among many who agree, two will agree best.

@@ -48,11 +48,12 @@ def completions(
     most = max(0.75 * length, min(0.93 * length, length - 12))
     repeating = [i for i, c in candidates.items() if 1 < len(c.values) <= most]
     repeating = [i for i in repeating if candidates[i].filled.mean() > 0.95][:_MOST_CANDIDATES]
+    fewest = (1 - _MOST_REPEATED) * length
     for size in sizes:
         found = {}
         for chosen in combinations(repeating, size):
             added = [candidates[i] for i in chosen]
-            if prod(len(column.values) for column in (*known, *added)) >= 0.95 * length:
+            if prod(len(column.values) for column in (*known, *added)) >= fewest:
                 found[chosen] = _surprise(known, added)
         if keys := [chosen for chosen, surprise in found.items() if surprise]:
             exact = {
