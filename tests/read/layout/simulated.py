@@ -466,6 +466,7 @@ def ids_on_first_rows_only(seed):
         for i, item in enumerate(project.ids)
         for nth, (coder, labels) in enumerate(project.coders.items())
     ]
+    rows = [row[::-1] for row in rows] if seed % 2 else rows
     return project.case({"c.csv": as_csv([project.words(3), *rows])})
 
 

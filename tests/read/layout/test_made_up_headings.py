@@ -14,9 +14,8 @@ from tests.read.studies import given, notices, read, refusal, write
 def test_an_id_on_the_first_of_its_rows_holds_for_all(seed):
     case = simulated.ids_on_first_rows_only(seed)
     assert outcome(case) == "right"
-    assert notices(read(case.files))["filled-down"]["columns"] == [
-        case.files["c.csv"].split(",")[0]
-    ]
+    headings = case.files["c.csv"].split()[0].split(",")
+    assert notices(read(case.files))["filled-down"]["columns"] == [headings[-(seed % 2)]]
 
 
 def test_a_column_with_gaps_is_not_filled_down():
