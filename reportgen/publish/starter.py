@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from reportgen.analysis.doubts import doubts_about
 from reportgen.model.errors import InputError
 from reportgen.model.notices.base import Notice
-from reportgen.model.notices.suspicions import MaybeMissingCode
+from reportgen.model.notices.suspect_labels import MaybeMissingCode
 from reportgen.model.scheme import Scheme
 from reportgen.model.study import Study
 from reportgen.publish.files import refuse_existing, write_new

@@ -9,7 +9,7 @@ from reportgen.analysis.doubts.labels import as_missing, missing_code
 from reportgen.analysis.doubts.subject import Subject
 from reportgen.model.arrays import MISSING, Floats, Ints
 from reportgen.model.notices.base import Notice
-from reportgen.model.notices.suspicions import MaybeMissing
+from reportgen.model.notices.suspect_labels import MaybeMissing
 
 MOST_LABELS = 120
 MOST_CODERS = 12

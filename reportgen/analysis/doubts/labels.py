@@ -11,15 +11,14 @@ from reportgen.analysis.doubts.subject import Subject, alpha_of, alpha_of_column
 from reportgen.analysis.doubts.witness import witnesses
 from reportgen.model.arrays import Flags, Floats, Ints
 from reportgen.model.notices.base import Notice
-from reportgen.model.notices.suspicions import (
+from reportgen.model.notices.suspect_labels import (
     GoldOnlyLabel,
     MaybeMissing,
     MaybeMissingCode,
-    MaybeSummaryRow,
     MaybeTicks,
     NumbersWithoutOrder,
-    UnmatchedGold,
 )
+from reportgen.model.notices.suspicions import MaybeSummaryRow, UnmatchedGold
 from reportgen.model.ratings import CodedRatings
 from reportgen.model.scheme import Scheme
 

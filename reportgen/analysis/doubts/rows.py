@@ -11,7 +11,8 @@ from reportgen.analysis.doubts.witness import Witness, witnesses
 from reportgen.model.arrays import MISSING, Floats, Ints
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.matching import MisalignedItems
-from reportgen.model.notices.suspicions import MaybeFilledDown, MaybeOddStretch, MaybeSlipped
+from reportgen.model.notices.suspect_labels import MaybeFilledDown
+from reportgen.model.notices.suspicions import MaybeOddStretch, MaybeSlipped
 
 SHORTEST_RUN = 20
 

@@ -14,11 +14,7 @@ from reportgen.analysis.doubts.witness import Witness, witnesses
 from reportgen.metrics.core.sums import distinct
 from reportgen.model.arrays import MISSING, Ints
 from reportgen.model.notices.base import Notice
-from reportgen.model.notices.suspicions import (
-    MaybeOtherCodes,
-    MaybeSameLabel,
-    NoSharedLabel,
-)
+from reportgen.model.notices.suspect_labels import MaybeOtherCodes, MaybeSameLabel, NoSharedLabel
 
 TELLING_RATINGS = 10
 MOST_LABELS = 100

@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.model.arrays import MISSING, Ints, Texts
 from reportgen.model.notices.base import Notice
-from reportgen.model.notices.suspicions import MaybeMissing
+from reportgen.model.notices.suspect_labels import MaybeMissing
 from reportgen.model.notices.texts import NoRelations
 from reportgen.model.ratings import Rater
 from reportgen.model.settings import Plan

@@ -12,7 +12,7 @@ from reportgen.model.errors import InputError
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.reading import LabelsMerged
 from reportgen.model.notices.scales import UnevenSteps
-from reportgen.model.notices.suspicions import MaybeMissing, MaybeSeveralLabels
+from reportgen.model.notices.suspect_labels import MaybeMissing, MaybeSeveralLabels
 from reportgen.model.scheme import Scheme, spelt_together
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.indicators import unreadable_row
