@@ -18,9 +18,10 @@ from reportgen.read.layout.draft import (
 from reportgen.read.layout.evidence import gathered
 from reportgen.read.layout.evidence.content import with_id_and_text
 from reportgen.read.layout.profiles import families
+from reportgen.read.layout.shapes.again import told_apart
 from reportgen.read.layout.shapes.columns import column_per_rater
 from reportgen.read.layout.shapes.files import file_per_coder
-from reportgen.read.layout.shapes.fit import CLEAR_LEAD, Fit, stands_alone
+from reportgen.read.layout.shapes.fit import CLEAR_LEAD, Fit, stands_alone, without_outclassed
 from reportgen.read.layout.shapes.forms import row_per_coder
 from reportgen.read.layout.shapes.rows import row_per_item_and_more, row_per_rating, unnamed_keys
 
@@ -30,6 +31,7 @@ def layouts(draft: Draft) -> list[Layout]:
     draft = gathered(draft)
     fits = sorted(_fits(draft), key=lambda fit: -round(fit.likeness, 6)) or [Fit(draft)]
     drafts = [with_id_and_text(way) for fit in fits for way in _with_each_gold(fit.draft)]
+    drafts = [way for one in drafts for way in told_apart(one)]
     if not (drafts[0].answers or drafts[0].columns(ITEMS)):
         raise NoLabelsError(f"{draft.table.place.at()}: {_why_no_labels(draft)}")
     _refuse_twins(drafts[0])
@@ -70,7 +72,7 @@ def _has_items_of_others(fit: Fit) -> bool:
 
 def _with_rows_of_coders(draft: Draft, by_column: list[Fit]) -> list[Fit]:
     """Where columns make a key that chance would not, a row may be one coder's after all."""
-    by_row = list(unnamed_keys(draft))
+    by_row = without_outclassed(list(unnamed_keys(draft)))
     if not by_row:
         return by_column
     best = max(by_row, key=lambda fit: fit.likeness)
@@ -87,7 +89,7 @@ def _with_rows_of_coders(draft: Draft, by_column: list[Fit]) -> list[Fit]:
         # Say, each patient at several visits: the rows of one are alike, but less than the raters.
         named = all(draft.profile(a.column).named_as_coder for a in wide[0].draft.answers)
         leads = best.likeness > max(CLEAR_LEAD, *(fit.likeness - 0.05 for fit in wide))
-        return by_row + wide if leads and not named else by_column
+        return without_outclassed(by_row + wide) if leads and not named else by_column
     if by_column and stands_alone(by_column[0], []):
         # Say, a second table of the same items: with other labels, those complete the key.
         is_rival = best.likeness > CLEAR_LEAD and not draft.table.skipped["header"]

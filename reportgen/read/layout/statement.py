@@ -52,7 +52,7 @@ def summary(sheets: Sequence[LabelSheet]) -> str:
         said += [f"the {what} is in {listed(keys)}"] if keys else []
     gold = [names[a.column] for a in layout.answers if a.role == "gold" and a not in own]
     said += [f"gold is in {listed(gold)}"] if gold else []
-    said += ["each table is a round"] if layout.keys else []
+    said += [f"each table is a {role}" for role in layout.keys]
     line = "; ".join(said)
     return line[:1].upper() + line[1:]
 

@@ -49,7 +49,7 @@ def _names_rows(draft: Draft) -> bool:
         return True
     if "id" in draft.about or len(first.values) < len(first) or len(first) < 3:
         return False
-    if _counts_up(first):
+    if counts_up(first):
         # Ranks can count up too, but then the other coders' are the same numbers.
         alike = (other for other in others if len(other.values) == len(first))
         return not any(set(other.values) == set(first.values) for other in alike)
@@ -58,7 +58,7 @@ def _names_rows(draft: Draft) -> bool:
     return apart and not profile.is_prose and not profile.declared_share
 
 
-def _counts_up(column: TextColumn) -> bool:
+def counts_up(column: TextColumn) -> bool:
     cells = column.values[column.codes[:1000]].tolist()
     start = int(cells[0]) if cells[0].isdecimal() and len(cells[0]) < 19 else 0
     return (start < 2 or len(cells) > 9) and cells == [str(start + i) for i in range(len(cells))]
@@ -118,6 +118,6 @@ def _can_be_id(draft: Draft, position: int) -> bool:
         return not _is_unique(column) or len(draft.table.columns[about["coder"]].distinct) == 1
     # pandas numbers the rows of every file from 0, whatever their order.
     unnamed = names.UNNAMED.fullmatch(draft.keywords[position])
-    if unnamed and column[0] == "0" and _counts_up(column):
+    if unnamed and column[0] == "0" and counts_up(column):
         return False
     return _is_unique(column) or bool(about.keys() & {"split", "subset", "round", "run"})

@@ -13,7 +13,7 @@ from reportgen.read.layout.draft import INDEX, Draft, Strength
 from reportgen.read.layout.shapes import keys
 from reportgen.read.layout.shapes.candidates import label_families
 from reportgen.read.layout.shapes.columns import column_per_rater
-from reportgen.read.layout.shapes.fit import CLEAR_LEAD, Fit
+from reportgen.read.layout.shapes.fit import CLEAR_LEAD, Fit, stands_alone
 from reportgen.read.layout.shapes.rows import as_codebook, without_constants
 
 
@@ -26,7 +26,7 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     naming = draft.columns("id") or draft.columns("text") or draft.columns(INDEX) or unique
     free = {i: columns[i] for i in draft.free if draft.expected.beside}
     found = [naming[:1]] if naming else keys.completions([], free, (2,))
-    pairs = _cells_beside(draft, found[0]) if found else {}
+    pairs = cells_beside(draft, found[0], draft.free) if found else {}
     if not pairs:
         return []
     same = [i for i, (ours, theirs) in pairs.items() if (ours.cells == theirs.cells).all()]
@@ -57,14 +57,16 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     if len(wide) > 1 or wide[0].likeness < CLEAR_LEAD:
         return [codebook]
     # The same coders may have labelled the same items again.
-    place = draft.table.place
-    again = replace(wide[0].draft, keys={"round": place.sheet or place.file})
+    if stands_alone(wide[0], [codebook]):
+        return wide
     # Every table must rank the two alike, so its own columns' likeness does not count.
-    return [codebook, Fit(again, float(likeness < CLEAR_LEAD))]
+    return [codebook, replace(wide[0], likeness=float(likeness < CLEAR_LEAD))]
 
 
-def _cells_beside(draft: Draft, key: Sequence[int]) -> dict[int, tuple[TextColumn, TextColumn]]:
-    """Each free column beside its namesakes in other tables, on the rows that they share."""
+def cells_beside(
+    draft: Draft, key: Sequence[int], columns: Sequence[int]
+) -> dict[int, tuple[TextColumn, TextColumn]]:
+    """Each of these columns beside its namesakes in other tables, on the rows that they share."""
     table, headings = draft.table, [draft.keywords[i] for i in key]
     heads = (column.take(slice(2_000)).cells for column in draft.cells(key))
     row_of = {name: row for row, name in enumerate(zip(*heads, strict=True)) if any(name)}
@@ -77,7 +79,7 @@ def _cells_beside(draft: Draft, key: Sequence[int]) -> dict[int, tuple[TextColum
         rows = np.array([row_of.get(name, -1) for name in ids])
         if (rows >= 0).sum() < max(2, min(len(row_of), len(other)) // 10):
             continue
-        for i in draft.free:
+        for i in columns:
             if draft.keywords[i] in theirs:
                 ours = table.columns[i].take(rows[rows >= 0])
                 found.setdefault(i, []).append((ours, theirs[draft.keywords[i]].take(rows >= 0)))

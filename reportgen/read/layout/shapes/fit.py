@@ -28,6 +28,11 @@ def stands_alone(fit: Fit, rivals: Sequence[Fit]) -> bool:
     return rows >= 30 and unrelated and fit.likeness > max(CLEAR_LEAD, luck)
 
 
+def without_outclassed(fits: Sequence[Fit]) -> list[Fit]:
+    """Less those whose raters agree by chance alone, if the raters of another clearly agree."""
+    return [fit for fit in fits if not any(stands_alone(other, [fit]) for other in fits)]
+
+
 def variable_name(heading: str) -> str:
     """What a study file calls the variable under this heading, which must not be a role."""
     name = tidy(heading).lower()
