@@ -19,13 +19,12 @@ from reportgen.read.layout.worksheet import (
     AGREED,
     FINAL,
     LABELS_SHEET,
-    OCCURRENCE,
     as_written,
     heading,
     is_worksheet,
 )
 from reportgen.read.worksheets.coding import Cells
-from reportgen.read.worksheets.placing import UNPLACED, Placement, is_decided
+from reportgen.read.worksheets.placing import Placement, is_decided
 
 
 @dataclass(frozen=True)
@@ -48,8 +47,7 @@ def read_earlier(
     by_item, departed = {}, []
     for row, cells in enumerate(placement.stored):
         if row not in placement.item:
-            # Its old number may now be another item's.
-            departed.append(cells | ({} if "id" in cells else {OCCURRENCE: UNPLACED}))
+            departed.append(placement.set_aside(row))
             continue
         for name, vocabulary in vocabularies.items():
             if is_decided(cells, name):

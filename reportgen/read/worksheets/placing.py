@@ -1,8 +1,8 @@
 """Which item each row of a worksheet is for, though the coding may have changed since.
 
-A row with an id goes by that, unless the texts show that the items were numbered anew. One without
-goes by its text, its place among the items with that text and the coders' labels stored in it.
-Where those leave a doubt, it is for no item.
+A row with an id goes by that, unless texts or labels show that the items were numbered anew. One
+without goes by its text, its place among the items with that text and the coders' labels stored
+in it. Where those leave a doubt, it is for no item.
 """
 
 from collections import Counter
@@ -11,14 +11,15 @@ from functools import cache, partial
 
 from reportgen.read.align.sequences import certain_pairs
 from reportgen.read.content.keys import grouped
-from reportgen.read.content.spelling import fold, natural, number, plain_id, tidy
+from reportgen.read.content.spelling import fold, is_rounded, natural, plain_id, tidy
 from reportgen.read.content.table import RawTable
 from reportgen.read.labels.vocabulary import Vocabulary
 from reportgen.read.layout.worksheet import AGREED, FINAL, OCCURRENCE, REASON, as_id, heading
 from reportgen.read.worksheets.coding import Cells, as_rows, choice_headings
+from reportgen.read.worksheets.renumbering import are_renumbered
 
 UNPLACED = "?"
-"""The occurrence of a decision whose item cannot be told."""
+"""The occurrence of a decision whose item cannot be told, or the mark before its former id."""
 
 
 def is_decided(cells: Cells, variable: str) -> bool:
@@ -58,6 +59,14 @@ class Placement:
         """Whether the coders' labels are no longer those that a placed row shows."""
         return self._labels(self.stored[row]) != self._labels(self.present[self.item[row]])
 
+    def set_aside(self, row: int) -> Cells:
+        """A row of no item, so written that it cannot pass for the one that has its number now."""
+        cells = self.stored[row]
+        if "id" not in cells:
+            return cells | {OCCURRENCE: UNPLACED}
+        is_bare = row in self.displaced and "text" not in self.shared
+        return cells | {"id": UNPLACED + cells["id"].removeprefix(UNPLACED)} if is_bare else cells
+
     def _labels(self, cells: Cells) -> tuple[str, ...]:
         return tuple(spelling(cells[name]) for name, spelling in self._compared.items())
 
@@ -77,9 +86,10 @@ class Placement:
             fitting = exact.get(self._key(cells, "id")) or loose.get(
                 self._key(cells, "id", plain_id)
             )
-            # A spreadsheet saves a long number as 1.23457E+18.
-            if not fitting and cells.get("text") and "E+" in cells["id"] and number(cells["id"]):
-                fitting = worded.get(self._key(cells, "text"))
+            if not fitting and is_rounded(cells["id"]):
+                fitting = worded.get(self._key(cells, "text")) if cells.get("text") else None
+                if not fitting and any(self._entered(cells)):
+                    raise self._error(row, f"has an id that a spreadsheet rounded, {cells['id']}")
             if fitting and len(fitting) > 1:
                 raise self._error(row, "fits several items")
             if fitting:
@@ -87,10 +97,30 @@ class Placement:
         if "text" in self.shared:
             self._follow_texts(worded)
         self._refuse_twins(self.item)
+        if "text" not in self.shared:
+            self._follow_labels(worded)
+
+    def _follow_labels(self, in_scope: Mapping[Hashable, list[int]]) -> None:
+        """Where the labels have passed to other ids, and there are no texts, ids say nothing."""
+        unplaced = (row for row in range(len(self.stored)) if row not in self.item)
+        self.displaced = {row for row in unplaced if self.stored[row]["id"].startswith(UNPLACED)}
+        listed = (pair for pair in self._in_order_of_ids() if pair[0] not in self.displaced)
+        for scope, rows in grouped((self._key(cells, "text"), n) for n, cells in listed).items():
+            items = sorted(in_scope.get(scope, []), key=lambda i: natural(self.present[i]["id"]))
+            old = [self._labels(self.stored[row]) for row in rows]
+            new = [self._labels(self.present[item]) for item in items]
+            if are_renumbered(old, new, sum(r in self.item and self.has_changed(r) for r in rows)):
+                for row in rows:
+                    self.item.pop(row, None)
+                self._follow(rows, items)
+                self.displaced |= set(rows) - self.item.keys()
+
+    def _in_order_of_ids(self) -> list[tuple[int, Cells]]:
+        return sorted(enumerate(self.stored), key=lambda pair: natural(pair[1]["id"]))
 
     def _follow_texts(self, worded: Mapping[Hashable, list[int]]) -> None:
         """Where a text has passed to another id, ids say nothing. Else a new one is an edit."""
-        in_order = sorted(enumerate(self.stored), key=lambda pair: natural(pair[1]["id"]))
+        in_order = self._in_order_of_ids()
         groups = grouped((self._key(cells, "text"), n) for n, cells in in_order if cells["text"])
         differing = {
             row: then in worded or now in groups
