@@ -1,10 +1,10 @@
 """What the reader guessed or left unused, which the ratings may yet give cause to doubt."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from reportgen.model.arrays import Ints
+from reportgen.model.arrays import Floats, Ints
 from reportgen.model.notices.base import Mark
 from reportgen.model.ratings import Role
 
@@ -59,11 +59,15 @@ class SpareColumn:
 
 @dataclass(frozen=True, eq=False)
 class Guesses:
-    """`listed` counts the items in the coders' tables, including any that nobody labelled."""
+    """`listed` counts the items in the coders' tables, including any that nobody labelled.
+
+    `codes` has, for each variable whose labels only its files name, the number behind each.
+    """
 
     raters: tuple[GuessedRater, ...] = ()
     spare: tuple[SpareColumn, ...] = ()
     listed: int = 0
+    codes: Mapping[str, Floats] = field(default_factory=dict)
 
     def rewritten(self, showing: Callable[[str, str | None], Shown]) -> "Guesses":
         """With each text replaced by what may be shown of it, given its file and sheet."""

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from reportgen.analysis.doubts import doubts_about
 from reportgen.model.errors import InputError
 from reportgen.model.notices.base import Notice
-from reportgen.model.notices.suspect_labels import MaybeMissingCode
+from reportgen.model.notices.reading import GuessedEncoding
+from reportgen.model.notices.suspect_labels import MaybeMissingCode, MaybeTicks
 from reportgen.model.scheme import Scheme
 from reportgen.model.study import Study
 from reportgen.publish.files import refuse_existing, write_new
@@ -22,6 +23,7 @@ from reportgen.read.config.request import (
     make_request,
     study_file_among,
 )
+from reportgen.read.content.keys import grouped
 from reportgen.read.content.spelling import fold, number
 from reportgen.read.driver import WayToRead, ways_to_read
 from reportgen.read.files.place import Place, quoted, suggestion
@@ -76,7 +78,9 @@ def write_study_file(inputs: Sequence[str | Path], options: Options, target: Pat
             "The others are at the end of the study file."
         )
     doubts = [] if isinstance(study, InputError) or not sheets else _doubts(study)
-    cautions += [message(doubt) for doubt in doubts]
+    of_reading = () if isinstance(study, InputError) else study.notices
+    unsure = [n for n in of_reading if n.severity == "warning" or isinstance(n, GuessedEncoding)]
+    cautions += map(message, [*unsure, *doubts])
     codebook = _codebook(likeliest, doubts)
     text = starter_text(
         "study.yml.j2",
@@ -103,6 +107,7 @@ class VariableDraft(NamedTuple):
     labels: Sequence[str] = ()
     level: str | None = None
     missing: Sequence[str] = ()
+    has_ticks: bool = False
 
 
 def _doubts(study: Study) -> list[Notice]:
@@ -114,7 +119,7 @@ def _doubts(study: Study) -> list[Notice]:
 
 
 def _is_about_roles(doubt: Notice) -> bool:
-    marks = set(doubt.marks().values())
+    marks = {mark for field, mark in doubt.marks().items() if getattr(doubt, field)}
     return "label" not in marks or bool(marks & {"column", "coder"})
 
 
@@ -123,19 +128,18 @@ def _codebook(way: WayToRead, doubts: Sequence[Notice]) -> dict[str, VariableDra
     if isinstance(study, InputError):
         return dict.fromkeys(variables_of(way.sheets) or [UNNAMED_VARIABLE], VariableDraft())
     if way.sheets:
-        codes = {
-            doubt.where.get("variable", study.variables[0].name): doubt.labels
-            for doubt in doubts
-            if isinstance(doubt, MaybeMissingCode)
-        }
-        return {v.name: _drafted(v.scheme, codes.get(v.name, ())) for v in study.variables}
+        about = grouped((d.where.get("variable", study.variables[0].name), d) for d in doubts)
+        return {v.name: _drafted(v.scheme, about.get(v.name, ())) for v in study.variables}
     # The study file's "labels" are for a study in which one thing is annotated, and has a scheme.
     layers = len(study.variables) + len(study.structures)
     sole = study.schemes[0].choices if layers == len(study.schemes) == 1 else ()
     return {UNNAMED_VARIABLE: VariableDraft(sole if len(sole) <= _MOST_NAMES else ())}
 
 
-def _drafted(scheme: Scheme, codes: Sequence[str]) -> VariableDraft:
+def _drafted(scheme: Scheme, doubts: Sequence[Notice]) -> VariableDraft:
+    if any(isinstance(doubt, MaybeTicks) and not doubt.coder for doubt in doubts):
+        return VariableDraft(has_ticks=True)
+    codes = [x for doubt in doubts if isinstance(doubt, MaybeMissingCode) for x in doubt.labels]
     missing = [x for x in scheme.choices if x in codes or fold(x) in PLACEHOLDERS - {"none"}]
     labels = [label for label in scheme.choices if label not in missing]
     values = [value for label in labels if (value := number(label)) is not None]

@@ -36,21 +36,22 @@ def _people(subject: Subject) -> CodedRatings:
 
 
 def ticks(subject: Subject) -> Iterator[Notice]:
-    """One label and many blanks."""
+    """Each coder has one label, and many blanks."""
     coders, listed = subject.coders, max(subject.study.guesses.listed, subject.coders.n_items)
     width = subject.table.shape[1]
-    if (
-        subject.scheme.declared
-        or width < 2
-        or np.ptp(coders.label)
-        or not subject.study.guesses.listed
-    ):
+    if subject.scheme.declared or width < 2 or not subject.study.guesses.listed:
         return
+    marks = np.zeros(width, dtype=int)
+    marks[coders.rater] = coders.label
+    if (coders.label != marks[coders.rater]).any():
+        return
+    label, *spellings = dict.fromkeys(subject.scheme.labels[code] for code in marks)
     if (blanks := listed * width - len(coders)) >= max(2, 0.05 * listed * width):
         ticked = np.zeros((width, listed), dtype=int)
         ticked[coders.rater, coders.item] = 1
         yield MaybeTicks(
-            label=subject.scheme.labels[coders.label[0]],
+            label=label,
+            spellings=spellings,
             count=blanks,
             value=subject.alpha,
             otherwise=alpha_of_columns(list(ticked), Scheme(("no", "yes"))),
@@ -163,13 +164,14 @@ def _is_numbered(name: str) -> bool:
 
 def missing_code(subject: Subject) -> Iterator[Notice]:
     """A few labels unlike the others: far off their scale, or of another kind."""
-    scheme, numbers = subject.scheme, subject.numbers
-    if scheme.declared or scheme.level == "set":
+    scheme, codes = subject.scheme, subject.study.guesses.codes.get(subject.variable.name)
+    if (scheme.declared and codes is None) or scheme.level == "set":
         return
+    numbers = subject.numbers if codes is None else codes
     counts = np.bincount(_people(subject).label, minlength=len(scheme))
     used = np.flatnonzero((counts > 0) & ~np.isnan(numbers))
     used = used[np.argsort(numbers[used])]
-    if off := _off_scale(subject, used, counts) + _strays(subject, counts):
+    if off := _off_scale(scheme, numbers, used, counts) + _strays(subject, counts):
         yield as_missing(subject, off)
 
 
@@ -189,8 +191,8 @@ def as_missing(subject: Subject, codes: list[int], idle: bool = False) -> Notice
     )
 
 
-def _off_scale(subject: Subject, ascending: Ints, counts: Ints) -> list[int]:
-    numbers, size = subject.numbers, len(ascending)
+def _off_scale(scheme: Scheme, numbers: Floats, ascending: Ints, counts: Ints) -> list[int]:
+    size = len(ascending)
     # The most values that could be codes come first, since 98 makes 99 look near.
     for low, high in sorted(np.ndindex(3, 4), key=sum, reverse=True)[:-1]:
         scale, off = (
@@ -200,7 +202,7 @@ def _off_scale(subject: Subject, ascending: Ints, counts: Ints) -> list[int]:
         few = size - low - high > 1 and counts[off].sum() <= 0.4 * counts.sum()
         # Counts thin out towards their highest, while a scale ends in a step that is well used.
         closed = few and counts[ascending[[low, size - high - 1]]].min() > 0.04 * counts.sum()
-        if few and all(_is_off_scale(numbers[c], scale, subject.scheme, closed) for c in off):
+        if few and all(_is_off_scale(numbers[c], scale, scheme, closed) for c in off):
             return off
     return []
 

@@ -54,6 +54,16 @@ class CodersMerged(InFile):
     count: int
 
 
+class MaybeSameCoder(Notice):
+    """Names that differ only in letter case stay apart, for a small `count` of items in common."""
+
+    code, title = "maybe-same-coder", "Names that may be one coder’s"
+    severity = "warning"
+
+    coders: Sequence[Coder]
+    count: int
+
+
 class IgnoredColumns(InFile):
     """Columns have no role."""
 

@@ -50,7 +50,10 @@ class MaybeMissingCode(BothWays):
 
 
 class MaybeTicks(BothWays):
-    """Everyone, or one `coder`, gave one label and left a `count` of cells that may be `blank`."""
+    """Everyone, or one `coder`, gave one label and left a `count` of cells that may be `blank`.
+
+    Some may have ticked in other `spellings`.
+    """
 
     code, title = "maybe-ticks", "Blanks that may mean “no”"
     severity = "warning"
@@ -59,6 +62,7 @@ class MaybeTicks(BothWays):
     count: int
     coder: Coder = ""
     blank: Label = ""
+    spellings: Sequence[Label] = ()
 
 
 class NoSharedLabel(BothWays):

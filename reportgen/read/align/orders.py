@@ -1,5 +1,6 @@
 """The order in which a file without ids or texts may list the items."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -95,5 +96,17 @@ def chosen_order(ranks: list[list[Order]], sheet: LabelSheet, length: int) -> Or
     raise place.error(
         f"it has {length:,} labels, but {listed(nearest.files)} has {len(nearest.items):,} items. "
         "With no id or text in common they are matched by position, which needs equal lengths. "
-        "Give both files an id column."
+        f"Give both files an id column{_by_split(ranks, sheet, length)}."
     )
+
+
+def _by_split(ranks: list[list[Order]], sheet: LabelSheet, length: int) -> str:
+    """How splits could settle it, where one has this length or several files may each be one."""
+    listing = dict.fromkeys(one for rank in ranks for order in rank for one in order.sheets)
+    sizes = Counter(name for one in listing for name in one.column("split").cells if name)
+    if fitting := [name for name, size in sizes.items() if size == length]:
+        stated = " or ".join(f"{{file: {sheet.table.place.file}, split: {s}}}" for s in fitting[:3])
+        return f"; or, if it is for one split, say so in study.yml: {stated}"
+    are_parts = not sizes and len(listing) > 1 and sum(len(s.table) for s in listing) == length
+    files = listed(one.table.place.file for one in listing)
+    return f'; or, in study.yml, give each of {files} its "split"' if are_parts else ""

@@ -6,6 +6,7 @@ from reportgen.model.arrays import Flags, Ints
 from reportgen.read.align.rows import Rows
 from reportgen.read.assemble.judgements import CodedJudgements, Judgements
 from reportgen.read.content.keys import combined, first_rows
+from reportgen.read.content.spelling import is_rounded
 from reportgen.read.files.place import quoted
 from reportgen.read.labels.replies import is_no_reply
 from reportgen.read.layout.draft import ROLE_OF_KIND
@@ -40,6 +41,8 @@ def find_repeats(rows: Rows, judgements: CodedJudgements) -> tuple[Flags, Flags]
 
 def _remedy(rows: Rows, row: int, other: int) -> str:
     sheet = rows.sheet_of(row)
+    if is_rounded(rows.column("id")[row]):
+        return "A spreadsheet has rounded the ids: import that column as text, and save again."
     if not sheet.table.has_header:
         return (
             "If the file has a row per rating, name its columns in study.yml, as in "

@@ -10,6 +10,8 @@ from reportgen.model.guesses import GuessedRater, Guesses, Holder, Likeness, Spa
 from reportgen.model.scheme import Scheme
 from reportgen.model.study import Variable
 from reportgen.read.align.rows import Rows, codes_of
+from reportgen.read.assemble.value_labels import codes_behind
+from reportgen.read.config.request import Request
 from reportgen.read.content import names
 from reportgen.read.content.spelling import fold, keyword, number, tidy
 from reportgen.read.layout.draft import ROLE_OF_KIND, Answers, Strength
@@ -20,13 +22,13 @@ _MOST_SPARE = 50
 
 
 def guesses_of(
-    rows: Rows, item: Ints, variables: Sequence[Variable], listed: int, coders_stated: bool
+    rows: Rows, item: Ints, variables: Sequence[Variable], listed: int, request: Request
 ) -> Guesses:
     """`item` gives each row's item."""
     raters: dict[tuple[str, str], GuessedRater] = {}
     spare: list[SpareColumn] = []
     known = {keyword(rater.name) for variable in variables for rater in variable.ratings.raters}
-    sheets = rows.sheets[:_MOST_RATERS]
+    sheets, coders_stated = rows.sheets[:_MOST_RATERS], bool(request.coders)
     gold = {s.table.names[a.column] for s in sheets for a in s.layout.answers if a.role == "gold"}
     for sheet in sheets:
         is_named = not sheet.table.is_worksheet and sheet.table.coders_known and _answers(sheet)
@@ -38,7 +40,10 @@ def guesses_of(
             }
         if len(variables) == 1 and len(spare) < _MOST_SPARE and not _are_stated(sheet):
             spare += _spare_columns(sheet, item[rows.spans[sheet]], variables[0].scheme)
-    return Guesses(tuple(raters.values()), tuple(spare[:_MOST_SPARE]), listed)
+    undeclared = (v for v in variables if not request.variables[v.name].labels)
+    codes = {v.name: codes_behind(v.name, v.scheme, sheets) for v in undeclared}
+    codes = {name: numbers for name, numbers in codes.items() if not np.isnan(numbers).any()}
+    return Guesses(tuple(raters.values()), tuple(spare[:_MOST_SPARE]), listed, codes)
 
 
 def _answers(sheet: LabelSheet) -> list[Answers]:

@@ -18,11 +18,10 @@ from reportgen.read.assemble.guesses import guesses_of
 from reportgen.read.assemble.items import check_texts, make_items, notes_of
 from reportgen.read.assemble.judgements import Judgements, gather_judgements
 from reportgen.read.assemble.misalignment import alignment_doubts
+from reportgen.read.assemble.value_labels import with_files_labels
 from reportgen.read.assemble.variables import make_variable, rated_items
 from reportgen.read.config.request import Request
 from reportgen.read.config.sources import TableFile
-from reportgen.read.config.spec import VariableSpec
-from reportgen.read.content.spelling import natural
 from reportgen.read.files.place import Place, quoted
 from reportgen.read.labels.vocabulary import Vocabulary
 from reportgen.read.layout.draft import Expectations
@@ -101,7 +100,7 @@ def assemble(sheets: list[LabelSheet], request: Request) -> Study:
         models=tuple(_model(name, matching, judgements, study, request.folder) for name in models),
         sources=account.accounts(sheets),
         notices=(*account.notices(sheets), *notices),
-        guesses=guesses_of(rows, matching.item, variables, len(listed), bool(request.coders)),
+        guesses=guesses_of(rows, matching.item, variables, len(listed), request),
         coders_known=all(sheet.table.coders_known for sheet in sheets),
         other_coders=_other_coders(everyones, sheets, variables),
     )
@@ -109,29 +108,9 @@ def assemble(sheets: list[LabelSheet], request: Request) -> Study:
 
 def _vocabularies(request: Request, sheets: Sequence[LabelSheet]) -> dict[str, Vocabulary]:
     return {
-        name: Vocabulary(name, _with_files_labels(name, spec, sheets), request.place)
+        name: Vocabulary(name, with_files_labels(name, spec, sheets), request.place)
         for name, spec in request.variables.items()
     }
-
-
-def _with_files_labels(name: str, spec: VariableSpec, sheets: Sequence[LabelSheet]) -> VariableSpec:
-    """A printed table or value labels declare the labels, unless the study file speaks of them."""
-    if spec.labels or spec.aliases:
-        return spec
-    printed = {label: "" for sheet in sheets for label in sheet.table.labels}
-    named = [
-        sheet.table.value_labels[column]
-        for sheet in sheets
-        for answers in sheet.layout.answers
-        if answers.variable == name
-        and (column := sheet.table.names[answers.column]) in sheet.table.value_labels
-    ]
-    if not named or any(labels != named[0] for labels in named):
-        return spec.model_copy(update={"labels": printed})
-    codes = sorted((c for c in named[0] if named[0][c] not in spec.missing), key=natural)
-    labels = dict.fromkeys((named[0][code] for code in codes), "")
-    aliases = {code: named[0][code] for code in codes if code not in labels}
-    return spec.model_copy(update={"labels": labels, "aliases": aliases})
 
 
 def _of_chosen_coders(

@@ -60,6 +60,11 @@ def is_outline(labels: Collection[str]) -> bool:
     return bool(tenths) and all(f"{found[1]}.{int(found[2]) - 1}" in labels for found in tenths)
 
 
+def is_rounded(name: str) -> bool:
+    """Whether an id is what a spreadsheet makes of a long number, as 1.23457E+18 is."""
+    return "E+" in name and number(name) is not None
+
+
 def plain_id(typed: str) -> str:
     """Spreadsheets turn the id 007 into 7, and pandas turns 7 into 7.0."""
     if typed[:1] == "0" or typed.endswith(".0"):

@@ -43,7 +43,8 @@ class RawTable:
     A format that knows more than the names say passes it on: `roles` like a source's `columns`,
     the `variables` where it asks several, the `labels` in the order printed, whether the coders
     are real, whether the rows are `in_order` as they were asked, and by column the `value_labels`
-    of its codes. The names in `supplied` are the format's, and do not stand in the file.
+    of its codes, which are `unused_labels` where the study wants the codes. The names in
+    `supplied` are the format's, and do not stand in the file.
     """
 
     place: Place
@@ -60,6 +61,7 @@ class RawTable:
     is_worksheet: bool = False
     in_order: bool = True
     value_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    unused_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
 
     @classmethod

@@ -27,6 +27,8 @@ def is_file(path: Path) -> bool:
 
 def read_bytes(path: Path, place: Place, most: int) -> bytes:
     try:
+        if path.is_dir():
+            raise place.error("this is a folder. Name a file.")
         if not path.is_file():
             raise place.error(f"there is no such file. {_advice(path)}")
         if (size := path.stat().st_size) > most:

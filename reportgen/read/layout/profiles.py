@@ -75,6 +75,11 @@ class Profile:
         return has_year and 10 * dates > 9 * self.labels.total() and self.declared_share < 0.5
 
     @property
+    def is_ticks(self) -> bool:
+        """One mark, and many blanks."""
+        return _is_one_mark(self.labels) and 0.02 < self.filled_share < 0.95
+
+    @property
     def is_varied(self) -> bool:
         """Too many different values for a list of categories or the steps of a scale."""
         cells = self.labels.total()
@@ -89,6 +94,10 @@ class Profile:
     @cached_property
     def named_as_metadata(self) -> bool:
         return bool(LIKE_METADATA.search(keyword(self.name)))
+
+
+def _is_one_mark(labels: Counter[str]) -> bool:
+    return len(labels) == 1 and len(next(iter(labels))) == 1
 
 
 def word_count(text: str) -> float:
@@ -130,6 +139,8 @@ def is_akin(profile: Profile, others: Sequence[Profile]) -> bool:
 
 
 def _same_kind(profile: Profile, labels: Counter[str], numbers: Counter[float]) -> bool:
+    if profile.is_ticks and _is_one_mark(labels):
+        return True
     if profile.is_numeric != (2 * numbers.total() > labels.total()):
         return False
     if profile.is_numeric:

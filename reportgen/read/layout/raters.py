@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.model.notices.reading import CodersMerged
+from reportgen.model.notices.base import Notice
+from reportgen.model.notices.reading import CodersMerged, MaybeSameCoder
 from reportgen.read.content import names
 from reportgen.read.content.column import TextColumn
+from reportgen.read.content.keys import combined
 from reportgen.read.content.spelling import keyword, tidy
-from reportgen.read.layout.shapes.keys import codes, follows
+from reportgen.read.layout.shapes.keys import codes
 from reportgen.read.layout.sheets import CONSTANTS, LabelSheet
 
 
@@ -69,16 +71,23 @@ def _in_one_spelling(sheets: list[LabelSheet]) -> list[LabelSheet]:
     for column in (sheet.column("coder") for sheet in typed):
         for name, count in zip(column.values, np.bincount(column.codes).tolist(), strict=False):
             spellings[tidy(name).casefold()][tidy(name)] += count
-    usual = {
-        name: min(counts, key=lambda other: (-counts[other], other))
-        for counts in spellings.values()
-        if len(counts) > 1 and not _rated_one_item(typed, list(counts))
-        for name in counts
-    }
-    return [_respelt(sheet, usual) if usual and sheet in typed else sheet for sheet in sheets]
+    usual: dict[str, str] = {}
+    doubts: list[Notice] = []
+    for counts in (counts for counts in spellings.values() if len(counts) > 1):
+        if not (shared := _items_in_common(typed, list(counts))):
+            usual |= dict.fromkeys(counts, min(counts, key=lambda name: (-counts[name], name)))
+        elif 2 * shared <= min(counts.values()) + 1:
+            doubts.append(MaybeSameCoder(coders=list(counts), count=shared))
+    sheets = [_respelt(sheet, usual) if usual and sheet in typed else sheet for sheet in sheets]
+    return [_with_notices(sheet, doubts * (nth == 0)) for nth, sheet in enumerate(sheets)]
 
 
-def _rated_one_item(sheets: Sequence[LabelSheet], spellings: list[str]) -> bool:
+def _with_notices(sheet: LabelSheet, notices: Sequence[Notice]) -> LabelSheet:
+    table = replace(sheet.table, notices=(*sheet.table.notices, *notices))
+    return replace(sheet, table=table) if notices else sheet
+
+
+def _items_in_common(sheets: Sequence[LabelSheet], spellings: list[str]) -> int:
     def column(role: str) -> TextColumn:
         return TextColumn.joined([sheet.column(role) for sheet in sheets])
 
@@ -86,7 +95,7 @@ def _rated_one_item(sheets: Sequence[LabelSheet], spellings: list[str]) -> bool:
     rows = coder.test(spellings.__contains__)
     key = "id" if all(sheet.has("id") for sheet in sheets) else "text"
     item = codes([column(role).take(rows) for role in (key, *CONSTANTS)], int(rows.sum()))
-    return not follows(coder.take(rows), item)
+    return int(combined(item, coder.codes[rows]).max() - item.max())
 
 
 def _respelt(sheet: LabelSheet, usual: dict[str, str]) -> LabelSheet:
@@ -98,5 +107,4 @@ def _respelt(sheet: LabelSheet, usual: dict[str, str]) -> LabelSheet:
     notice = CodersMerged(**table.place.origin, coders=coders, count=len(changed))
     columns = list(table.columns)
     columns[position] = typed.map(lambda name: usual.get(name, name))
-    table = replace(table, columns=tuple(columns), notices=(*table.notices, notice))
-    return replace(sheet, table=table)
+    return _with_notices(replace(sheet, table=replace(table, columns=tuple(columns))), [notice])

@@ -43,7 +43,10 @@ def summary(sheets: Sequence[LabelSheet]) -> str:
         asked = f" and variable: {listed(variables_of([sheet]), 6)}" * ("variable" in layout.about)
         return f"A row per coder, and a column per item{asked}"
     said = [f"the {own[0].role}s are {raters}"] if raters else []
-    if (variables := variables_of([sheet])) != [UNNAMED_VARIABLE]:
+    peers = [one.name for one in sheets if one.kind == sheet.kind and one.layout.answers]
+    if not raters and not sheet.has("coder") and sheet.kind == "annotations" and len(peers) > 1:
+        said.append(f"the coders are {listed(dict.fromkeys(peers), 6)}")
+    if (variables := variables_of(sheets)) != [UNNAMED_VARIABLE]:
         said.append(f"the variables are {listed(variables, 6)}")
     elif own and not raters:
         said.append(f"the labels are in {listed([names[own[0].column]])}")
@@ -146,7 +149,8 @@ def _sheet_keys(sheet: LabelSheet, sheets: Sequence[LabelSheet]) -> Keys:
     keys: Keys = {"sheet": sheet.table.place.sheet} if among_several else {}
     keys |= sheet.constants
     unnamed = any(a.rater is None and a.role != "gold" for a in sheet.layout.answers)
-    if unnamed and not sheet.has("coder") and sheet.kind != "gold":
+    is_usual = len(sheets) == 1 and sheet.name == sheet.source.path.stem
+    if unnamed and not sheet.has("coder") and sheet.kind != "gold" and not is_usual:
         keys["name"] = sheet.name
     return keys
 

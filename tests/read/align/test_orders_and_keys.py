@@ -198,3 +198,9 @@ def test_two_columns_that_identify_the_rows_together_are_the_key(first, with_ids
     }
     labels = given(read(files, gold="g.csv", predictions=("m.csv",)))
     assert labels["m"] == labels["gold"] == " ".join("abc" * 4)
+
+
+def test_replies_as_long_as_one_split_are_told_to_name_it():
+    files = {"g.csv": "id,split,label\n1,dev,x\n2,test,y\n3,test,x\n", "m.json": ["y", "y"]}
+    source = refusal(files, gold="g.csv", predictions=("m.json",)).rpartition("study.yml: ")[2]
+    assert given(read({}, f"gold: g.csv\npredictions: [{source[:-1]}]"))["m"] == ". y y"

@@ -6,6 +6,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+from reportgen.analysis.doubts import doubts_about
 from reportgen.render.wording import message
 from tests.read.studies import given, read, refusal
 
@@ -105,3 +106,39 @@ def test_an_ordered_factor_in_parquet_declares_its_scale():
     study = read({}, "annotations: c.parquet\nlevel: ordinal")
     assert study.variables[0].scheme.labels == ("low", "middle", "high")
     assert given(study) == {"Ann": "high low low", "Bo": "high high low"}
+
+
+@pytest.mark.parametrize("declared_for", [(), ("Ann",)])
+@pytest.mark.parametrize("level", ["nominal", "ordinal"])
+def test_a_labelled_code_off_the_scale_is_doubted(declared_for, level):
+    pyreadstat.write_sav(
+        FRAME,
+        "c.sav",
+        variable_value_labels=dict.fromkeys(["Ann", "Bo"], NAMES | {9: "no answer"}),
+        missing_ranges={coder: [9] for coder in declared_for},
+    )
+
+    def doubted(line=""):
+        study = read({}, f"annotations: c.sav\nlevel: {level}\n{line}")
+        return [x for doubt in doubts_about(study, study.variables[0]) for x in doubt.labels]
+
+    assert doubted() == ["no answer"]
+    assert not doubted("labels: [low, middle, high, no answer]")
+    assert given(read({}, f"annotations: c.sav\nlevel: {level}\nmissing: [no answer]")) == NAMED
+
+
+def test_codes_that_differ_between_coders_are_not_calculated_with():
+    frame = pd.DataFrame({"Ann": list("abc"), "Bo": list("bbc")}).astype("category")
+    frame.to_stata("c.dta")
+    assert '"b" is 1 under "Ann" and 0 under "Bo"' in refusal(
+        {}, "annotations: c.dta\nlevel: interval"
+    )
+    study = read({}, "annotations: c.dta\nlevel: ordinal\nlabels: [a, b, c]")
+    assert given(study) == {"Ann": "a b c", "Bo": "b b c"}
+
+
+def test_value_labels_that_are_numbers_are_the_values():
+    frame = pd.DataFrame({"Ann": ["1", "7", "10"], "Bo": ["7", "7", "10"]}).astype("category")
+    frame.to_stata("c.dta")
+    study = read({}, "annotations: c.dta\nlevel: interval")
+    assert given(study) == {"Ann": "1 7 10", "Bo": "7 7 10"}

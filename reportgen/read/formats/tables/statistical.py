@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from reportgen.read.config.sources import OpenFile
-from reportgen.read.content.spelling import fold, tidy
+from reportgen.read.content.spelling import fold, number, tidy
 from reportgen.read.content.table import RawTable, check_size
 from reportgen.read.formats.format import Format, Setting
 from reportgen.read.formats.tables.workbook import cell_text
@@ -60,27 +60,31 @@ def with_value_labels(
     """With labels in place of codes, in each column whose labels name all that it holds."""
     columns = table.by_name
     used = {name: set(column.distinct) for name, column in columns.items()}
+    unused = {
+        name: labels for name, labels in value_labels.items() if _wants_codes(setting, labels)
+    }
     naming = {
         name: labels
         for name, labels in value_labels.items()
-        if name in used
+        if name in used.keys() - unused.keys()
         and used[name] <= labels.keys()
         and len({fold(label) for label in labels.values() if label}) == len(labels) > 0
-        and not _wants_codes(setting, labels)
     }
     # A coder's column that was never given labels must still look like the others.
     bare = [codes for name, codes in used.items() if name not in naming and len(codes) > 1]
     for name, labels in naming.items():
         if not any(2 * len(codes & labels.keys()) > len(codes) < len(table) for codes in bare):
             columns[name] = columns[name].map({"": "", **labels}.__getitem__)
-    return replace(table.with_columns(columns), value_labels=naming)
+    return replace(table.with_columns(columns), value_labels=naming, unused_labels=unused)
 
 
 def _wants_codes(setting: Setting, labels: ValueLabels) -> bool:
     """Whether the study calculates with the codes, or speaks of them and not of their labels."""
+    are_words = None in map(number, labels.values())
+    codes = labels.keys() - set(labels.values())
     return any(
-        spec.level in ("interval", "ratio")
-        or labels.keys() & {*spec.labels, *spec.aliases, *spec.missing}
+        (are_words and spec.level in ("interval", "ratio"))
+        or codes & {*spec.labels, *spec.aliases, *spec.missing}
         for spec in setting.request.variables.values()
     )
 

@@ -23,7 +23,7 @@ def told_apart(draft: Draft) -> Sequence[Draft]:
     coded = [answers.column for answers in draft.answers]
     has_coders = "coder" in draft.about or all(answers.rater for answers in draft.answers)
     key = [*(draft.columns("id") or draft.columns("text")), *draft.columns("coder")]
-    if not (draft.expected.beside and draft.role == "coder" and has_coders and coded and key):
+    if not (draft.expected.beside and _may_be_variable(draft) and has_coders and key):
         return [draft]
     if draft.columns("split", "subset", "round", "variable") or draft.vocabulary.level == "set":
         return [draft]
@@ -32,9 +32,9 @@ def told_apart(draft: Draft) -> Sequence[Draft]:
         return [draft]
     name = _own_name(draft)
     rounds, batches = (replace(draft, keys={role: name}) for role in ("round", "subset"))
-    variables = [_as_variable(draft, name)] if _may_be_variable(draft) else []
+    variables = _as_variable(draft, name)
     if np.mean([keys.likeness_across(pairs[i]) for i in coded]) > CLEAR_LEAD:
-        return [rounds, *variables]
+        return [rounds, variables]
     labels = [{fold(x) for i in coded for x in pairs[i][side].distinct} for side in (0, 1)]
     other_labels = 2 * len(labels[0] & labels[1]) < len(labels[0] | labels[1])
     # Ids that merely count the rows say nothing of the items, unless another column goes along.
@@ -42,9 +42,7 @@ def told_apart(draft: Draft) -> Sequence[Draft]:
         len(ours.distinct) > 1 and (ours.cells == theirs.cells).all()
         for ours, theirs in pairs.values()
     )
-    if variables and (other_labels or same_items):
-        return variables
-    return [*variables, rounds if same_items else batches]
+    return [variables] if other_labels or same_items else [variables, batches]
 
 
 def _differ(draft: Draft, pairs: Sequence[Sequence[TextColumn]]) -> bool:

@@ -38,7 +38,15 @@ def label_families(draft: Draft, wide: bool) -> list[Family]:
     groups = [_with_namesakes(draft, group, profiles) if wide else group for group in groups]
     for preferred in _preferences(draft, gold, wide):
         groups = [group for group in groups if preferred(group)] or groups
-    return groups
+    ticks = [p for p in ticked(draft, 2) if not wide and all(p not in group for group in groups)]
+    return [*groups, *filter(None, [ticks])]
+
+
+def ticked(draft: Draft, fewest: int) -> Family:
+    """The columns of ticks, if they are so many or blanks have a meaning, as in a codebook."""
+    free = map(draft.profile, draft.free if draft.may_be_codebook else ())
+    ticks = [profile for profile in free if profile.is_ticks and not _is_other_matter(profile)]
+    return ticks if len(ticks) >= fewest or draft.vocabulary.spec.blank is not None else []
 
 
 def _is_other_matter(profile: Profile) -> bool:

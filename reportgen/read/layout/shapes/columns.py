@@ -14,9 +14,9 @@ from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import fold, keyword
 from reportgen.read.layout.draft import Draft, Strength
 from reportgen.read.layout.profiles import families, is_akin
-from reportgen.read.layout.shapes.candidates import Family, label_families
+from reportgen.read.layout.shapes.candidates import Family, label_families, ticked
 from reportgen.read.layout.shapes.fit import CLEAR_LEAD, Fit, stands_alone, variable_name
-from reportgen.read.layout.shapes.grid import Grid, halves
+from reportgen.read.layout.shapes.grid import Grid, further_coders, halves
 from reportgen.read.layout.shapes.keys import completions, likeness_across
 
 CONTENT = Strength.CONTENT
@@ -42,8 +42,9 @@ def column_per_rater(draft: Draft) -> list[Fit]:
     if wide and draft.expected.alone and all(len(group) == 1 for group in groups):
         return [*_in_other_spellings(draft, [group[0] for group in groups]), *fits]
     if wide and draft.may_be_codebook:
-        grid = halves({p.position: p.name for group in groups for p in group})
-        if grids := list(_as_grid(draft, grid, groups)):
+        asked = [*groups, *filter(None, [ticked(draft, 4)])]
+        grid = halves({p.position: p.name for group in asked for p in group})
+        if grids := list(_as_grid(draft, grid, asked)):
             apart = (all(p.position not in grid for p in group) for group in groups)
             return grids + [fit for fit, is_apart in zip(fits, apart, strict=True) if is_apart]
     if wide and (plainest := _plainest(draft, groups, fits)):
@@ -178,7 +179,7 @@ def _as_grid(draft: Draft, grid: Grid, groups: list[Family]) -> Iterator[Fit]:
     kinds = families([draft.profile(column) for column in grid])
     kind = {profile.position: nth for nth, family in enumerate(kinds) for profile in family}
     turned = {column: (second, first) for column, (first, second) in grid.items()}
-    fits = [_codebook(draft, cells, "grid") for cells in (grid, turned)]
+    fits = [_codebook(draft, _completed(cells, groups), "grid") for cells in (grid, turned)]
     uniform = [
         len({(pair[side], kind[column]) for column, pair in grid.items()}) == len(sides[side])
         for side in (0, 1)
@@ -193,6 +194,14 @@ def _as_grid(draft: Draft, grid: Grid, groups: list[Family]) -> Iterator[Fit]:
     yield from fits
     if len(kinds) == 1:
         yield replace(_as_raters(draft, list(grid)), likeness=-1)
+
+
+def _completed(grid: Grid, groups: list[Family]) -> Grid:
+    """With any coder who answered only one variable, and with its kind of labels."""
+    family = {profile.position: nth for nth, group in enumerate(groups) for profile in group}
+    kinds = {(variable, family[column]) for column, (variable, _) in grid.items()}
+    further = further_coders(grid, {p.position: p.name for group in groups for p in group})
+    return {**grid, **{i: pair for i, pair in further.items() if (pair[0], family[i]) in kinds}}
 
 
 def _is_gold(rater: str) -> bool:

@@ -23,6 +23,19 @@ def halves(headings: Mapping[int, str]) -> Grid:
     return found if full and len(set(found.values())) == len(found) else {}
 
 
+def further_coders(grid: Grid, headings: Mapping[int, str]) -> Grid:
+    """Of other headings, those that join a variable of the grid and a coder whom it lacks."""
+    variables = {keyword(variable): variable for variable, _ in grid.values()}
+    return {
+        column: (variables[keyword(pair[side])], pair[1 - side])
+        for column, heading in headings.items()
+        if column not in grid
+        for pair in _splits(heading)
+        for side in (0, 1)
+        if keyword(pair[side]) in variables
+    }
+
+
 def items_and_questions(headings: Sequence[str]) -> list[tuple[str, str]]:
     """Of a form's headings such as `Clip 7 [Clarity]`, where each item has the same questions."""
     pairs = list(halves(dict(enumerate(headings))).values())

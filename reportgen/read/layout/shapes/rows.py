@@ -8,7 +8,7 @@ from reportgen.read.content.column import TextColumn
 from reportgen.read.layout.draft import IGNORED, INDEX, Claim, Draft, Strength
 from reportgen.read.layout.profiles import Profile
 from reportgen.read.layout.shapes import keys
-from reportgen.read.layout.shapes.candidates import label_families
+from reportgen.read.layout.shapes.candidates import label_families, ticked
 from reportgen.read.layout.shapes.columns import column_per_rater
 from reportgen.read.layout.shapes.fit import Fit, variable_name
 
@@ -29,6 +29,7 @@ def row_per_rating(draft: Draft) -> list[Fit]:
         return _with_labels(draft if is_index else draft.plus(_key_claims(once, "id")))
     if not item:
         found = keys.completions(draft.cells(known), _key_candidates(draft), (1, 2))
+        found = found or _with_applied_codes(draft, known)
         if not found or (len(found[0]) == 1 and found[0][0] in draft.columns(INDEX)):
             return _with_labels(draft)
         ordered = sorted(found[0], key=lambda i: -len(draft.table.columns[i].values))
@@ -152,7 +153,10 @@ def _without_properties(draft: Draft, item: Ints) -> Draft:
     """What is the same in all of an item's rows, or in all of a coder's, is no rating."""
     if len(draft.free) < 2 or not keys.repeated_share(item):
         return draft
-    columns = draft.table.columns
+    columns = list(draft.table.columns)
+    for profile in ticked(draft, 2):
+        # Beside ticks, a blank is an answer too.
+        columns[profile.position] = columns[profile.position].map("[{}]".format)
     of_item = [i for i in draft.free if keys.follows(columns[i], item)]
     of_coder = [
         i
@@ -206,6 +210,14 @@ def _once_per_coder(draft: Draft, known: list[int]) -> list[int]:
         if key is not None and not keys.repeated_share(key):
             return [i]
     return []
+
+
+def _with_applied_codes(draft: Draft, known: list[int]) -> list[tuple[int, ...]]:
+    """With a row per applied code, the item is what makes a key with the coder and the code."""
+    code = draft.named(names.LABEL_NAMES) if draft.vocabulary.level == "set" else None
+    if code is None:
+        return []
+    return keys.completions(draft.cells([*known, code]), _key_candidates(draft), (1,))
 
 
 def _item_columns(draft: Draft) -> list[int]:
