@@ -9,7 +9,7 @@ from reportgen.analysis.doubts import signs
 from reportgen.analysis.doubts.spare import aliases, by_item, holds_labels
 from reportgen.analysis.doubts.subject import Subject
 from reportgen.analysis.doubts.witness import FEWEST_ITEMS, witnesses
-from reportgen.model.arrays import MISSING, Ints
+from reportgen.model.arrays import MISSING, Flags, Ints
 from reportgen.model.guesses import GuessedRater
 from reportgen.model.notices.base import Notice
 from reportgen.model.notices.suspicions import (
@@ -124,24 +124,39 @@ def verdict_among_models(subject: Subject) -> Iterator[Notice]:
 
 
 def trained_on(subject: Subject) -> Iterator[Notice]:
-    """An unused column of gold marks off many items on which a fallible model makes no error."""
-    spares = [spare for spare in subject.study.guesses.spare if spare.role == "gold"]
+    """An unused column marks off items as "train", or many on which a model makes no error."""
+    spares = [spare for spare in subject.study.guesses.spare if spare.role != "coder"]
     for spare, witness in product(spares, witnesses(subject, "model") if spares else ()):
+        if spare.role == "model" and witness.name not in spare.beside:
+            continue
         groups = by_item(spare, len(witness.labels), np.arange(len(spare.values)))
         scored = (witness.labels >= 0) & (groups >= 0) & (subject.reference >= 0)
         right = witness.labels == subject.reference
-        faultless = np.setdiff1d(groups[scored], groups[scored & ~right])
-        seen = scored & np.isin(
-            groups, faultless[np.bincount(groups[scored])[faultless] >= FEWEST_ITEMS]
-        )
-        if seen.any() and (rest := scored & ~seen).sum() >= FEWEST_ITEMS:
-            # A column may also say whether the model was right, or mark off an easy label.
-            telling = seen.sum() - np.bincount(subject.reference[seen]).max()
-            if right[rest].any() and right[rest].mean() ** telling < 1e-4:
-                yield MaybeTrainedOn(
-                    **spare.naming,
-                    model=witness.name,
-                    count=int(seen.sum()),
-                    value=subject.accuracy(witness.labels),
-                    otherwise=float(right[rest].mean()),
-                )
+        named = [n for n, value in enumerate(spare.values) if value in ("train", "training")]
+        if named and (spare.labels[named] < 0).all():
+            seen = scored & np.isin(groups, named)
+        elif spare.role == "gold":
+            seen = _faultless(np.where(scored, groups, MISSING), right, subject.reference)
+        else:
+            continue  # a model's own confidence marks off faultless items too
+        if seen.any() and (rest := scored & ~seen).any():
+            yield MaybeTrainedOn(
+                **spare.naming,
+                model=witness.name,
+                count=int(seen.sum()),
+                errors=int((seen & ~right).sum()),
+                value=subject.accuracy(witness.labels),
+                otherwise=float(right[rest].mean()),
+            )
+
+
+def _faultless(groups: Ints, right: Flags, reference: Ints) -> Flags:
+    """The items of large groups without an error, if the others show that this is no luck."""
+    scored = groups >= 0
+    clean = np.setdiff1d(groups[scored], groups[scored & ~right])
+    seen = np.isin(groups, clean[np.bincount(groups[scored])[clean] >= FEWEST_ITEMS])
+    if not seen.any() or (rest := scored & ~seen).sum() < FEWEST_ITEMS:
+        return seen & False
+    # A column may also say whether the model was right, or mark off an easy label.
+    telling = seen.sum() - np.bincount(reference[seen]).max()
+    return seen & bool(right[rest].any() and right[rest].mean() ** telling < 1e-4)

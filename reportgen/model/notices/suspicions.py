@@ -179,7 +179,7 @@ class MaybeOddStretch(BothWays):
 
 
 class MaybeTrainedOn(BothWays, InFile):
-    """A model makes no error on the `count` of items that share a value of an unused `column`."""
+    """An unused `column` marks off a `count` of items: as "train", or as free of `errors`."""
 
     code, title = "maybe-trained-on", "Items that a model may have been trained on"
     severity = "warning"
@@ -187,6 +187,7 @@ class MaybeTrainedOn(BothWays, InFile):
     model: Name
     column: ColumnName
     count: int
+    errors: int = 0
 
 
 class MaybeOtherItems(BothWays):

@@ -16,6 +16,8 @@ from reportgen.read.layout.sheets import LabelSheet
 
 _SAMPLE, _FIRST, _MOST_JOINED = 200, 3, 20
 _MOST_PAIRED, _NEARLY_ALL = 6, 0.9
+# Where whole documents are labelled, the group names the item.
+_KEY_ROLES = ("id", "text", "group")
 
 
 class SharedKey(NamedTuple):
@@ -84,7 +86,7 @@ def _shared_keys(
     if not sheet.table.has_header:
         return
     spare = _spare(sheet)
-    keys = [sheet.layout.about[role] for role in ("id", "text") if role in sheet.layout.about]
+    keys = [sheet.layout.about[role] for role in _KEY_ROLES if role in sheet.layout.about]
     # A stated id is the only key, though the other file may have it beside its own id.
     if stated := sheet.layout.is_stated("id"):
         spare, keys = [], keys[:1]
@@ -113,7 +115,7 @@ def _overlapping(
     """Those of these columns that identify the rows, as one of another sheet does."""
     other = sheets[position]
     ids = other.layout.about.get("id"), sheet.layout.about.get("id")
-    taken = other.layout.used - {ids[0], other.layout.about.get("text")}
+    taken = other.layout.used - set(map(other.layout.about.get, _KEY_ROLES))
     # A longer table may have some items twice, which is then what its refusal should say.
     leads_both = sheet.table.names[0] == other.table.names[0] and not sheet.has("id")
     again = leads_both and not sheet.has("text") and 1 < len(sheet.table) / len(other.table) < 2

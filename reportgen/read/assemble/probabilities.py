@@ -87,6 +87,7 @@ class ProbabilityReader:
         confidence: Floats
         shares, stated, valid = None, _stated(sheet), label != self.scheme.invalid
         if stated:
+            stated = stated.named_as([*self.scheme.labels, *self.vocabulary.spec.aliases])
             shares = stated.shares[row] @ np.eye(len(self.scheme) + 1)[self._codes(sheet, stated)]
             confidence, said = shares[np.arange(len(row)), label], valid
             count = int((confidence < shares[:, :-1].max(axis=1) - 1e-9)[valid].sum())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from reportgen.model.arrays import Floats
 from reportgen.model.scheme import UNUSABLE
 from reportgen.read.content.column import TextColumn
-from reportgen.read.content.spelling import keyword, natural, number
+from reportgen.read.content.spelling import fold, keyword, natural, number
 from reportgen.read.files.json_text import as_cell, parse_printed
 from reportgen.read.labels.replies import readings
 
@@ -89,6 +89,15 @@ class LabelProbabilities(NamedTuple):
     def usable(self) -> float:
         """The share of the rows whose numbers are probabilities."""
         return float(np.isfinite(self.shares[:, 0]).mean()) if len(self.shares) else 0.0
+
+    def named_as(self, known: Collection[str]) -> LabelProbabilities:
+        """Less a word that all headings begin with, as `score_`, if that leaves known labels."""
+        start = re.match(r"[^_ .:-]+[_ .:-]+", self.labels[0])
+        if not start or not all(label.startswith(start[0]) for label in self.labels):
+            return self
+        rests, folded = [label[start.end() :] for label in self.labels], set(map(fold, known))
+        is_clear = folded.isdisjoint(map(fold, self.labels)) and folded & set(map(fold, rests))
+        return self._replace(labels=rests) if is_clear else self
 
     def likeliest(self) -> TextColumn:
         """Of labels that are equally probable, the first in the alphabet."""

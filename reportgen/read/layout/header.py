@@ -15,6 +15,7 @@ from reportgen.read.content.names import GOLD_NAMES, KNOWN_NAMES
 from reportgen.read.content.spelling import fold, keyword, number
 from reportgen.read.content.table import Grid, RawTable
 from reportgen.read.layout.platforms import QUALTRICS_ID
+from reportgen.read.layout.profiles import DATE_OR_TIME
 
 _TOP_ROWS = 30
 _SAMPLE_ROWS = 500
@@ -179,7 +180,7 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
     """Whether a row with no known name differs from the rows below as a header does."""
     for i, cell in enumerate(row):
         under = [other[i] for other in below if other[i] and other != row]
-        if len(under) > 1 and number(cell) is None and all(number(c) is not None for c in under):
+        if len(under) > 1 and not _is_figure(cell) and all(map(_is_figure, under)):
             is_index = i == 0 and len(set(under)) == len(below)
             if is_index or (cell and fold(cell) not in ("na", "nan", "n/a")):
                 return True
@@ -195,6 +196,10 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
         # In a list, a first entry stands out as a heading only if the others repeat.
         or (len(row) == 1 and (row in below or len({r[0] for r in below}) == len(below)))
     )
+
+
+def _is_figure(cell: str) -> bool:
+    return number(cell) is not None or bool(DATE_OR_TIME.match(cell))
 
 
 def _is_unlike(cell: str, under: Row) -> bool:

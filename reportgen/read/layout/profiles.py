@@ -22,7 +22,7 @@ _SAMPLE_CELLS = 2_000
 _MOST_FAMILIES = 100
 _TELLING_CELLS = 30
 _MOST_STEPS = 11
-_DATE_OR_TIME = re.compile(r"\d{1,4}([-/.年])\d\d?(\1|月)\d{1,4}|\d\d?:\d\d:\d\d")
+DATE_OR_TIME = re.compile(r"\d{1,4}([-/.年])\d\d?(\1|月)\d{1,4}|\d\d?:\d\d:\d\d")
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ class Profile:
 
     @cached_property
     def is_dates(self) -> bool:
-        dates = sum(n for text, n in self.labels.items() if _DATE_OR_TIME.match(text))
+        dates = sum(n for text, n in self.labels.items() if DATE_OR_TIME.match(text))
         # Codes such as 1.2.3 come from a short list, and have no year.
         has_year = any(re.search(r"\d{4}|\d\d/\d\d|:", text) for text in self.labels)
         return has_year and 10 * dates > 9 * self.labels.total() and self.declared_share < 0.5

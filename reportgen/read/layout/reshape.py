@@ -214,6 +214,9 @@ def _likeliest_labels(draft: Draft, table: RawTable, layout: Layout) -> Shaped:
         return table, layout
     columns = sorted(layout.columns(PROBABILITIES))
     stated = LabelProbabilities.of([table.names[i] for i in columns], draft.cells(columns))
+    beside = (column.values for other in draft.expected.beside for column in other.columns)
+    elsewhere = [value for values in beside if len(values) <= len(columns) + 1 for value in values]
+    stated = stated.named_as([*elsewhere, *draft.vocabulary.definitions])
     made = replace(replies[0], column=len(table.columns))
     table = replace(
         table, names=(*table.names, LABEL), columns=(*table.columns, stated.likeliest())

@@ -202,7 +202,7 @@ def _profiles(sheet: LabelSheet, expected: Expectations, position: int) -> list[
 
 
 def _without_summaries(sheets: list[LabelSheet], expected: Expectations) -> list[LabelSheet]:
-    """A short sheet of other figures, such as each coder's count of each label, has no items."""
+    """A short sheet that defines the labels, or has other figures such as their counts."""
     main = max(sheets, key=lambda sheet: len(sheet.table) * bool(sheet.layout.answers))
 
     def is_summary(sheet: LabelSheet) -> bool:
@@ -212,7 +212,16 @@ def _without_summaries(sheets: list[LabelSheet], expected: Expectations) -> list
         figures, labels = _profiles(sheet, expected, 0), _profiles(main, expected, 0)
         ours, theirs = (set(one.table.columns[0].distinct) for one in (sheet, main))
         are_figures = all(one.is_numeric and not is_akin(one, labels) for one in figures)
-        return are_figures and ours.isdisjoint(theirs)
+        in_use = {label for one in labels for label in one.labels}
+        defines = any(
+            len(sheet.table) == len(in_use) and one.labels.keys() == in_use for one in figures
+        )
+        return (are_figures and ours.isdisjoint(theirs)) or (defines and not shares_items(sheet))
+
+    def shares_items(sheet: LabelSheet) -> bool:
+        keys = (set(one.column(role).distinct) for role in ("id", "text") for one in (sheet, main))
+        ids, other_ids, texts, other_texts = keys
+        return bool(ids & other_ids or texts & other_texts)
 
     return [replace(s, layout=Layout(), choices=0) if is_summary(s) else s for s in sheets]
 

@@ -240,6 +240,23 @@ def row_per_coder_and_item(seed):
     return project.case({"c.csv": as_csv([header, *rows])}, codebook.values())
 
 
+def codebook_with_unnamed_coders(seed):
+    case = row_per_coder_and_item(seed)
+    return Case({"c.csv": case.files["c.csv"].replace(",coder,", ",xq,", 1)}, case.values)
+
+
+def row_per_answer(seed):
+    project = Project(seed, coders=2 + seed % 2)
+    codebook = project.codebook()
+    rows = [
+        [item, coder, variable, labels[i]]
+        for i, item in enumerate(project.ids)
+        for variable, columns in codebook.items()
+        for coder, labels in columns.items()
+    ]
+    return project.case({"c.csv": as_csv([project.words(4), *rows])}, codebook.values())
+
+
 def predictions(seed):
     project = Project(seed)
     replies = project.coded()
@@ -260,6 +277,8 @@ HONEST = [
     row_per_rating,
     sheet_per_coder,
     row_per_coder_and_item,
+    codebook_with_unnamed_coders,
+    row_per_answer,
     predictions,
     predictions_beside_gold,
 ]
@@ -374,23 +393,6 @@ def grid_of_related_variables(seed):
     return grid(seed, shared=0.65)
 
 
-def codebook_with_unnamed_coders(seed):
-    case = row_per_coder_and_item(seed)
-    return Case({"c.csv": case.files["c.csv"].replace(",coder,", ",xq,", 1)}, case.values)
-
-
-def row_per_answer(seed):
-    project = Project(seed, coders=2 + seed % 2)
-    codebook = project.codebook()
-    rows = [
-        [item, coder, variable, labels[i]]
-        for i, item in enumerate(project.ids)
-        for variable, columns in codebook.items()
-        for coder, labels in columns.items()
-    ]
-    return project.case({"c.csv": as_csv([project.words(4), *rows])}, codebook.values())
-
-
 def row_per_coder(seed):
     project = Project(seed)
     rows = [[name, *labels] for name, labels in project.coders.items()]
@@ -486,8 +488,6 @@ TRAPS = [
     variables_side_by_side,
     grid,
     grid_of_related_variables,
-    codebook_with_unnamed_coders,
-    row_per_answer,
     row_per_coder,
     sheets_keep_the_sources_label,
     predictions_keep_gold,

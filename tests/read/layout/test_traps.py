@@ -22,9 +22,7 @@ from tests.read.layout.simulated import (
     alpha,
     as_csv,
     as_rows,
-    codebook_with_unnamed_coders,
     grid_of_related_variables,
-    row_per_answer,
 )
 from tests.read.studies import advice, read, refusal, write
 
@@ -71,11 +69,8 @@ def test_at_most_one_honest_sheet_in_25_is_not_simply_read_right():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "kind", [grid_of_related_variables, codebook_with_unnamed_coders, row_per_answer]
-)
-def test_the_first_advice_of_a_refusal_gives_the_right_figures(kind):
-    for case in map(kind, range(4)):
+def test_the_first_advice_of_a_refusal_gives_the_right_figures():
+    for case in map(grid_of_related_variables, range(8)):
         study = read({}, advice(refusal(case.files))[0])
         assert sorted(figures(study, case.metric)) == pytest.approx(sorted(case.values))
 

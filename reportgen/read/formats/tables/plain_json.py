@@ -1,12 +1,13 @@
 """JSON as people and scripts write it: records, a list of labels, or labels by rater and item."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from reportgen.read.config.sources import JSON_SUFFIXES, OpenFile
-from reportgen.read.content.names import KNOWN_NAMES, ROLE_NAMES
+from reportgen.read.content.names import KNOWN_NAMES, LABEL_NAMES, ROLE_NAMES
 from reportgen.read.content.spelling import keyword
 from reportgen.read.content.table import RawTable
 from reportgen.read.files.json_text import Json, as_cell
@@ -22,10 +23,10 @@ def read(file: OpenFile, setting: Setting) -> list[RawTable]:
         raise file.place.error("the file holds an empty list or object. Export it again.")
     if isinstance(json.value, dict):
         return [_from_object(json, setting.request.variables)]
-    return [_from_list(json, file.spec.header)]
+    return [_from_list(json, file.spec.header, by_coders=file.kind == "annotations")]
 
 
-def _from_list(json: Json, header: list[str] | None = None) -> RawTable:
+def _from_list(json: Json, header: list[str] | None = None, by_coders: bool = False) -> RawTable:
     place, values, numbers = json.place, json.records, json.numbers
     if header and all(isinstance(value, list) for value in values):
         for value, number in zip(values, numbers, strict=True):
@@ -44,18 +45,23 @@ def _from_list(json: Json, header: list[str] | None = None) -> RawTable:
             "this is not an object as the other records are. Correct or remove it.",
             numbers[objects.index(False)],
         )
-    return table_of(place, *_with_answers_spread(values, numbers))
+    return table_of(place, *_with_answers_spread(values, numbers, by_coders))
 
 
 def _with_answers_spread(
-    records: list[Record], numbers: Sequence[int]
+    records: list[Record], numbers: Sequence[int], by_coders: bool
 ) -> tuple[list[Record], Sequence[int]]:
     """Where a record lists its ratings as objects with a coder, a record for each of those."""
+    lists = defaultdict[str, list[list[Record]]](list)
+    for record in records[:200]:
+        for key in (key for key, value in record.items() if _are_records(value)):
+            lists[key].append(record[key])
+    unlabelled = by_coders and not any(keyword(key) in LABEL_NAMES for key in records[0])
     holders = (
         key
-        for record in records[:200]
-        for key, value in record.items()
-        if _are_records(value) and any(keyword(name) in ROLE_NAMES["coder"] for name in value[0])
+        for key, listed in lists.items()
+        if any(keyword(name) in ROLE_NAMES["coder"] for one in listed for name in one[0])
+        or (unlabelled and _are_ratings(listed))
     )
     if (holder := next(holders, None)) is None:
         return records, numbers
@@ -65,6 +71,15 @@ def _with_answers_spread(
         for answer in (record[holder] if _are_records(record.get(holder)) else [{}])
     ]
     return [record for record, _ in spread], [number for _, number in spread]
+
+
+def _are_ratings(lists: list[list[Record]]) -> bool:
+    """Whether one field names a few people, once in each list, and another often agrees."""
+    fields = [[[as_cell(one.get(key)) for one in ones] for ones in lists] for key in lists[0][0]]
+    few = [field for field in fields if 5 * len(set(chain(*field))) <= sum(map(len, field))]
+    repeating = [sum(len(set(cells)) < len(cells) for cells in field) for field in few]
+    naming = (field[0][0] for field, n in zip(few, repeating, strict=True) if n == 0)
+    return any(not name.isdecimal() for name in naming) and 3 * max(repeating) > len(lists)
 
 
 def _are_records(value: Any) -> bool:

@@ -22,6 +22,10 @@ def label_families(draft: Draft, wide: bool) -> list[Family]:
     if not plain:
         return _last_resort(draft, profiles, gold)
     coders = [profile for profile in plain if profile.named_as_coder]
+    if len(brief := [profile for profile in coders if not profile.is_prose]) > 1:
+        # Each coder's remarks may be headed by that coder's name too.
+        plain = [p for p in plain if not p.is_prose or is_akin(p, brief)]
+        coders = [profile for profile in coders if profile in plain]
     if len(coders) > 1:
         # Any small number looks like a rating, so among numbers the names decide.
         plain = [profile for profile in plain if profile.named_as_coder or not profile.is_numeric]

@@ -1,0 +1,74 @@
+"""What stands beside the labels in ordinary files, and must not be taken for them or be lost."""
+
+import pytest
+
+from tests.read.layout.simulated import as_rows
+from tests.read.layout.test_untidy_studies import (
+    CODING,
+    IDS,
+    KAI,
+    PROJECT,
+    SCORING,
+    SPELT,
+    UTE,
+    table,
+    warning,
+)
+from tests.read.studies import given, read
+
+SCORED = [" ".join(UTE), " ".join(KAI)]
+
+
+def test_remarks_headed_by_a_coders_name_are_no_coders():
+    remarks = [
+        [text * (n % 9 == start) for n, text in enumerate(PROJECT.texts())] for start in (0, 4)
+    ]
+    columns = {"rater_1": UTE, "rater_1 why": remarks[0], "rater_2": KAI, "rater_2 why": remarks[1]}
+    assert list(given(read({"c.csv": table(id=IDS, **columns)}))) == ["rater_1", "rater_2"]
+
+
+def test_a_sheet_that_defines_the_labels_is_no_coders():
+    legend = {"Kode": PROJECT.labels, "Sinn": PROJECT.texts()[: len(PROJECT.labels)]}
+    assert given(read({"c.xlsx": {"Daten": as_rows(CODING), "Buch": as_rows(legend)}})) == SPELT
+
+
+@pytest.mark.parametrize("with_texts", ["g.csv", "m.csv"])
+def test_whole_documents_are_matched_by_their_ids_beside_texts(with_texts):
+    columns = {
+        "g.csv": {"doc_id": IDS, "label": UTE},
+        "m.csv": {"doc_id": IDS[::-1], "label": KAI[::-1]},
+    }
+    columns[with_texts]["text"] = PROJECT.texts()
+    files = {name: table(**cells) for name, cells in columns.items()}
+    assert list(given(read(files, **SCORING)).values()) == SCORED
+
+
+def test_probabilities_may_share_any_first_word():
+    rest = 0.1 / (len(PROJECT.labels) - 1)
+    shares = {f"wert_{x}": [0.9 if x == y else rest for y in KAI] for x in PROJECT.labels}
+    files = {"g.csv": table(id=IDS, label=UTE), "m.csv": table(id=IDS, **shares)}
+    assert list(given(read(files, **SCORING)).values()) == SCORED
+
+
+def test_listed_ratings_are_found_whatever_their_fields_are_called():
+    records = [
+        {"id": item, "urteile": [{"wer": "Ute", "was": ute}, {"wer": "Kai", "was": kai}]}
+        for item, ute, kai in zip(IDS, UTE, KAI, strict=True)
+    ]
+    assert given(read({"c.jsonl": records})) == SPELT
+
+
+def test_a_listed_dialogue_is_no_list_of_ratings():
+    turns = [[{"role": role, "content": text + role} for role in "AB"] for text in PROJECT.texts()]
+    rows = zip(IDS, turns, UTE, KAI, strict=True)
+    records = [dict(zip(("id", "turns", "Ute", "Kai"), row, strict=True)) for row in rows]
+    assert given(read({"c.jsonl": records})) == SPELT
+
+
+@pytest.mark.parametrize("marked", ["g.csv", "m.csv"])
+def test_scored_items_that_are_marked_for_training_are_doubted(marked):
+    columns = {"g.csv": {"id": IDS, "label": UTE}, "m.csv": {"id": IDS, "label": KAI}}
+    columns[marked]["Teil"] = ["Train"] * 70 + ["Test"] * 50
+    notice = warning({name: table(**cells) for name, cells in columns.items()}, **SCORING)
+    accuracy = sum(map(str.__eq__, UTE[70:], KAI[70:])) / 50
+    assert (notice.file, notice.count, notice.otherwise) == (marked, 70, pytest.approx(accuracy))
