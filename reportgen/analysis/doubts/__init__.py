@@ -41,7 +41,7 @@ DOUBTS: tuple[Doubt, ...] = (
     first_of(columns.unused_coder, columns.other_unit),
     models.unused_replies,
     models.trained_on,
-    first_of(models.gold_among_models, models.verdict_among_models),
+    first_of(models.gold_among_models, models.verdict_among_models, models.setting_among_models),
     first_of(labels.summary_row, labels.missing_code, labels.numbers_without_order),
     items.ids_spelt_otherwise,
     labels.gold_only_label,

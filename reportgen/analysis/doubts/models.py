@@ -91,9 +91,23 @@ def _not_a_model(
         model=guess.name,
         others=[guessed[i].name for i in others],
         verdict_on=verdict_on,
+        constant=_is_constant(its),
         value=subject.accuracy(its),
         otherwise=subject.accuracy(theirs),
     )
+
+
+def _is_constant(labels: Ints) -> bool:
+    given = labels[labels != MISSING]
+    return len(given) >= FEWEST_ITEMS and bool((given == given[0]).all())
+
+
+def setting_among_models(subject: Subject) -> Iterator[Notice]:
+    """Of several columns taken for models, one is the same in every row, as a temperature is."""
+    guessed = _models_in_columns(subject)
+    constant = [i for i in guessed if _is_constant(subject.variable.ratings.column(i))]
+    if constant and _beside(guessed, constant):
+        yield _not_a_model(subject, guessed, constant)
 
 
 def gold_among_models(subject: Subject) -> Iterator[Notice]:

@@ -94,15 +94,17 @@ class UnusedLabels(BothWays, InFile):
 class MaybeCopiedGold(BothWays, InFile):
     """A column taken for a model never differs from gold, unlike the `others` beside it.
 
-    Or it says where gold and another model differ, and is a `verdict_on` that one.
+    Or it says where gold and another model differ, and is a `verdict_on` that one. Or it is
+    `constant`.
     """
 
-    code, title = "maybe-copied-gold", "A model that may be made from gold"
+    code, title = "maybe-copied-gold", "A column that may be no model"
     severity = "warning"
 
     model: Name
     others: Sequence[Name]
     verdict_on: Name = ""
+    constant: bool = False
 
 
 class MaybeSummaryRow(BothWays):

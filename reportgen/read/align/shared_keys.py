@@ -51,7 +51,43 @@ def with_shared_keys(sheets: Sequence[LabelSheet]) -> list[LabelSheet]:
             done[position] = sheet.keyed_by("id", text)
         elif key := _best(_keys_to_bare_ids(done, keyed, sheet)):
             _link(done, key, position)
-    return done
+    return _on_one_key(sheets, done, order)
+
+
+def _on_one_key(
+    sheets: Sequence[LabelSheet], linked: list[LabelSheet], order: Sequence[int]
+) -> list[LabelSheet]:
+    """Sheets linked in pairs by different keys miss the items that the one between them lacks.
+
+    So the ids of some become the key of all, if all have that column.
+    """
+    headings = dict.fromkeys(_heading_of_ids(linked[n]) for n in order)
+    if len(order) < 3 or len(headings) < 2:
+        return linked
+    for heading in filter(None, headings):
+        if all(_can_go_by(sheets[n], heading, sheets[order[0]]) for n in order):
+            for n in order:
+                column = sheets[n].table.names.index(heading)
+                is_keyed = sheets[n].layout.about.get("id") == column
+                linked[n] = sheets[n] if is_keyed else sheets[n].keyed_by("id", column)
+            break
+    return linked
+
+
+def _can_go_by(sheet: LabelSheet, heading: str, first: LabelSheet) -> bool:
+    if heading not in sheet.table.names or sheet.source.spec.order:
+        return False
+    column = sheet.table.names.index(heading)
+    ours, theirs = (one.table.columns[one.table.names.index(heading)] for one in (sheet, first))
+    is_open = column not in sheet.layout.used and not sheet.layout.is_stated("id")
+    return (
+        (is_open or column == sheet.layout.about.get("id"))
+        and bool(ours.filled.all())
+        and _identifies_rows(sheet, column)
+        and not _numbers_rows(ours)
+        and not set(ours.values).isdisjoint(theirs.values)
+        and not _retold(theirs, first.column("text"), ours, sheet.column("text")) - {""}
+    )
 
 
 def _heading_of_ids(sheet: LabelSheet) -> str | None:
@@ -270,10 +306,23 @@ def _link(sheets: list[LabelSheet], key: SharedKey, position: int) -> None:
     else:
         sheets[key.earlier] = other if other.has("id") else other.keyed_by("id", key.earlier_column)
         linked = sheet.keyed_by("id", key.column)
+    linked = _without_reasoning(linked, other)
     notice = MatchedByColumn(**sheet.table.place.origin, column=name, other=other.table.place.file)
     sheets[position] = replace(
         linked, table=replace(linked.table, notices=(*linked.table.notices, notice))
     )
+
+
+def _without_reasoning(sheet: LabelSheet, other: LabelSheet) -> LabelSheet:
+    """For want of an id, a model's own prose may have been taken for the items' texts."""
+    layout = sheet.layout
+    guess = next((claim for claim in layout.claims if claim.reason == "texts"), None)
+    is_open = guess and sheet.kind == "predictions" and sheet.has("id")
+    if not is_open or _overlap(other.column("text"), sheet.column("text")):
+        return sheet
+    about = {role: column for role, column in layout.about.items() if role != "text"}
+    claims = [claim for claim in layout.claims if claim is not guess]
+    return replace(sheet, layout=replace(layout, about=about, claims=claims))
 
 
 def _ids_by_key(sheet: LabelSheet, column: int, earlier: Sequence[LabelSheet]) -> dict[str, str]:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.read.layout.simulated import as_rows
+from tests.read.layout.simulated import Project, alpha, as_csv, as_rows
+from tests.read.layout.test_traps import figures
 from tests.read.layout.test_untidy_studies import (
     CODING,
     IDS,
@@ -72,3 +73,41 @@ def test_scored_items_that_are_marked_for_training_are_doubted(marked):
     notice = warning({name: table(**cells) for name, cells in columns.items()}, **SCORING)
     accuracy = sum(map(str.__eq__, UTE[70:], KAI[70:])) / 50
     assert (notice.file, notice.count, notice.otherwise) == (marked, 70, pytest.approx(accuracy))
+
+
+def test_a_setting_beside_the_replies_is_doubted():
+    gold, replies = ([PROJECT.labels.index(x) % 2 for x in labels] for labels in (UTE, KAI))
+    files = {"g.csv": table(id=IDS, label=gold), "m.csv": table(id=IDS, T=[0] * 120, Aus=replies)}
+    notice = warning(files, **SCORING)
+    assert (notice.model, notice.others, notice.constant) == ("T", ["Aus"], True)
+
+
+def test_a_models_reasoning_is_not_the_items_text():
+    gold = table(Nr=IDS, Satz=PROJECT.texts(), label=UTE)
+    files = {"g.csv": gold, "m.csv": table(Aus=KAI, Warum=PROJECT.texts(), Nr=IDS)}
+    assert list(given(read(files, **SCORING)).values()) == SCORED
+
+
+def test_a_row_per_answer_about_whole_documents():
+    rows = [
+        [item, coder, variable, labels[n]]
+        for n, item in enumerate(IDS)
+        for coder, labels in (("Ute", UTE), ("Kai", KAI))
+        for variable in ("tone", "topic", "frame")
+    ]
+    study = read({"c.csv": as_csv([["doc_id", "rater", "what", "value"], *rows])})
+    assert [given(study, n) for n in range(3)] == [SPELT] * 3
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_partial_sheets_share_their_items_wherever_their_keys_stand(seed):
+    project = Project(seed, coders=5, items=100)
+    rng, links = project.rng, [f"https://example.org/{n}" for n in range(100)]
+    about = {"Nr": [f"s{n}" for n in range(100)], "Was": project.texts() if seed % 2 else links}
+    files, kept = {}, []
+    for name, labels in project.coders.items():
+        rows, columns = rng.sample(range(100), 75), [*about.items(), ("Kat", labels)]
+        shuffled = rng.sample(columns, 3)
+        files[f"{name}.csv"] = table(**{key: [cells[n] for n in rows] for key, cells in shuffled})
+        kept.append([label * (n in rows) for n, label in enumerate(labels)])
+    assert list(figures(read(files), "krippendorff_alpha")) == pytest.approx([alpha(kept)])

@@ -200,11 +200,13 @@ def _with_item(draft: Draft) -> Draft:
 
 def _once_per_coder(draft: Draft, known: list[int]) -> list[int]:
     """The first column that could name what was rated, however few the rows."""
-    beside = [*known, *draft.columns("group")]
     free = draft.free if len(draft.free) + len(draft.answers) > 1 else []
     for i in draft.columns(INDEX) or free:
         profile, cells = draft.profile(i), draft.table.columns[i]
         other = draft.keywords[i] in names.LABEL_NAMES or profile.is_prose or profile.is_dates
+        # Numbers may restart in each document. Words that do are more likely variables.
+        numbered = profile.is_numeric or i in draft.columns(INDEX)
+        beside = [*known, *draft.columns("group") * numbered]
         repeats = len(cells.values) <= max(0.9 * len(cells), min(len(cells) - 1, 20))
         key = keys.codes(draft.cells([i, *beside]), len(cells)) if repeats and not other else None
         if key is not None and not keys.repeated_share(key):
