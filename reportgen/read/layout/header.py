@@ -186,6 +186,8 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
                 return True
     cells = [cell for cell in row if cell]
     # A form's headings are its questions, or their numbers.
+    if len(cells) > _TOP_ROWS and cells[2:] == [str(n) for n in range(2, len(cells))]:
+        return True
     unlike = (_is_unlike(cell, [other[i] for other in below[:20]]) for i, cell in enumerate(row))
     if len(cells) > 3 and below and 2 * sum(unlike) > len(cells):
         return True

@@ -111,3 +111,11 @@ def test_partial_sheets_share_their_items_wherever_their_keys_stand(seed):
         files[f"{name}.csv"] = table(**{key: [cells[n] for n in rows] for key, cells in shuffled})
         kept.append([label * (n in rows) for n, label in enumerate(labels)])
     assert list(figures(read(files), "krippendorff_alpha")) == pytest.approx([alpha(kept)])
+
+
+def test_a_reply_of_0_or_1_is_not_one_more_probability():
+    gold, replies = ([PROJECT.labels.index(x) % 4 // 3 for x in labels] for labels in (UTE, KAI))
+    shares = {f"wert_{x}": [0.8 if x == y else 0.2 for y in replies] for x in (0, 1)}
+    files = {"g.csv": table(id=IDS, label=gold), "m.csv": table(id=IDS, Aus=replies, **shares)}
+    assert 0 < sum(replies) < 60
+    assert given(read(files, **SCORING))["m"] == " ".join(map(str, replies))

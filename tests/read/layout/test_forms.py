@@ -60,3 +60,10 @@ def test_a_question_that_follows_every_item_is_no_item():
         for both in zip(rows, sure, strict=True)
     ]
     assert list(given(read(form(headings, mixed))).values()) == [" ".join(row) for row in rows]
+
+
+def test_items_may_be_numbered_like_the_labels():
+    rows = answers(random.Random(1), LABELS["scale"], 3)
+    lines = [[name, *row] for name, row in zip(["Ann", "Bo", "Cy"], rows, strict=True)]
+    study = read({"c.csv": as_csv([["wer", *range(1, 91)], *lines])})
+    assert list(given(study).values()) == [" ".join(row) for row in rows]

@@ -54,12 +54,10 @@ def per_label(draft: Draft) -> Iterator[Claim]:
         i for i in numeric if draft.keywords[i] not in aside and np.nanmax(numbers[i]) <= 1
     ]
     objects = ([i] for i in cells if any(map(as_object, cells[i].values[:20])))
-    # Whole numbers alone could be two models' labels.
-    bare = (
-        [fractions]
-        if len(fractions) > 1 and any((numbers[i] % 1 > 0).any() for i in fractions)
-        else []
-    )
+    # Whole numbers alone could be two models' labels, and one such column may be the reply.
+    fine = [i for i in fractions if (numbers[i] % 1 > 0).any()]
+    shares = [i for i in fractions if i in fine or not (numbers[i] > 0).any()]
+    bare = [columns for columns in (shares, fractions) if len(columns) > 1 and fine]
     found = next(filter(add_up, (*objects, *bare)), ())
     yield from (Claim(i, PROBABILITIES, Strength.CONTENT, "adds-up") for i in found)
 
