@@ -36,6 +36,7 @@ DOUBTS: tuple[Doubt, ...] = (
         coders.never_agreeing,
         gaps.idle_label,
         coders.no_coders,
+        rows.unanimous_stretch,
         rows.odd_stretch,
     ),
     first_of(columns.unused_coder, columns.other_unit),

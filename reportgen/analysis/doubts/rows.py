@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.analysis.doubts import signs
-from reportgen.analysis.doubts.subject import Subject
+from reportgen.analysis.doubts.subject import Subject, alpha_of_columns
 from reportgen.analysis.doubts.witness import Witness, witnesses
 from reportgen.model.arrays import MISSING, Floats, Ints
 from reportgen.model.notices.base import Notice
@@ -125,6 +125,36 @@ def odd_stretch(subject: Subject) -> Iterator[Notice]:
                     otherwise=witness.figure(labels),
                 )
                 return
+
+
+def unanimous_stretch(subject: Subject) -> Iterator[Notice]:
+    """Three or more coders never differ for a run of items, which no two of them would show."""
+    witness = next(witnesses(subject, "coder"), None)
+    if not witness or len(subject.names) < 3 or not subject.guessed(witness.name):
+        return
+    table = np.column_stack([witness.labels, witness.others])
+    rows = np.flatnonzero((table >= 0).all(axis=1))
+    same = np.ptp(table[rows], axis=1) == 0
+    run = _best_stretch(np.where(same, 1, -len(same)))
+    length, rest = run.stop - run.start, np.delete(same, run)
+    # Sorted rows bring one label together, or all the disagreements.
+    turns = np.count_nonzero(np.diff(witness.labels[rows[run]]))
+    if min(length, len(rest)) < SHORTEST_RUN or rest.mean() < 0.1:
+        return
+    usual = (rest.sum() + 2) / (len(rest) + 4)
+    if -min(length, 2 * turns) * np.log(usual) > np.log(len(same)) + 10:
+        ids, others = subject.study.items.ids, np.delete(table, rows[run], axis=0)
+        yield MaybeOddStretch(
+            coder=witness.name,
+            agreeing=True,
+            unanimous=True,
+            count=length,
+            first=str(ids[rows[run][0]]),
+            last=str(ids[rows[run][-1]]),
+            everyone=subject.everyone,
+            value=subject.alpha,
+            otherwise=alpha_of_columns(list(others.T), subject.scheme),
+        )
 
 
 def _odd_run(ours: Ints, theirs: Ints, coders: int) -> slice | None:

@@ -120,9 +120,10 @@ class NumbersWithoutOrder(Notice):
 
 
 class GoldOnlyLabel(Notice):
-    """Gold has labels that no coder used."""
+    """Gold has labels that no coder used or, if it stands only `beside_models`, none of those."""
 
     code, title = "gold-only-label", "A label that only gold has"
     severity = "warning"
 
     labels: Sequence[Label]
+    beside_models: bool = False

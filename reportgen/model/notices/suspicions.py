@@ -167,7 +167,10 @@ class MaybeSameItem(BothWays):
 
 
 class MaybeOddStretch(BothWays):
-    """For a `count` of items on end, a coder is always `agreeing` with another, or by chance."""
+    """For a `count` of items on end, a coder is always `agreeing` with another, or by chance.
+
+    Or all coders are `unanimous` there.
+    """
 
     code, title = "maybe-odd-stretch", "A run of items unlike the rest"
     severity = "warning"
@@ -178,6 +181,7 @@ class MaybeOddStretch(BothWays):
     first: ItemId
     last: ItemId
     everyone: Sequence[Coder]
+    unanimous: bool = False
 
 
 class MaybeTrainedOn(BothWays, InFile):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -186,7 +186,7 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
                 return True
     cells = [cell for cell in row if cell]
     # A form's headings are its questions, or their numbers.
-    if len(cells) > _TOP_ROWS and cells[2:] == [str(n) for n in range(2, len(cells))]:
+    if len(set(cells)) > _TOP_ROWS and len(set(cells)) > 4 * len(set(chain(*below))) > 0:
         return True
     unlike = (_is_unlike(cell, [other[i] for other in below[:20]]) for i, cell in enumerate(row))
     if len(cells) > 3 and below and 2 * sum(unlike) > len(cells):

@@ -20,6 +20,7 @@ from reportgen.read.layout.platforms import as_exported
 from reportgen.read.layout.profiles import Profile, families, is_akin
 from reportgen.read.layout.reshape import reshaped
 from reportgen.read.layout.resolver import layouts
+from reportgen.read.layout.shapes.lists import with_lists_spread
 from reportgen.read.layout.worksheet import OCCURRENCE, as_gold, is_worksheet
 
 CONSTANTS = ("split", "subset", "round", "run")
@@ -70,7 +71,8 @@ def read_sheets(
     files: Sequence[TableFile], expected: Expectations, choice: int = 0
 ) -> list[LabelSheet]:
     """The files' sheets. One that can be read in several ways is read in the way of this rank."""
-    found = [_tables(file, expected) for file in files]
+    coding = [t for file in files if file.source.kind == "annotations" for t in file.content]
+    found = [_tables(file, replace(expected, alone=len(coding) == 1)) for file in files]
     folders = {file.source.path.parent.name for file in files if file.source.kind == "annotations"}
     if len(folders) > 1 and all(keyword(name).startswith("round") for name in folders):
         found = [list(map(_in_folders_round, in_file)) for in_file in found]
@@ -156,6 +158,8 @@ def _tables(file: TableFile, expected: Expectations) -> list[LabelSheet]:
     decisions = [as_gold(table, expected.vocabularies) for table in worksheets]
     for table in decisions or (filled_down(as_exported(table)) for table in tables):
         title, kind = keyword(table.place.sheet or ""), source.kind
+        if kind == "annotations" and expected.alone and len(expected.vocabularies) == 1:
+            table = with_lists_spread(table, source.spec, *expected.vocabularies.values())
         constants = {}
         if title.startswith("round") and kind != "predictions":
             constants["round"] = tidy(table.place.sheet or "")

@@ -2,6 +2,8 @@
 
 import pytest
 
+from reportgen.publish.report import compute
+from reportgen.read import Options
 from tests.read.layout.simulated import Project, alpha, as_csv, as_rows
 from tests.read.layout.test_traps import figures
 from tests.read.layout.test_untidy_studies import (
@@ -15,7 +17,7 @@ from tests.read.layout.test_untidy_studies import (
     table,
     warning,
 )
-from tests.read.studies import given, read
+from tests.read.studies import given, read, write
 
 SCORED = [" ".join(UTE), " ".join(KAI)]
 
@@ -119,3 +121,52 @@ def test_a_reply_of_0_or_1_is_not_one_more_probability():
     files = {"g.csv": table(id=IDS, label=gold), "m.csv": table(id=IDS, Aus=replies, **shares)}
     assert 0 < sum(replies) < 60
     assert given(read(files, **SCORING))["m"] == " ".join(map(str, replies))
+
+
+def test_what_replies_keep_of_the_items_is_neither_gold_nor_a_reply():
+    places = PROJECT.rng.choices(["Leeds", "Osaka", "Lyon"], k=120)
+    files = {
+        "g.csv": table(Nr=IDS, Soll=UTE, Ort=places),
+        "m.csv": table(Nr=IDS, Ort=places, Aus=KAI),
+    }
+    assert list(given(read(files, **SCORING)).values()) == SCORED
+
+
+def test_a_property_is_no_variable_though_one_sheet_was_sorted_and_renumbered():
+    texts, places = PROJECT.texts(), PROJECT.rng.choices(["Leeds", "Osaka", "Lyon"], k=120)
+    sheets = {"Ute": zip(texts, places, UTE, strict=True)}
+    sheets["Kai"] = sorted(zip(texts, places, KAI, strict=True))
+    files = {
+        f"{name}.csv": as_csv(
+            [["lfd", "Satz", "Ort", "Kat"], *([n + 1, *row] for n, row in enumerate(rows))]
+        )
+        for name, rows in sheets.items()
+    }
+    assert list(figures(read(files), "krippendorff_alpha")) == pytest.approx([alpha([UTE, KAI])])
+
+
+def test_a_common_gold_label_that_no_model_gives_is_doubted_until_it_is_missing():
+    gold = ["offen" if n % 6 == 0 else label for n, label in enumerate(UTE)]
+    files = {"g.csv": table(id=IDS, label=gold), "m.csv": table(id=IDS, label=KAI)}
+    assert warning(files, **SCORING).labels == ["offen"]
+    write({"study.yml": "gold: g.csv\npredictions: m.csv\nmissing: [offen]"})
+    right = sum(map(str.__eq__, gold, KAI))
+    assert compute(["study.yml"], Options()).get("accuracy").value == pytest.approx(right / 100)
+
+
+def test_items_that_all_coders_did_together_are_doubted():
+    project = Project(3, coders=5, kind="binary", items=200)
+    columns = {name: project.truth[:40] + labels[40:] for name, labels in project.coders.items()}
+    notice = warning({"c.csv": table(id=project.ids, **columns)})
+    assert notice.unanimous and notice.count >= 40
+    rest = [labels[notice.count :] for labels in columns.values()]
+    assert notice.otherwise == pytest.approx(alpha(rest))
+
+
+def test_a_field_called_comments_does_not_make_an_export_of_doccano():
+    records = [
+        {"id": item, "coder": coder, "label": label, "Comments": "unsure"}
+        for coder, labels in (("Ute", UTE), ("Kai", KAI))
+        for item, label in zip(IDS, labels, strict=True)
+    ]
+    assert given(read({"c.jsonl": records})) == SPELT

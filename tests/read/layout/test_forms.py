@@ -67,3 +67,10 @@ def test_items_may_be_numbered_like_the_labels():
     lines = [[name, *row] for name, row in zip(["Ann", "Bo", "Cy"], rows, strict=True)]
     study = read({"c.csv": as_csv([["wer", *range(1, 91)], *lines])})
     assert list(given(study).values()) == [" ".join(row) for row in rows]
+
+
+def test_headings_may_be_record_numbers():
+    rng = random.Random(2)
+    rows, ids = answers(rng, LABELS["scale"], 3), rng.sample(range(10**7, 10**8), 90)
+    lines = [[name, *row] for name, row in zip(["Ann", "Bo", "Cy"], rows, strict=True)]
+    assert len(read({"c.csv": as_csv([["wer", *ids], *lines])}).items) == 90

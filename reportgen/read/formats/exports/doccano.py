@@ -26,7 +26,10 @@ _SHORTEST_STRETCH = 5
 def _is_example(example: Record) -> bool:
     return (
         "annotation_approver" in example
-        or ("Comments" in example and any(key in example for key in (*_LABEL_KEYS, *_UNSCORED)))
+        or (
+            isinstance(example.get("Comments"), list)
+            and any(key in example for key in (*_LABEL_KEYS, *_UNSCORED))
+        )
         or (isinstance(example.get("data"), str) and isinstance(example.get("label"), list))
     )
 

@@ -10,6 +10,8 @@ from reportgen.read.content import names
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import keyword
 from reportgen.read.layout.draft import INDEX, Draft, Strength
+from reportgen.read.layout.evidence.content import counts_up
+from reportgen.read.layout.profiles import Profile, is_akin
 from reportgen.read.layout.shapes import keys
 from reportgen.read.layout.shapes.candidates import label_families
 from reportgen.read.layout.shapes.columns import column_per_rater
@@ -25,13 +27,19 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     unique = [i for i in draft.free if len(columns[i].values) > 0.95 * len(columns[i])]
     naming = draft.columns("id") or draft.columns("text") or draft.columns(INDEX) or unique
     free = {i: columns[i] for i in draft.free if draft.expected.beside}
-    found = [naming[:1]] if naming else keys.completions([], free, (2,))
-    pairs = cells_beside(draft, found[0], draft.free) if found else {}
+    found = [tuple(naming[:1])] if naming else keys.completions([], free, (2,))
+    # Rows may have been sorted and numbered anew, so texts are surer than running numbers.
+    if naming and not draft.is_stated(naming[0]) and counts_up(columns[naming[0]]):
+        texts = [i for i in unique if len(columns[i].distinct) == len(columns[i])]
+        found = [(i,) for i in texts if draft.profile(i).is_prose][:1] + found
+    pairs = next(filter(None, (cells_beside(draft, key, draft.free) for key in found[:2])), {})
     if not pairs:
         return []
     same = [i for i, (ours, theirs) in pairs.items() if (ours.cells == theirs.cells).all()]
     # Replies often come with a copy of gold, which is no property of the item.
     answered = [i for i in pairs if i not in same and keys.likeness_across(pairs[i]) > CLEAR_LEAD]
+    if draft.role == "model":
+        answered += [i for i in draft.free if i not in pairs and _answers_another(draft, i)]
     if draft.role != "coder" and not answered:
         return []
     if draft.role == "gold" and draft.variables == [UNNAMED_VARIABLE]:
@@ -61,6 +69,18 @@ def file_per_coder(draft: Draft) -> list[Fit]:
         return wide
     # Every table must rank the two alike, so its own columns' likeness does not count.
     return [codebook, replace(wide[0], likeness=float(likeness < CLEAR_LEAD))]
+
+
+def _answers_another(draft: Draft, position: int) -> bool:
+    """Whether it holds the labels of a column that only another table has."""
+    profile = draft.profile(position)
+    theirs = (
+        Profile.of(0, name, cells, draft.vocabulary)
+        for other in draft.expected.beside[:5]
+        for name, cells in other.by_name.items()
+        if name not in draft.table.names
+    )
+    return not (profile.is_varied or len(profile.labels) < 2) and is_akin(profile, list(theirs))
 
 
 def cells_beside(

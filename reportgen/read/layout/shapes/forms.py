@@ -62,7 +62,8 @@ def _completed(draft: Draft, found: Family) -> Family:
     profiles = [profile for profile in profiles if not draft.is_stated(profile.position)]
     # A question such as "How sure are you?" may follow every item.
     stems, series = Counter(map(_stem, profiles)), set(map(_stem, found))
-    profiles = [p for p in profiles if stems[_stem(p)] < _SURE_ITEMS or _stem(p) in series]
+    often = max(_SURE_ITEMS, len(profiles) / 6)
+    profiles = [p for p in profiles if stems[_stem(p)] < often or _stem(p) in series]
     alike, are_texts = _with_the_same_labels(profiles, found), _are_texts(found)
     items = {*found} | {
         profile

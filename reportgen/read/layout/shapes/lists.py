@@ -1,0 +1,66 @@
+"""The shape in which one cell lists all of an item's ratings, with no record of who gave them."""
+
+from dataclasses import replace
+from itertools import zip_longest
+
+from reportgen.read.config.spec import SourceSpec
+from reportgen.read.content import names
+from reportgen.read.content.column import TextColumn
+from reportgen.read.content.spelling import keyword
+from reportgen.read.content.table import RawTable
+from reportgen.read.labels.vocabulary import Vocabulary, listed_in
+from reportgen.read.layout.profiles import Profile, families
+from reportgen.read.layout.shapes.fit import CLEAR_LEAD
+from reportgen.read.layout.shapes.keys import likeness_across
+
+_MOST_RATINGS = 100
+_TELLING_ROWS = 30
+
+
+def with_lists_spread(table: RawTable, spec: SourceSpec, vocabulary: Vocabulary) -> RawTable:
+    """With a column for each place in the lists, if those are ratings and nothing else could be.
+
+    A set names no label twice, and the places of a row of indicators do not go together.
+    """
+    # A study file may name the columns that are made here.
+    made = {"coders"} if set(table.names).isdisjoint(spec.columns.get("coders", ())) else set()
+    stated = spec.columns.keys() - {*names.ROLE_NAMES, "gold", "ignored", *made}
+    is_open = not (table.roles or stated)
+    if not is_open or vocabulary.level == "set" or len(table) < _TELLING_ROWS * (not spec.unnamed):
+        return table
+    lists = [i for i, column in enumerate(table.columns) if _holds_lists(column)]
+    if "coders" not in spec.columns:
+        lists = [i for i in lists if table.names[i] not in spec.named_columns]
+    if len(lists) != 1 or _has_other_raters(table, vocabulary):
+        return table
+    heading, cells = table.names[lists[0]], table.columns[lists[0]]
+    listed = [listed_in(cell) or [] for cell in cells.values]
+    if not 1 < max(map(len, listed)) <= _MOST_RATINGS:
+        return table
+    places = [TextColumn.of(one).take(cells.codes) for one in zip_longest(*listed, fillvalue="")]
+    if not spec.unnamed and likeness_across(places) <= CLEAR_LEAD:
+        return table
+    coders = [f"Rating {nth + 1}" for nth in range(len(places))]
+    return replace(
+        table,
+        names=(*table.names, *coders),
+        columns=(*table.columns, *places),
+        roles={"coders": coders, "ignored": [heading]},
+        supplied=(*table.supplied, *coders),
+        coders_known=False,
+    )
+
+
+def _holds_lists(column: TextColumn) -> bool:
+    if not any(cell[:1] == "[" for cell in column.values[:2]):
+        return False
+    return all(listed_in(cell) is not None and "{" not in cell for cell in column.distinct)
+
+
+def _has_other_raters(table: RawTable, vocabulary: Vocabulary) -> bool:
+    """Whether a column names coders, or two hold the same few labels."""
+    columns = enumerate(zip(table.names, table.columns, strict=True))
+    few = [Profile.of(i, name, c, vocabulary) for i, (name, c) in columns if not _holds_lists(c)]
+    few = [p for p in few if len(p.labels) > 1 and not (p.is_varied or p.is_prose or p.is_dates)]
+    is_named = any(keyword(name) in names.ROLE_NAMES["coder"] for name in table.names)
+    return is_named or len(families(few)) < len(few)
