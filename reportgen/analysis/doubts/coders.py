@@ -236,8 +236,9 @@ def never_agreeing(subject: Subject) -> Iterator[Notice]:
     """Columns that name who rated, or hold a first and a second choice, exclude each other."""
     if len(subject.scheme) <= MOST_LABELS and all(map(subject.guessed, subject.names)):
         together = signs.coincidences(subject.table, len(subject.scheme))
-        by_chance = (together.sum(axis=0) ** 2).sum() / max(1, together.sum())
-        if not together.trace() and by_chance > 2 * signs.FEWEST_ITEMS:
+        by_chance = ((together.sum(axis=0) / max(1, together.sum())) ** 2).sum()
+        items = signs.are_paired(subject.table).sum()
+        if not together.trace() and items >= signs.FEWEST_ITEMS and (1 - by_chance) ** items < 0.01:
             yield NeverAgreeing(everyone=subject.everyone)
 
 

@@ -105,13 +105,18 @@ def read_sheets(
         settled = [done[sheet] for sheet in wanted if is_settled(sheet)]
         if labels := [p for sheet in settled[:20] for p in _profiles(sheet, expected, 0)]:
             lay_out(unsettled, replace(expected, labels=labels))
-    # So do the variables of a table that holds a codebook.
-    if codebooks := [done[sheet] for sheet in wanted if has_new_variables(sheet)]:
+    # So do the variables of a table that holds a codebook. On one of several such sheets, two
+    # variables can look like two coders by luck.
+    clear = {
+        frozenset(s.saved.names) for s in wanted if has_new_variables(s) and done[s].choices < 2
+    }
+    unlucky = [s for s in wanted if done[s].choices > 1 and frozenset(s.saved.names) in clear]
+    if codebooks := [done[s] for s in wanted if has_new_variables(s) and s not in unlucky]:
         (usual,) = expected.vocabularies.values()
         codebook = {v: Vocabulary(v, usual.spec, usual.place) for v in variables_of(codebooks)}
         lacking = {s: done[s] for s in wanted if set(variables_of([done[s]])) != set(codebook)}
-        drafted = [sheet for sheet in lacking if has_new_variables(sheet)]
-        lay_out(lacking, replace(expected, vocabularies=codebook))
+        drafted = [sheet for sheet in lacking if has_new_variables(sheet) and sheet not in unlucky]
+        lay_out(dict.fromkeys([*lacking, *unlucky]), replace(expected, vocabularies=codebook))
         for sheet in drafted:
             if len(done[sheet].layout.answers) <= len(lacking[sheet].layout.answers):
                 done[sheet] = lacking[sheet]

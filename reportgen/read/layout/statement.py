@@ -35,7 +35,7 @@ def choice_between(request: Request, ways: Sequence[Sequence[LabelSheet]]) -> st
 
 def summary(sheets: Sequence[LabelSheet]) -> str:
     """How the first unclear sheet is read, in a line."""
-    sheet = next(sheet for sheet in sheets if sheet.choices > 1)
+    sheet = max(sheets, key=lambda sheet: min(sheet.choices, 2))
     names, layout = sheet.saved.names, sheet.layout
     own = [a for a in layout.answers if a.role == ROLE_OF_KIND[sheet.kind]]
     raters = listed(dict.fromkeys(a.rater for a in own if a.rater), 6)

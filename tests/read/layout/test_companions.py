@@ -170,3 +170,35 @@ def test_a_field_called_comments_does_not_make_an_export_of_doccano():
         for item, label in zip(IDS, labels, strict=True)
     ]
     assert given(read({"c.jsonl": records})) == SPELT
+
+
+def test_a_coder_who_writes_only_where_they_differ_is_doubted():
+    changes = [kai * (kai != ute) for ute, kai in zip(UTE, KAI, strict=True)]
+    assert warning({"c.csv": table(id=IDS, Ute=UTE, Kai=changes)}).code == "never-agreeing"
+
+
+def test_a_tab_is_a_variable_wherever_its_ids_stand():
+    other = Project(6, coders=2, kind="words", items=120)
+    ute, kai = other.coders.values()
+    tabs = {"Ton": as_rows(CODING), "Thema": as_rows({"Ute": ute, "Nr": IDS, "Kai": kai})}
+    found = figures(read({"c.xlsx": tabs}), "krippendorff_alpha")
+    assert sorted(found) == pytest.approx(sorted([alpha([UTE, KAI]), alpha([ute, kai])]))
+
+
+def test_a_length_is_not_the_item_where_each_row_is_a_document():
+    lengths = [n % 70 + 100 for n in range(120)]
+    files = {
+        f"{name}.csv": table(doc_id=IDS, Umfang=lengths, code=labels, rater=[name] * 120)
+        for name, labels in (("Ute", UTE), ("Kai", KAI))
+    }
+    assert given(read(files)) == SPELT
+
+
+def test_two_variables_that_go_together_on_one_sheet_stay_variables():
+    tone, topic = (Project(seed, coders=4, kind="digits", items=120) for seed in (1, 2))
+    columns = dict(
+        zip("ABCD", zip(tone.coders.values(), topic.coders.values(), strict=True), strict=True)
+    )
+    columns["A"] = columns["A"][0], columns["A"][0][:70] + columns["A"][1][70:]
+    files = {f"{name}.csv": table(id=IDS, Ton=a, Thema=b) for name, (a, b) in columns.items()}
+    assert [variable.name for variable in read(files).variables] == ["ton", "thema"]

@@ -11,7 +11,7 @@ from reportgen.read.content.spelling import fold
 from reportgen.read.layout.draft import Draft
 from reportgen.read.layout.evidence.content import counts_up
 from reportgen.read.layout.shapes import keys
-from reportgen.read.layout.shapes.files import cells_beside
+from reportgen.read.layout.shapes.files import cells_beside, naming_each_row
 from reportgen.read.layout.shapes.fit import CLEAR_LEAD, variable_name
 
 _MOST_CORRECTED = 0.1
@@ -22,7 +22,8 @@ def told_apart(draft: Draft) -> Sequence[Draft]:
     """The ways in which the table can differ from such others; itself, if there are none."""
     coded = [answers.column for answers in draft.answers]
     has_coders = "coder" in draft.about or all(answers.rater for answers in draft.answers)
-    key = [*(draft.columns("id") or draft.columns("text")), *draft.columns("coder")]
+    item = draft.columns("id") or draft.columns("text") or naming_each_row(draft)[:1]
+    key = [*item, *draft.columns("coder")]
     if not (draft.expected.beside and _may_be_variable(draft) and has_coders and key):
         return [draft]
     if draft.columns("split", "subset", "round", "variable") or draft.vocabulary.level == "set":

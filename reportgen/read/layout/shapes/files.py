@@ -18,6 +18,8 @@ from reportgen.read.layout.shapes.columns import column_per_rater
 from reportgen.read.layout.shapes.fit import CLEAR_LEAD, Fit, stands_alone
 from reportgen.read.layout.shapes.rows import as_codebook, without_constants
 
+_TELLING_ROWS = 20
+
 
 def file_per_coder(draft: Draft) -> list[Fit]:
     """Other tables have the same items under the same headings, which are then questions."""
@@ -28,11 +30,10 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     naming = draft.columns("id") or draft.columns("text") or draft.columns(INDEX) or unique
     free = {i: columns[i] for i in draft.free if draft.expected.beside}
     found = [tuple(naming[:1])] if naming else keys.completions([], free, (2,))
-    # Rows may have been sorted and numbered anew, so texts are surer than running numbers.
+    # Rows may have been sorted and numbered anew, so names are surer than running numbers.
     if naming and not draft.is_stated(naming[0]) and counts_up(columns[naming[0]]):
-        texts = [i for i in unique if len(columns[i].distinct) == len(columns[i])]
-        found = [(i,) for i in texts if draft.profile(i).is_prose][:1] + found
-    pairs = next(filter(None, (cells_beside(draft, key, draft.free) for key in found[:2])), {})
+        found = [(i,) for i in naming_each_row(draft)[:2]] + found
+    pairs = next(filter(None, (cells_beside(draft, key, draft.free) for key in found[:3])), {})
     if not pairs:
         return []
     same = [i for i, (ours, theirs) in pairs.items() if (ours.cells == theirs.cells).all()]
@@ -69,6 +70,15 @@ def file_per_coder(draft: Draft) -> list[Fit]:
         return wide
     # Every table must rank the two alike, so its own columns' likeness does not count.
     return [codebook, replace(wide[0], likeness=float(likeness < CLEAR_LEAD))]
+
+
+def naming_each_row(draft: Draft) -> list[int]:
+    """The columns without a role that have a different text or code in every row."""
+    columns = draft.table.columns
+    unique = (
+        i for i in draft.free if len(columns[i].distinct) == len(draft.table) >= _TELLING_ROWS
+    )
+    return [p.position for p in map(draft.profile, unique) if not (p.is_numeric or p.is_dates)]
 
 
 def _answers_another(draft: Draft, position: int) -> bool:

@@ -200,7 +200,12 @@ def _with_item(draft: Draft) -> Draft:
 
 def _once_per_coder(draft: Draft, known: list[int]) -> list[int]:
     """The first column that could name what was rated, however few the rows."""
-    free = draft.free if len(draft.free) + len(draft.answers) > 1 else []
+    # Where each coder has one row for a document, the document is the item.
+    whole = draft.cells([*known, *draft.columns("group")])
+    is_whole = "group" in draft.about and not keys.repeated_share(
+        keys.codes(whole, len(draft.table))
+    )
+    free = draft.free if len(draft.free) + len(draft.answers) > 1 and not is_whole else []
     for i in draft.columns(INDEX) or free:
         profile, cells = draft.profile(i), draft.table.columns[i]
         other = draft.keywords[i] in names.LABEL_NAMES or profile.is_prose or profile.is_dates
