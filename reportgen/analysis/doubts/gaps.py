@@ -9,7 +9,7 @@ from reportgen.analysis.doubts.labels import as_missing, missing_code
 from reportgen.analysis.doubts.subject import Subject
 from reportgen.model.arrays import MISSING, Floats, Ints
 from reportgen.model.notices.base import Notice
-from reportgen.model.notices.suspect_labels import MaybeMissing
+from reportgen.model.notices.suspect_labels import GoldOnlyLabel, MaybeMissing
 
 MOST_LABELS = 120
 MOST_CODERS = 12
@@ -22,6 +22,12 @@ def idle_label(subject: Subject) -> Iterator[Notice]:
         return
     noted = any(isinstance(notice, MaybeMissing) for notice in subject.study.notices)
     if not 1 < table.shape[1] <= MOST_CODERS or noted or any(missing_code(subject)):
+        return
+    # Each coder may have a mark of their own for the items that were not theirs.
+    marks = [label for label in range(len(scheme)) if _is_one_coders(table, label)]
+    several = len(marks) > 1 and subject.positions is None
+    if several and _all_agree(subject, np.where(np.isin(table, marks), MISSING, table)):
+        yield as_missing(subject, marks, idle=True)
         return
     together = signs.coincidences(table, len(scheme))
     for label, needed in _suspects(subject).items():
@@ -105,7 +111,7 @@ def _all_agree(subject: Subject, table: Ints) -> bool:
 
 
 def withheld_gold(subject: Subject) -> Iterator[Notice]:
-    """Data sets mark items without a label by a negative number, which no model then gives."""
+    """Data sets mark items without a label by a negative number or a word, which no model gives."""
     scheme, ratings, numbers = subject.scheme, subject.variable.ratings, subject.numbers
     if scheme.declared or scheme.level != "nominal" or not subject.study.models:
         return
@@ -115,3 +121,8 @@ def withheld_gold(subject: Subject) -> Iterator[Notice]:
         return
     if numbers[never[0]] < 0 <= np.delete(numbers, never).min():
         yield as_missing(subject, [never[0]])
+    elif not len(ratings.in_role("coder")):
+        # A model may miss a rare class, or several, but hardly one common class alone.
+        asked = (ratings.in_role("model").per_item() > 0)[ratings.in_role("gold").item]
+        if (gold[asked] == never[0]).sum() >= max(10, 0.05 * asked.sum()):
+            yield GoldOnlyLabel(labels=[scheme.labels[never[0]]], beside_models=True)

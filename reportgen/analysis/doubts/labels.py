@@ -250,13 +250,6 @@ def gold_only_label(subject: Subject) -> Iterator[Notice]:
     shared = (coders.per_item() > 0)[gold.item]
     if len(unused := np.setdiff1d(gold.label[shared], coders.label)):
         yield GoldOnlyLabel(labels=[scheme.labels[code] for code in unused])
-    elif not len(coders) and len(replies := ratings.in_role("model")):
-        # A model may miss a rare class, or several, but hardly one common class alone.
-        counts = np.bincount(gold.label[(replies.per_item() > 0)[gold.item]], minlength=1)
-        unused = np.setdiff1d(np.flatnonzero(counts), replies.label)
-        is_alone = len(unused) == 1 and np.count_nonzero(counts) > 2
-        if is_alone and counts[unused[0]] >= max(10, 0.05 * counts.sum()):
-            yield GoldOnlyLabel(labels=[scheme.labels[unused[0]]], beside_models=True)
 
 
 def unmatched_gold(subject: Subject) -> Iterator[Notice]:

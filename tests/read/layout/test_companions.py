@@ -177,10 +177,15 @@ def test_a_coder_who_writes_only_where_they_differ_is_doubted():
     assert warning({"c.csv": table(id=IDS, Ute=UTE, Kai=changes)}).code == "never-agreeing"
 
 
-def test_a_tab_is_a_variable_wherever_its_ids_stand():
+@pytest.mark.parametrize("ids", [IDS, range(1, 121)])
+def test_a_tab_is_a_variable_wherever_its_ids_stand(ids):
     other = Project(6, coders=2, kind="words", items=120)
     ute, kai = other.coders.values()
-    tabs = {"Ton": as_rows(CODING), "Thema": as_rows({"Ute": ute, "Nr": IDS, "Kai": kai})}
+    lengths = [n % 50 + 300 for n in range(120)]
+    tabs = {
+        "Ton": as_rows({"Zeile": ids, "Umfang": lengths, "Ute": UTE, "Kai": KAI}),
+        "Thema": as_rows({"Ute": ute, "Umfang": lengths, "Zeile": ids, "Kai": kai}),
+    }
     found = figures(read({"c.xlsx": tabs}), "krippendorff_alpha")
     assert sorted(found) == pytest.approx(sorted([alpha([UTE, KAI]), alpha([ute, kai])]))
 
@@ -202,3 +207,14 @@ def test_two_variables_that_go_together_on_one_sheet_stay_variables():
     columns["A"] = columns["A"][0], columns["A"][0][:70] + columns["A"][1][70:]
     files = {f"{name}.csv": table(id=IDS, Ton=a, Thema=b) for name, (a, b) in columns.items()}
     assert [variable.name for variable in read(files).variables] == ["ton", "thema"]
+
+
+def test_each_coders_own_mark_for_no_label_is_doubted():
+    project, marks = Project(2, coders=3, kind="words", items=150), ["frei", "offen", "nicht meins"]
+    gaps = [
+        [label * (n % 3 != nth) for n, label in enumerate(labels)]
+        for nth, labels in enumerate(project.coders.values())
+    ]
+    columns = {f"coder{n}": [x or marks[n] for x in labels] for n, labels in enumerate(gaps)}
+    notice = warning({"c.csv": table(id=project.ids, **columns)})
+    assert (sorted(notice.labels), notice.otherwise) == (sorted(marks), pytest.approx(alpha(gaps)))

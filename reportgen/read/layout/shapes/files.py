@@ -26,13 +26,17 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     if draft.answers or draft.named(names.LABEL_NAMES) is not None or len(draft.free) < 2:
         return []
     columns = draft.table.columns
-    unique = [i for i in draft.free if len(columns[i].values) > 0.95 * len(columns[i])]
+    unique = [
+        i
+        for i in (*draft.columns("group"), *draft.free)
+        if len(columns[i].values) > 0.95 * len(columns[i])
+    ]
     naming = draft.columns("id") or draft.columns("text") or draft.columns(INDEX) or unique
     free = {i: columns[i] for i in draft.free if draft.expected.beside}
     found = [tuple(naming[:1])] if naming else keys.completions([], free, (2,))
     # Rows may have been sorted and numbered anew, so names are surer than running numbers.
     if naming and not draft.is_stated(naming[0]) and counts_up(columns[naming[0]]):
-        found = [(i,) for i in naming_each_row(draft)[:2]] + found
+        found = [(i,) for i in _naming_each_row(draft)[:2]] + found
     pairs = next(filter(None, (cells_beside(draft, key, draft.free) for key in found[:3])), {})
     if not pairs:
         return []
@@ -72,7 +76,7 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     return [codebook, replace(wide[0], likeness=float(likeness < CLEAR_LEAD))]
 
 
-def naming_each_row(draft: Draft) -> list[int]:
+def _naming_each_row(draft: Draft) -> list[int]:
     """The columns without a role that have a different text or code in every row."""
     columns = draft.table.columns
     unique = (
