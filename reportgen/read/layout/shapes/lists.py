@@ -29,23 +29,23 @@ def with_lists_spread(table: RawTable, spec: SourceSpec, vocabulary: Vocabulary)
     if not is_open or vocabulary.level == "set" or len(table) < _TELLING_ROWS * (not spec.unnamed):
         return table
     lists = [i for i, column in enumerate(table.columns) if _holds_lists(column)]
-    if "coders" not in spec.columns:
-        lists = [i for i in lists if table.names[i] not in spec.named_columns]
+    lists = [i for i in lists if table.names[i] not in spec.named_columns]
     if len(lists) != 1 or _has_other_raters(table, vocabulary):
         return table
-    heading, cells = table.names[lists[0]], table.columns[lists[0]]
+    (at,) = lists
+    heading, cells = table.names[at], table.columns[at]
     listed = [listed_in(cell) or [] for cell in cells.values]
     if not 1 < max(map(len, listed)) <= _MOST_RATINGS:
         return table
     places = [TextColumn.of(one).take(cells.codes) for one in zip_longest(*listed, fillvalue="")]
     if not spec.unnamed and likeness_across(places) <= CLEAR_LEAD:
         return table
-    coders = [f"Rating {nth + 1}" for nth in range(len(places))]
+    coders = [f"{heading} / {nth + 1}" for nth in range(len(places))]
     return replace(
         table,
-        names=(*table.names, *coders),
-        columns=(*table.columns, *places),
-        roles={"coders": coders, "ignored": [heading]},
+        names=(*table.names[:at], *coders, *table.names[at + 1 :]),
+        columns=(*table.columns[:at], *places, *table.columns[at + 1 :]),
+        roles={"coders": coders},
         supplied=(*table.supplied, *coders),
         coders_known=False,
     )
