@@ -51,3 +51,9 @@ def test_lists_beside_the_coders_columns_are_left_alone():
     files = records(id=PROJECT.ids, coder_1=ann, coder_2=bo, both=list(zip(ann, bo, strict=True)))
     assert "several labels" in refusal(files)
     assert list(given(read(files, coders=("coder_1", "coder_2")))) == ["coder_1", "coder_2"]
+
+
+def test_a_cell_that_is_no_list_is_named():
+    cells = [*LISTS[:9], "[yes, no", *LISTS[10:]]
+    message = refusal({"c.csv": as_csv([["id", "votes"], *zip(PROJECT.ids, cells, strict=True)])})
+    assert "row 11" in message and '"[yes, no" is no list' in message

@@ -8,6 +8,7 @@ from reportgen.read.content import names
 from reportgen.read.content.column import TextColumn
 from reportgen.read.content.spelling import keyword
 from reportgen.read.content.table import RawTable
+from reportgen.read.files.place import quoted
 from reportgen.read.labels.vocabulary import Vocabulary, listed_in
 from reportgen.read.layout.profiles import Profile, families
 from reportgen.read.layout.shapes.fit import CLEAR_LEAD
@@ -40,6 +41,12 @@ def with_lists_spread(table: RawTable, spec: SourceSpec, vocabulary: Vocabulary)
     places = [TextColumn.of(one).take(cells.codes) for one in zip_longest(*listed, fillvalue="")]
     if not spec.unnamed and likeness_across(places) <= CLEAR_LEAD:
         return table
+    if (broken := cells.filled & ~cells.test(_is_list)).any():
+        raise table.place.error(
+            f"the column {quoted(heading)} lists each item's ratings, but "
+            f'{quoted(cells[int(broken.argmax())])} is no list. Write it as ["a", "b"].',
+            int(table.numbers[broken.argmax()]),
+        )
     coders = [f"{heading} / {nth + 1}" for nth in range(len(places))]
     return replace(
         table,
@@ -52,9 +59,13 @@ def with_lists_spread(table: RawTable, spec: SourceSpec, vocabulary: Vocabulary)
 
 
 def _holds_lists(column: TextColumn) -> bool:
-    if not any(cell[:1] == "[" for cell in column.values[:2]):
+    if not any(cell[:1] == "[" for cell in column.values[:5]):
         return False
-    return all(listed_in(cell) is not None and "{" not in cell for cell in column.distinct)
+    return bool(column.test(_is_list).sum() > 0.9 * column.filled.sum())
+
+
+def _is_list(cell: str) -> bool:
+    return "{" not in cell and listed_in(cell) is not None
 
 
 def _has_other_raters(table: RawTable, vocabulary: Vocabulary) -> bool:
