@@ -24,9 +24,9 @@ def idle_label(subject: Subject) -> Iterator[Notice]:
     if not 1 < table.shape[1] <= MOST_CODERS or noted or any(missing_code(subject)):
         return
     # Each coder may have a mark of their own for the items that were not theirs.
-    marks = [label for label in range(len(scheme)) if _is_one_coders(table, label)]
-    several = len(marks) > 1 and subject.positions is None
-    if several and _all_agree(subject, np.where(np.isin(table, marks), MISSING, table)):
+    words = range(len(scheme)) if subject.positions is None else ()
+    marks = [label for label in words if _is_one_coders(table, label)]
+    if len(marks) > 1 and _all_agree(subject, np.where(np.isin(table, marks), MISSING, table)):
         yield as_missing(subject, marks, idle=True)
         return
     together = signs.coincidences(table, len(scheme))
@@ -34,7 +34,7 @@ def idle_label(subject: Subject) -> Iterator[Notice]:
         is_idle = not _is_confused(together, label) and (
             _shortfall(together, label) > needed or _is_no_extreme(subject, together, label)
         )
-        is_idle |= subject.positions is None and _is_one_coders(table, label)
+        is_idle |= label in marks
         if is_idle and _all_agree(subject, np.where(table == label, MISSING, table)):
             if _marks_disputes(table):
                 return
@@ -115,14 +115,14 @@ def withheld_gold(subject: Subject) -> Iterator[Notice]:
     scheme, ratings, numbers = subject.scheme, subject.variable.ratings, subject.numbers
     if scheme.declared or scheme.level != "nominal" or not subject.study.models:
         return
-    gold, replies = ratings.in_role("gold").label, ratings.in_role("model").label
-    never = np.setdiff1d(gold, replies)
+    gold, replies = ratings.in_role("gold"), ratings.in_role("model")
+    never = np.setdiff1d(gold.label, replies.label)
     if len(never) != 1 or len(scheme) < 3 or len(replies) < 30 or any(missing_code(subject)):
         return
     if numbers[never[0]] < 0 <= np.delete(numbers, never).min():
         yield as_missing(subject, [never[0]])
     elif not len(ratings.in_role("coder")):
         # A model may miss a rare class, or several, but hardly one common class alone.
-        asked = (ratings.in_role("model").per_item() > 0)[ratings.in_role("gold").item]
-        if (gold[asked] == never[0]).sum() >= max(10, 0.05 * asked.sum()):
+        asked = (replies.per_item() > 0)[gold.item]
+        if (gold.label[asked] == never[0]).sum() >= max(10, 0.05 * asked.sum()):
             yield GoldOnlyLabel(labels=[scheme.labels[never[0]]], beside_models=True)

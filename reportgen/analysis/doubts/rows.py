@@ -134,7 +134,7 @@ def unanimous_stretch(subject: Subject) -> Iterator[Notice]:
         return
     table = np.column_stack([witness.labels, witness.others])
     rows = np.flatnonzero((table >= 0).all(axis=1))
-    same = np.ptp(table[rows], axis=1) == 0
+    same = signs.are_unanimous(table[rows])
     run = _best_stretch(np.where(same, 1, -len(same)))
     length, rest = run.stop - run.start, np.delete(same, run)
     # Sorted rows bring one label together, or all the disagreements.

@@ -72,7 +72,7 @@ def read_sheets(
 ) -> list[LabelSheet]:
     """The files' sheets. One that can be read in several ways is read in the way of this rank."""
     coding = [t for file in files if file.source.kind == "annotations" for t in file.content]
-    found = [_tables(file, replace(expected, alone=len(coding) == 1)) for file in files]
+    found = [_tables(file, expected, all_coding=len(coding) == 1) for file in files]
     folders = {file.source.path.parent.name for file in files if file.source.kind == "annotations"}
     if len(folders) > 1 and all(keyword(name).startswith("round") for name in folders):
         found = [list(map(_in_folders_round, in_file)) for in_file in found]
@@ -157,13 +157,14 @@ def _without_coders(sheet: LabelSheet, coders: set[str | None]) -> LabelSheet:
     return replace(sheet, layout=replace(layout, answers=models, claims=claims))
 
 
-def _tables(file: TableFile, expected: Expectations) -> list[LabelSheet]:
+def _tables(file: TableFile, expected: Expectations, all_coding: bool) -> list[LabelSheet]:
+    """`all_coding` says that the coders' labels are in a single table."""
     source, tables, sheets = file.source, file.content, []
     worksheets = list(filter(is_worksheet, tables)) if source.kind == "gold" else []
     decisions = [as_gold(table, expected.vocabularies) for table in worksheets]
     for table in decisions or (filled_down(as_exported(table)) for table in tables):
         title, kind = keyword(table.place.sheet or ""), source.kind
-        if kind == "annotations" and expected.alone and len(expected.vocabularies) == 1:
+        if kind == "annotations" and all_coding and len(expected.vocabularies) == 1:
             table = with_lists_spread(table, source.spec, *expected.vocabularies.values())
         constants = {}
         if title.startswith("round") and kind != "predictions":

@@ -34,7 +34,7 @@ def choice_between(request: Request, ways: Sequence[Sequence[LabelSheet]]) -> st
 
 
 def summary(sheets: Sequence[LabelSheet]) -> str:
-    """How the first unclear sheet is read, in a line."""
+    """How the first unclear sheet is read, in a line; or the first with labels, if none is."""
     sheet = max(sheets, key=lambda sheet: min(sheet.choices, 2))
     names, layout = sheet.saved.names, sheet.layout
     own = [a for a in layout.answers if a.role == ROLE_OF_KIND[sheet.kind]]

@@ -11,23 +11,23 @@ from reportgen.read.content.spelling import fold
 from reportgen.read.layout.draft import Draft
 from reportgen.read.layout.evidence.content import counts_up
 from reportgen.read.layout.shapes import keys
-from reportgen.read.layout.shapes.files import cells_beside
+from reportgen.read.layout.shapes.files import cells_beside, never_repeating
 from reportgen.read.layout.shapes.fit import CLEAR_LEAD, variable_name
 
 _MOST_CORRECTED = 0.1
 """Tables that differ in no more than this share of their labels are copies of one table."""
-_TELLING_ROWS = 20
 
 
 def told_apart(draft: Draft) -> Sequence[Draft]:
     """The ways in which the table can differ from such others; itself, if there are none."""
     coded = [answers.column for answers in draft.answers]
     has_coders = "coder" in draft.about or all(answers.rater for answers in draft.answers)
-    item = draft.columns("id") or draft.columns("text") or _other_key(draft, coded)
-    key = [*item, *draft.columns("coder")]
-    if not (draft.expected.beside and _may_be_variable(draft) and has_coders and key):
+    if not (draft.expected.beside and _may_be_variable(draft) and has_coders):
         return [draft]
     if draft.columns("split", "subset", "round", "variable") or draft.vocabulary.level == "set":
+        return [draft]
+    item = draft.columns("id") or draft.columns("text") or _other_key(draft, coded)
+    if not (key := [*item, *draft.columns("coder")]):
         return [draft]
     pairs = cells_beside(draft, key, [*coded, *draft.free, *draft.columns("text")])
     if not pairs.keys() >= set(coded) or not _differ(draft, [pairs[i] for i in coded]):
@@ -49,8 +49,7 @@ def told_apart(draft: Draft) -> Sequence[Draft]:
 
 def _other_key(draft: Draft, coded: Sequence[int]) -> list[int]:
     """A column that no name or place marks as the id, but that names the rows of the others too."""
-    columns = enumerate(draft.table.columns if len(draft.table) >= _TELLING_ROWS else ())
-    unique = (i for i, cells in columns if i not in coded and len(cells.distinct) == len(cells))
+    unique = never_repeating(draft, (i for i in range(len(draft.table.columns)) if i not in coded))
     return next(([i] for i in unique if cells_beside(draft, [i], coded)), [])
 
 

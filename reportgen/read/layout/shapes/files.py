@@ -1,6 +1,6 @@
 """The shape in which each rater has a file or sheet, with the same headings as the others'."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -36,7 +36,8 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     found = [tuple(naming[:1])] if naming else keys.completions([], free, (2,))
     # Rows may have been sorted and numbered anew, so names are surer than running numbers.
     if naming and not draft.is_stated(naming[0]) and counts_up(columns[naming[0]]):
-        found = [(i,) for i in _naming_each_row(draft)[:2]] + found
+        profiles = map(draft.profile, never_repeating(draft, draft.free))
+        found = [(p.position,) for p in profiles if not (p.is_numeric or p.is_dates)][:2] + found
     pairs = next(filter(None, (cells_beside(draft, key, draft.free) for key in found[:3])), {})
     if not pairs:
         return []
@@ -44,7 +45,7 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     # Replies often come with a copy of gold, which is no property of the item.
     answered = [i for i in pairs if i not in same and keys.likeness_across(pairs[i]) > CLEAR_LEAD]
     if draft.role == "model":
-        answered += [i for i in draft.free if i not in pairs and _answers_another(draft, i)]
+        answered += _answering_others(draft, (i for i in draft.free if i not in pairs))
     if draft.role != "coder" and not answered:
         return []
     if draft.role == "gold" and draft.variables == [UNNAMED_VARIABLE]:
@@ -76,25 +77,22 @@ def file_per_coder(draft: Draft) -> list[Fit]:
     return [codebook, replace(wide[0], likeness=float(likeness < CLEAR_LEAD))]
 
 
-def _naming_each_row(draft: Draft) -> list[int]:
-    """The columns without a role that have a different text or code in every row."""
-    columns = draft.table.columns
-    unique = (
-        i for i in draft.free if len(columns[i].distinct) == len(draft.table) >= _TELLING_ROWS
-    )
-    return [p.position for p in map(draft.profile, unique) if not (p.is_numeric or p.is_dates)]
+def never_repeating(draft: Draft, columns: Iterable[int]) -> list[int]:
+    """Those with a different value in every row, if the rows are too many for that to be luck."""
+    table = draft.table
+    return [i for i in columns if len(table.columns[i].distinct) == len(table) >= _TELLING_ROWS]
 
 
-def _answers_another(draft: Draft, position: int) -> bool:
-    """Whether it holds the labels of a column that only another table has."""
-    profile = draft.profile(position)
-    theirs = (
+def _answering_others(draft: Draft, columns: Iterable[int]) -> list[int]:
+    """Those that hold the labels of a column that only another table has."""
+    few = [p for p in map(draft.profile, columns) if len(p.labels) > 1 and not p.is_varied]
+    theirs = [
         Profile.of(0, name, cells, draft.vocabulary)
-        for other in draft.expected.beside[:5]
+        for other in (draft.expected.beside[:5] if few else ())
         for name, cells in other.by_name.items()
         if name not in draft.table.names
-    )
-    return not (profile.is_varied or len(profile.labels) < 2) and is_akin(profile, list(theirs))
+    ]
+    return [profile.position for profile in few if is_akin(profile, theirs)]
 
 
 def cells_beside(

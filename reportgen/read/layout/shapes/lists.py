@@ -30,10 +30,10 @@ def with_lists_spread(table: RawTable, spec: SourceSpec, vocabulary: Vocabulary)
     if not is_open or vocabulary.level == "set" or len(table) < _TELLING_ROWS * (not spec.unnamed):
         return table
     lists = [i for i, column in enumerate(table.columns) if _holds_lists(column)]
-    lists = [i for i in lists if table.names[i] not in spec.named_columns]
-    if len(lists) != 1 or _has_other_raters(table, vocabulary):
+    unstated = [i for i in lists if table.names[i] not in spec.named_columns]
+    if len(unstated) != 1 or _has_other_raters(table, lists, vocabulary):
         return table
-    (at,) = lists
+    (at,) = unstated
     heading, cells = table.names[at], table.columns[at]
     listed = [listed_in(cell) or [] for cell in cells.values]
     if not 1 < max(map(len, listed)) <= _MOST_RATINGS:
@@ -68,10 +68,10 @@ def _is_list(cell: str) -> bool:
     return "{" not in cell and listed_in(cell) is not None
 
 
-def _has_other_raters(table: RawTable, vocabulary: Vocabulary) -> bool:
+def _has_other_raters(table: RawTable, lists: list[int], vocabulary: Vocabulary) -> bool:
     """Whether a column names coders, or two hold the same few labels."""
     columns = enumerate(zip(table.names, table.columns, strict=True))
-    few = [Profile.of(i, name, c, vocabulary) for i, (name, c) in columns if not _holds_lists(c)]
+    few = [Profile.of(i, name, c, vocabulary) for i, (name, c) in columns if i not in lists]
     few = [p for p in few if len(p.labels) > 1 and not (p.is_varied or p.is_prose or p.is_dates)]
     is_named = any(keyword(name) in names.ROLE_NAMES["coder"] for name in table.names)
     return is_named or len(families(few)) < len(few)
