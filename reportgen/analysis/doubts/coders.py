@@ -237,8 +237,9 @@ def never_agreeing(subject: Subject) -> Iterator[Notice]:
     if len(subject.scheme) <= MOST_LABELS and all(map(subject.guessed, subject.names)):
         together = signs.coincidences(subject.table, len(subject.scheme))
         by_chance = ((together.sum(axis=0) / max(1, together.sum())) ** 2).sum()
-        items = signs.are_paired(subject.table).sum()
-        if not together.trace() and items >= signs.FEWEST_ITEMS and (1 - by_chance) ** items < 0.01:
+        is_luck = (1 - by_chance) ** (together.sum() / 2) >= 0.01
+        is_telling = signs.are_paired(subject.table).sum() >= signs.FEWEST_ITEMS
+        if not together.trace() and is_telling and not is_luck:
             yield NeverAgreeing(everyone=subject.everyone)
 
 

@@ -218,3 +218,9 @@ def test_each_coders_own_mark_for_no_label_is_doubted():
     columns = {f"coder{n}": [x or marks[n] for x in labels] for n, labels in enumerate(gaps)}
     notice = warning({"c.csv": table(id=project.ids, **columns)})
     assert (sorted(notice.labels), notice.otherwise) == (sorted(marks), pytest.approx(alpha(gaps)))
+
+
+def test_a_long_ranking_of_few_items_is_doubted_for_never_agreeing():
+    options = PROJECT.words(10)
+    rows = [[item, *PROJECT.rng.sample(options, 10)] for item in IDS[:40]]
+    assert warning({"c.csv": as_csv([["id", *PROJECT.words(10)], *rows])}).code == "never-agreeing"
