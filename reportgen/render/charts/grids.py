@@ -144,8 +144,16 @@ def _stacked(canvas: Canvas, cells: list[Row], given: LabelShares, ordered: bool
         cell["shown"] = cell["shown"] if share * bar > 32 else ""
     x = alt.X("from:Q", axis=None, scale=alt.Scale(domain=[0, 1]))
     y = alt.Y("rater:N", title=None, axis=name_axis(given.raters, longest))
-    columns = max(1, min(len(labels), bar // (text_width(given.labels) + 30)))
-    legend = alt.Legend(title=None, labelExpr=NAME_FROM_KEY, columns=columns, symbolOpacity=DEEPEST)
+    widest = text_width(given.labels)
+    columns = max(1, min(len(labels), bar // (widest + 30)))
+    # The reader's font may be wider than the one by which the legend is laid out.
+    legend = alt.Legend(
+        title=None,
+        labelExpr=NAME_FROM_KEY,
+        columns=columns,
+        columnPadding=10 + widest // 8,
+        symbolOpacity=DEEPEST,
+    )
     colours = alt.Scale(domain=labels, range=_colours(given.labels, ordered))
     hue = alt.Color("label:N", scale=colours, legend=legend)
     layers = [
